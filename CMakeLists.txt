@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Clang 22 is needed anyway, for the built-in library, and compiles LLVM's headers fastest.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  set(CMAKE_C_COMPILER clang-22)
+  set(CMAKE_CXX_COMPILER clang++-22)
+endif()
+
+project(Clast VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "OpenCL C and LLVM IR to SPIR-V, with an OpenCL driver for Vulkan devices")
+
+option(CLAST_BUILD_TESTS "Build the tests, tools and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Settings.cmake)
+include(cmake/Components.cmake)
+
+add_subdirectory(src)
+if(CLAST_BUILD_TESTS)
+  enable_testing()
+  clast_add_subdirectories(${PROJECT_SOURCE_DIR}/tests)
+endif()

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "clast/diagnostic.h"
+#include "clast/export.h"
+#include "clast/options.h"
+#include "clast/reflection.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clast {
+
+/// A file held in memory: OpenCL C, LLVM IR as text or bitcode, or SPIR-V.
+struct Source {
+  std::string name;
+  std::string contents;
+};
+
+struct CompileRequest {
+  /// Linked into one module.
+  std::vector<Source> sources;
+  /// Found by `#include` under their names, ahead of the include directories.
+  std::vector<Source> headers;
+  Options options;
+};
+
+struct CompileResult {
+  bool succeeded = false;
+  /// The bytes of the output, in `Options::outputFormat`.
+  std::string output;
+  /// For a Vulkan module.
+  Reflection reflection;
+  std::vector<Diagnostic> diagnostics;
+  /// The files that were read from disk, in order of first use.
+  std::vector<std::string> includedFiles;
+  /// What `printAfter` and `timeReport` asked for.
+  std::string report;
+
+  /// The output as words, for `OutputFormat::Spirv`.
+  CLAST_API std::vector<uint32_t> words() const;
+};
+
+/// Compiles and links a program. Any number of threads may call it at once.
+CLAST_API CompileResult compile(const CompileRequest &request);
+
+/// The OpenCL extensions (`cl_*`) and OpenCL C features (`__opencl_c_*`) that the options offer.
+CLAST_API std::vector<std::string> supportedFeatures(const Options &options);
+
+/// Clast's version, such as "0.1.0".
+CLAST_API const char *version();
+
+} // namespace clast

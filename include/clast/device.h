@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+
+namespace clast {
+
+/// What a device does with one floating-point width. The defaults assume only what Vulkan promises,
+/// apart from `preserveSpecialsMode`, without which NaN, infinity and signed zero are unreliable.
+struct FloatFeatures {
+  /// GLSL's Fma rounds once. Otherwise `fma` is emulated.
+  bool fusedFma = false;
+  /// Arithmetic keeps denormals, by default or through `preserveDenormalsMode`.
+  bool keepsDenormals = false;
+  /// OpFDiv and GLSL's Sqrt are correctly rounded. Otherwise they are refined where OpenCL asks.
+  bool exactDivide = false;
+  bool exactSqrt = false;
+  /// The execution modes DenormPreserve, SignedZeroInfNanPreserve and RoundingModeRTE may be used.
+  bool preserveDenormalsMode = false;
+  bool preserveSpecialsMode = true;
+  bool roundToNearestMode = false;
+};
+
+/// The classes of Vulkan's subgroup operations that a device has.
+struct SubgroupFeatures {
+  bool basic = true;
+  bool vote = true;
+  bool ballot = true;
+  bool arithmetic = true;
+  bool shuffle = true;
+  bool shuffleRelative = true;
+  bool clustered = false;
+  /// The operations also take 8-, 16- and 64-bit integers and half.
+  bool extendedTypes = false;
+};
+
+/// What a Vulkan device offers. A missing integer type or storage width is emulated.
+struct DeviceFeatures {
+  bool int8 = true;
+  bool int16 = true;
+  bool int64 = true;
+  bool float16 = true;
+  bool float64 = true;
+  /// Storage buffers can be accessed in units of 8 and 16 bits.
+  bool storage8 = true;
+  bool storage16 = true;
+  /// In buffers and in work-group memory.
+  bool int64Atomics = true;
+  bool floatAtomicAdd = false;
+  bool integerDotProduct = false;
+  bool images = true;
+  /// Storage images can be read without a declared format.
+  bool readWriteImages = true;
+  SubgroupFeatures subgroups;
+  FloatFeatures half;
+  FloatFeatures single;
+  FloatFeatures doublePrecision;
+
+  uint32_t maxPushConstantSize = 128;
+  uint32_t maxUniformBufferSize = 16384;
+  uint32_t maxWorkGroupSize = 1024;
+
+  const FloatFeatures &floatFeatures(unsigned bits) const {
+    return bits == 16 ? half : bits == 32 ? single : doublePrecision;
+  }
+};
+
+/// Changes to the output that avoid faults of particular Vulkan drivers.
+struct Workarounds {
+  /// With CLK_ADDRESS_CLAMP, nearest filtering and unnormalized coordinates, a negative coordinate
+  /// becomes -1.
+  bool snapNegativeCoordinates = false;
+  /// Undefined values become zero.
+  bool zeroUndefined = false;
+};
+
+} // namespace clast

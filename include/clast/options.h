@@ -1,0 +1,141 @@
+#pragma once
+
+#include "clast/device.h"
+#include "clast/export.h"
+#include "clast/result.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clast {
+
+/// The environment that consumes the module. `OpenCL` allows every SPIR-V version.
+enum class Target { Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3, OpenCL, OpenCL1_2, OpenCL2_2 };
+
+/// The width of pointers and of `size_t`.
+enum class Arch { Spir, Spir64 };
+
+enum class Standard { CL1_0, CL1_1, CL1_2, CL2_0, CL3_0, Cpp1_0, Cpp2021 };
+
+enum class Optimization { O0, O1, O2, O3, Os, Oz };
+
+/// `Detect` goes by a source's first bytes, then by its name's ending.
+enum class InputLanguage { Detect, OpenCLC, LlvmIr, Spirv };
+
+/// The LLVM formats hold the linked inputs before any lowering, ready to be linked again.
+enum class OutputFormat { Spirv, SpirvAssembly, CInitializer, LlvmText, LlvmBitcode };
+
+/// How OpenCL C is read.
+struct LanguageOptions {
+  /// Unset: OpenCL C 1.2, or C++ for OpenCL 2021 for a name that ends in .clcpp.
+  std::optional<Standard> standard;
+  /// `NAME` or `NAME=VALUE`.
+  std::vector<std::string> defines;
+  std::vector<std::string> includeDirectories;
+  /// Clang's -W options, without the `-W`.
+  std::vector<std::string> warnings;
+  bool suppressWarnings = false;
+  bool warningsAsErrors = false;
+  bool singlePrecisionConstants = false;
+  /// When set, the only optional OpenCL C 3.0 features (`__opencl_c_*`) that are offered.
+  std::optional<std::vector<std::string>> featureMacros;
+  /// Diagnostics are checked against `expected-*` comments, and there is no output.
+  bool verifyDiagnostics = false;
+};
+
+/// Liberties with floating point. Each flag stands alone: parsing sets those that an option implies.
+struct MathOptions {
+  bool madEnable = false;
+  bool noSignedZeros = false;
+  bool finiteMathOnly = false;
+  bool unsafeOptimizations = false;
+  bool fastRelaxed = false;
+  /// Every function that has a hardware instruction uses it, whatever its accuracy.
+  bool native = false;
+  bool denormalsAreZero = false;
+  bool correctlyRoundedDivideSqrt = false;
+  /// Built-ins, by name, that use the hardware's instruction whatever its accuracy.
+  std::vector<std::string> nativeBuiltins;
+};
+
+/// Where scalar, vector and struct arguments go. `Automatic` takes the first place that they fit.
+enum class PodStorage { Automatic, PushConstant, UniformBuffer, StorageBuffer };
+
+enum class GlobalOffset { None, SpecConstant, PushConstant };
+
+enum class ImageQueries { Native, Implicit };
+
+/// How a Vulkan host passes arguments and ranges to kernels.
+struct InterfaceOptions {
+  PodStorage podStorage = PodStorage::Automatic;
+  bool clusterPodArguments = true;
+  bool constantArgumentsInUniformBuffers = false;
+  bool distinctKernelDescriptorSets = false;
+  bool moduleConstantsInStorageBuffer = false;
+  /// Global and constant pointers are device addresses. Needs `Arch::Spir64`.
+  bool physicalStorageBuffers = false;
+  GlobalOffset globalOffset = GlobalOffset::None;
+  /// `get_work_dim` reads a specialization constant. Otherwise it returns 3.
+  bool workDimensions = true;
+  /// The host may run a range as several dispatches, each described by push constants. That allows
+  /// non-uniform work-groups and ranges past Vulkan's limits.
+  bool regions = false;
+  /// The kernels need uniform work-groups, even where the language allows others.
+  bool uniformWorkGroups = false;
+  /// Reflection has each argument's type name and qualifiers.
+  bool argumentInfo = false;
+  uint32_t printfBufferSize = 1U << 20;
+  ImageQueries imageQueries = ImageQueries::Native;
+  /// A 2D image argument may live in a buffer.
+  bool flatImages = false;
+  /// Literal samplers in binding order, each the sum of its `CLK_*` values.
+  std::vector<uint32_t> samplerMap;
+};
+
+/// A SPIR-V version as it stands in a module's header.
+constexpr uint32_t spirvVersion(uint32_t major, uint32_t minor) { return major << 16 | minor << 8; }
+
+struct SpirvOptions {
+  /// The version of a Vulkan module; the highest allowed for an OpenCL one. 0: the target's own.
+  uint32_t version = 0;
+  /// Extensions that an OpenCL module may use, as `+name`, `-name`, `+all` or `-all`, in order.
+  std::vector<std::string> extensions;
+  /// Bits for the specialization constants of a SPIR-V input, by SpecId.
+  std::map<uint32_t, uint64_t> specConstants;
+  /// Runs the SPIR-V validator on the output.
+  bool validate = false;
+};
+
+struct Options {
+  Target target = Target::Vulkan1_1;
+  /// Unset: that of an IR or SPIR-V input, otherwise `Arch::Spir`.
+  std::optional<Arch> arch;
+  InputLanguage inputLanguage = InputLanguage::Detect;
+  OutputFormat outputFormat = OutputFormat::Spirv;
+  Optimization optimization = Optimization::O2;
+  bool lineInformation = false;
+  bool zeroPrivateVariables = false;
+  LanguageOptions language;
+  MathOptions math;
+  InterfaceOptions interface;
+  SpirvOptions spirv;
+  DeviceFeatures device;
+  Workarounds workarounds;
+
+  /// Passes after which the IR is added to the result's report; `all` names every pass.
+  std::vector<std::string> printAfter;
+  bool timeReport = false;
+  /// Reports each place that needs a slow general lowering.
+  bool remarks = false;
+
+  bool targetsVulkan() const { return target <= Target::Vulkan1_3; }
+};
+
+/// Applies options, written as on the command line or for clBuildProgram, on top of `defaults`.
+CLAST_API Result<Options> parseOptions(std::string_view text, const Options &defaults = {});
+
+} // namespace clast

@@ -1,0 +1,205 @@
+#pragma once
+
+#include "clast/export.h"
+#include "clast/result.h"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace clast {
+
+struct DescriptorBinding {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+};
+
+enum class ArgumentKind {
+  StorageBuffer,
+  UniformBuffer,
+  PodStorageBuffer,
+  PodUniformBuffer,
+  PodPushConstant,
+  /// A buffer's device address, in the push constants or in a uniform buffer.
+  PointerPushConstant,
+  PointerUniformBuffer,
+  SampledImage,
+  StorageImage,
+  UniformTexelBuffer,
+  StorageTexelBuffer,
+  Sampler,
+  Local,
+};
+
+/// What clGetKernelArgInfo returns; the qualifiers hold `CL_KERNEL_ARG_*` values.
+struct ArgumentInfo {
+  std::string typeName;
+  uint32_t addressQualifier = 0;
+  uint32_t accessQualifier = 0;
+  uint32_t typeQualifier = 0;
+};
+
+struct Argument {
+  std::string name;
+  uint32_t ordinal = 0;
+  ArgumentKind kind = ArgumentKind::StorageBuffer;
+  /// For every kind but `Local` and those in the push constants.
+  DescriptorBinding descriptor;
+  /// For values and addresses: their bytes within the push constants or the buffer.
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  /// For `Local`: the specialization constant that takes the number of elements, and their size.
+  uint32_t specId = 0;
+  uint32_t elementSize = 0;
+  std::optional<ArgumentInfo> info;
+};
+
+/// A fact about an argument that the host passes beside it, as a 32-bit value. Modules store these
+/// numbers, so new ones go at the end.
+enum class ArgumentProperty : uint32_t {
+  /// For a buffer whose address the kernel observes: 0 for NULL; otherwise the `defaultValue` of
+  /// the first such argument that is given the same buffer.
+  BufferIdentity,
+  ImageWidth,
+  ImageHeight,
+  ImageDepth,
+  ImageArraySize,
+  ImageMipLevels,
+  ImageSampleCount,
+  ImageChannelDataType,
+  ImageChannelOrder,
+  ImageSrgbChannelOrder,
+  SamplerAddressMode,
+  SamplerNormalizedCoordinates,
+  SamplerNeedsSnap,
+  /// The sum of the sampler's `CLK_*` values. The host binds the sampler's normalized twin.
+  SamplerMask,
+  ImageIsFlat,
+  FlatImageBuffer,
+  FlatImageOffset,
+  FlatImageWidth,
+  FlatImageHeight,
+  FlatImagePitch,
+};
+
+enum class ImplicitStorage : uint32_t { SpecConstant, PushConstant, UniformBuffer, StorageBuffer };
+
+struct ImplicitArgument {
+  /// The argument that it describes.
+  uint32_t ordinal = 0;
+  ArgumentProperty property = ArgumentProperty::BufferIdentity;
+  ImplicitStorage storage = ImplicitStorage::SpecConstant;
+  /// For the two kinds of buffer, which it may share with the kernel's other arguments.
+  DescriptorBinding descriptor;
+  uint32_t offset = 0;
+  /// For a specialization constant.
+  uint32_t specId = 0;
+  uint32_t defaultValue = 0;
+};
+
+struct Kernel {
+  std::string name;
+  /// As CL_KERNEL_ATTRIBUTES returns them.
+  std::string attributes;
+  /// Every argument, used or not, by ordinal.
+  std::vector<Argument> arguments;
+  std::vector<ImplicitArgument> implicitArguments;
+  std::optional<std::array<uint32_t, 3>> requiredWorkGroupSize;
+  bool usesPrintf = false;
+  /// The global size must be a multiple of the work-group size.
+  bool uniformWorkGroups = true;
+  /// Bytes of `local` variables, and of private memory that is not in registers.
+  uint32_t localMemorySize = 0;
+  uint32_t privateMemorySize = 0;
+  /// The largest buffer argument that the kernel's pointers can address; 0 if Vulkan's limit holds.
+  uint32_t maxBufferSize = 0;
+};
+
+/// Facts about the range, each three 32-bit values in the push constants of every kernel.
+enum class PushConstantKind {
+  GlobalOffset,
+  EnqueuedLocalSize,
+  GlobalSize,
+  /// The global ID of the dispatch's first work-item, global offset included.
+  RegionOffset,
+  NumWorkGroups,
+  RegionGroupOffset,
+};
+
+struct PushConstant {
+  PushConstantKind kind = PushConstantKind::GlobalOffset;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
+/// The SpecIds of module-wide specialization constants.
+struct SpecConstants {
+  std::optional<std::array<uint32_t, 3>> workGroupSize;
+  std::optional<std::array<uint32_t, 3>> globalOffset;
+  std::optional<uint32_t> workDimensions;
+  std::optional<uint32_t> maxSubgroupSize;
+};
+
+/// How a buffer that belongs to the module reaches its kernels: by descriptor, or by its 8-byte
+/// device address in the push constants.
+struct ModuleBufferBinding {
+  enum class Kind { StorageBuffer, UniformBuffer, PointerPushConstant };
+  Kind kind = Kind::StorageBuffer;
+  DescriptorBinding descriptor;
+  uint32_t offset = 0;
+};
+
+/// A buffer that the host fills once and shares between all kernels of the module.
+struct ModuleData {
+  ModuleBufferBinding binding;
+  std::vector<uint8_t> bytes;
+};
+
+/// With device addresses: the host stores the address of `objectOffset` within the program-scope
+/// variables at `pointerOffset` within them.
+struct Relocation {
+  uint32_t objectOffset = 0;
+  uint32_t pointerOffset = 0;
+  uint32_t pointerSize = 0;
+};
+
+struct LiteralSampler {
+  DescriptorBinding descriptor;
+  /// The sum of its `CLK_*` values.
+  uint32_t mask = 0;
+};
+
+/// A format string, or a string argument, of printf.
+struct PrintfString {
+  uint32_t id = 0;
+  std::string text;
+  std::vector<uint32_t> argumentSizes;
+};
+
+/// The buffer's first word counts the words after it. Each record is a format string's ID and then
+/// the arguments, each padded to whole words.
+struct PrintfBuffer {
+  ModuleBufferBinding binding;
+  uint32_t size = 0;
+};
+
+/// All that a host needs to know to run a Vulkan module's kernels.
+struct Reflection {
+  std::vector<Kernel> kernels;
+  SpecConstants specConstants;
+  std::vector<PushConstant> pushConstants;
+  std::vector<LiteralSampler> literalSamplers;
+  std::optional<ModuleData> constants;
+  std::optional<ModuleData> variables;
+  std::vector<Relocation> relocations;
+  std::optional<PrintfBuffer> printfBuffer;
+  std::vector<PrintfString> printfStrings;
+};
+
+/// Reads the reflection that a Vulkan module carries.
+CLAST_API Result<Reflection> reflect(std::span<const uint32_t> module);
+
+} // namespace clast

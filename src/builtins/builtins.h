@@ -1,0 +1,27 @@
+#pragma once
+
+#include "clast/options.h"
+#include "support/diagnostics.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace clast::builtins {
+
+/// Replaces each call of an OpenCL C built-in with instructions, LLVM intrinsics, primitives and
+/// calls of library functions, which it links in with internal linkage.
+///
+/// Needs: IR before optimization. Leaves: calls of printf, of the image and sampler functions, and
+/// of functions that it does not know.
+void expandCalls(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+
+/// Rewrites floating-point instructions and intrinsics for which the device's own instruction is
+/// missing or less exact than OpenCL asks.
+///
+/// Needs: optimized IR whose memory is not lowered yet. Leaves: no `frem`, and of the
+/// floating-point intrinsics only fabs, floor, ceil, trunc, roundeven, sqrt, fma and fmuladd, which
+/// like `fdiv` now stand for the device's instruction, and those that `regularize` expands.
+void lowerFloatOperations(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+
+} // namespace clast::builtins

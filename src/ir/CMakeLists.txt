@@ -1,0 +1,1 @@
+clast_component(ir USES_LLVM DEPENDS clast_support)

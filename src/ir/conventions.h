@@ -1,0 +1,27 @@
+#pragma once
+
+#include "clast/diagnostic.h"
+
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instruction.h>
+
+/// The IR that all stages share is Clang's for the spir and spir64 triples: kernels have the
+/// `spir_kernel` calling convention and `kernel_arg_*` metadata, built-ins are calls to their
+/// mangled OpenCL C names, and images, samplers and events have `target("spirv.*")` types.
+namespace clast::ir {
+
+enum AddressSpace : unsigned { Private = 0, Global = 1, Constant = 2, Local = 3, Generic = 4 };
+
+inline bool isKernel(const llvm::Function &function) {
+  return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
+}
+
+/// The source position, or failing that the file alone. A compile that fails without line
+/// information is repeated with it, so a pass may count on a position for its errors.
+SourceLocation locationOf(const llvm::Instruction &instruction);
+SourceLocation locationOf(const llvm::Function &function);
+
+/// A type as LLVM writes it, for messages.
+std::string toString(const llvm::Type &type);
+
+} // namespace clast::ir

@@ -1,0 +1,1 @@
+clast_component(spirv DEPENDS clast_support ${SPIRV_TOOLS_LIBRARY})
