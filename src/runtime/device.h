@@ -1,0 +1,104 @@
+#pragma once
+
+#include "runtime/disk_cache.h"
+#include "runtime/instance.h"
+
+#include <compare>
+#include <map>
+#include <memory>
+#include <mutex>
+
+/// Runs Vulkan modules that carry reflection. Every class may be used from several threads.
+///
+///   auto instance = Instance::create();
+///   auto device = Device::open(**instance, (*instance)->adapters().front());
+///   // Compile for (*device)->features() and (*device)->adapter().target.
+///   auto module = Module::create(**device, words);
+///   auto buffer = Buffer::create(**device, size);
+///   auto launch = prepareLaunch(*(*module)->kernel("name"), {BufferRange(*buffer)}, range);
+///   (*device)->queue().launch(*launch), then .read(*buffer, data), then .finish()
+namespace clast::runtime {
+
+class Allocator;
+class Buffer;
+class Queue;
+
+/// The `CLK_*` values of OpenCL C, whose sum describes a sampler.
+namespace samplerBits {
+constexpr uint32_t normalized = 1;
+constexpr uint32_t addressNone = 0, clampToEdge = 2, clamp = 4, repeat = 6, mirroredRepeat = 8;
+constexpr uint32_t addressMask = 0xE;
+constexpr uint32_t nearest = 0x10, linear = 0x20;
+} // namespace samplerBits
+
+struct Sampler {
+  uint32_t mask = samplerBits::nearest;
+  bool linearMipFilter = false;
+  float minLod = 0;
+  float maxLod = VK_LOD_CLAMP_NONE;
+
+  auto operator<=>(const Sampler &) const = default;
+};
+
+struct DeviceOptions {
+  /// Where probe results and pipelines are kept; empty for nowhere.
+  std::string cacheFolder = DiskCache::defaultFolder();
+  /// Treats memory as a discrete GPU's, even where the host could reach it.
+  bool stageTransfers = false;
+};
+
+/// An open device. It must outlive everything that is made for it.
+class Device {
+public:
+  static Outcome<std::unique_ptr<Device>> open(const Instance &instance, const Adapter &adapter,
+                                               const DeviceOptions &options = {});
+  ~Device();
+
+  const Instance &instance() const { return owner; }
+  const Adapter &adapter() const { return description; }
+  /// What to compile for: what Vulkan reports, and what the probes found.
+  const DeviceFeatures &features() const { return probedFeatures; }
+  /// The number of iterations after which the driver silently ends a loop; 0 if it does not.
+  uint32_t loopCap() const { return probedLoopCap; }
+  /// What a user should be told about this device; empty if nothing.
+  std::string warning() const;
+
+  Queue &queue() { return *commandQueue; }
+  DiskCache &cache() { return diskCache; }
+
+  // For the rest of the runtime.
+  VkDevice handle() const { return device; }
+  const DeviceFunctions &vk() const { return functions; }
+  Allocator &allocator() { return *memory; }
+  Outcome<VkSampler> sampler(const Sampler &sampler);
+  /// Stands in for a NULL argument, since every descriptor needs a buffer.
+  const std::shared_ptr<Buffer> &placeholder() const { return placeholderBuffer; }
+
+  template <class Info, class Handle>
+  Outcome<Owned<Handle>>
+  create(VkResult (*make)(VkDevice, const Info *, const VkAllocationCallbacks *, Handle *),
+         typename Owned<Handle>::Destroy destroy, const Info &info, const char *action) const {
+    Handle made = VK_NULL_HANDLE;
+    CLAST_TRY(check(make(device, &info, nullptr, &made), action));
+    return Owned<Handle>(device, made, destroy);
+  }
+
+private:
+  Device(const Instance &instance, const Adapter &adapter, const DeviceOptions &options);
+  Status connect();
+
+  const Instance &owner;
+  const Adapter &description;
+  DeviceFeatures probedFeatures;
+  uint32_t probedLoopCap = 0;
+  DiskCache diskCache;
+  DeviceFunctions functions;
+  VkDevice device = VK_NULL_HANDLE;
+  std::unique_ptr<Allocator> memory;
+  std::unique_ptr<Queue> commandQueue;
+  std::shared_ptr<Buffer> placeholderBuffer;
+  std::mutex samplerMutex;
+  std::map<Sampler, Owned<VkSampler>> samplers;
+};
+
+} // namespace clast::runtime

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "runtime/module.h"
+
+#include <compare>
+#include <map>
+#include <mutex>
+#include <vector>
+
+namespace clast::runtime {
+
+/// All that tells one of a kernel's pipelines from another.
+struct PipelineKey {
+  /// Values by SpecId.
+  std::map<uint32_t, uint32_t> specConstants;
+  /// No two buffer arguments of the launch overlap.
+  bool distinctBuffers = false;
+
+  auto operator<=>(const PipelineKey &) const = default;
+};
+
+/// A buffer of argument values that the host makes for each launch.
+struct ValueBuffer {
+  DescriptorBinding descriptor;
+  VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+  uint32_t size = 0;
+};
+
+/// The Vulkan resources that a kernel's reflection asks for.
+struct KernelInterface {
+  /// By set number.
+  std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
+  std::vector<ValueBuffer> valueBuffers;
+  uint32_t pushConstantSize = 0;
+};
+
+/// Fails if the kernel needs more than the device has.
+Outcome<KernelInterface> describeInterface(const Reflection &module, const clast::Kernel &kernel,
+                                           const VkPhysicalDeviceLimits &limits);
+
+VkDescriptorType descriptorTypeOf(ArgumentKind kind);
+VkDescriptorType descriptorTypeOf(ModuleBufferBinding::Kind kind);
+/// Of the texel buffer that stands beside an image argument that may be flat.
+VkDescriptorType flatDescriptorTypeOf(ArgumentKind imageKind);
+
+/// An entry point of a module, with its layout and the pipelines made so far.
+class Kernel {
+public:
+  static Outcome<std::unique_ptr<Kernel>> create(Module &module, const clast::Kernel &reflection);
+  Kernel(Module &module, const clast::Kernel &reflection, KernelInterface interface)
+      : owner(module), about(reflection), resources(std::move(interface)) {}
+
+  Module &module() const { return owner; }
+  const clast::Kernel &reflection() const { return about; }
+
+  // For the rest of the runtime.
+  const KernelInterface &interface() const { return resources; }
+  VkPipelineLayout layout() const { return pipelineLayout; }
+  VkDescriptorSetLayout setLayout(uint32_t set) const { return setLayouts[set]; }
+  bool isPushed(uint32_t set) const { return set == pushedSet; }
+  Outcome<VkPipeline> pipeline(const PipelineKey &key);
+
+private:
+  Status createLayout();
+  Outcome<Owned<VkPipeline>> createPipeline(const PipelineKey &key, VkPipelineCache cache);
+  Outcome<Owned<VkPipeline>> createPipelineThroughDisk(const PipelineKey &key);
+
+  Module &owner;
+  const clast::Kernel &about;
+  KernelInterface resources;
+  uint32_t pushedSet = UINT32_MAX;
+  std::vector<Owned<VkDescriptorSetLayout>> setLayouts;
+  Owned<VkPipelineLayout> pipelineLayout;
+  std::mutex mutex;
+  std::map<PipelineKey, Owned<VkPipeline>> pipelines;
+};
+
+} // namespace clast::runtime

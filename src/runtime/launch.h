@@ -1,0 +1,48 @@
+#pragma once
+
+#include "runtime/device.h"
+#include "runtime/image.h"
+#include "runtime/kernel.h"
+#include "runtime/range.h"
+
+#include <functional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace clast::runtime {
+
+/// A scalar, vector or struct, laid out as in OpenCL C.
+using ValueBytes = std::vector<uint8_t>;
+
+struct LocalMemory {
+  uint64_t size = 0;
+};
+
+using ArgumentValue = std::variant<std::monostate, ValueBytes, BufferRange, LocalMemory,
+                                   std::shared_ptr<Image>, Sampler>;
+
+/// One run of a kernel, checked and with its pipelines made. It can be queued any number of times.
+struct Launch {
+  struct Dispatch {
+    Region region;
+    VkPipeline pipeline;
+  };
+
+  std::shared_ptr<Kernel> kernel;
+  std::vector<ArgumentValue> arguments;
+  Range range;
+  Size3 localSize{};
+  std::vector<Dispatch> dispatches;
+  /// Receives what the kernel printed, when the launch is complete. It must not use the queue.
+  std::function<void(std::string_view)> onPrint;
+};
+
+/// `arguments` are by ordinal.
+Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<ArgumentValue> arguments,
+                              const Range &range);
+
+/// The bytes of work-group memory that a kernel takes with these arguments, set or not.
+uint64_t localMemoryUse(const clast::Kernel &kernel, std::span<const ArgumentValue> arguments);
+
+} // namespace clast::runtime

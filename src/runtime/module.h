@@ -1,0 +1,60 @@
+#pragma once
+
+#include "clast/reflection.h"
+#include "runtime/buffer.h"
+#include "runtime/disk_cache.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clast::runtime {
+
+class Kernel;
+
+struct ModuleOptions {
+  /// It was compiled with `InterfaceOptions::regions`, which reflection shows only if a kernel
+  /// reads one of the values concerned.
+  bool regions = false;
+};
+
+/// A Vulkan module on a device, with its constant data and program-scope variables.
+class Module : public std::enable_shared_from_this<Module> {
+public:
+  static Outcome<std::shared_ptr<Module>> create(Device &device, std::span<const uint32_t> words,
+                                                 const ModuleOptions &options = {});
+  Module(Device &device, Reflection reflection);
+  ~Module();
+
+  Device &device() const { return owner; }
+  const Reflection &reflection() const { return interface; }
+  /// The result keeps the module alive.
+  Outcome<std::shared_ptr<Kernel>> kernel(std::string_view name);
+
+  // For the rest of the runtime.
+  bool hasRegions() const { return regions; }
+  const Digest &digest() const { return codeDigest; }
+  const std::shared_ptr<Buffer> &constants() const { return constantBuffer; }
+  const std::shared_ptr<Buffer> &variables() const { return variableBuffer; }
+  /// The code for launches whose buffer arguments are all distinct memory, or for any launch.
+  Outcome<VkShaderModule> shader(bool distinctBuffers);
+
+private:
+  Status uploadData();
+
+  Device &owner;
+  Reflection interface;
+  bool regions = false;
+  std::vector<uint32_t> code;
+  Digest codeDigest{};
+  std::shared_ptr<Buffer> constantBuffer;
+  std::shared_ptr<Buffer> variableBuffer;
+  std::mutex mutex;
+  Owned<VkShaderModule> generalShader;
+  std::map<std::string_view, std::unique_ptr<Kernel>> kernels;
+};
+
+} // namespace clast::runtime

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "runtime/box.h"
+#include "runtime/launch.h"
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+
+namespace clast::runtime {
+
+class Stream;
+class Transfers;
+
+/// Names all the work that was queued up to some moment. Later tickets are larger.
+using Ticket = uint64_t;
+
+/// Nanoseconds on the clock that timings use.
+uint64_t hostTime();
+
+/// When some work ran, in `hostTime`. It is filled in when the work is complete.
+struct Timing {
+  uint64_t submitted = 0;
+  uint64_t start = 0;
+  uint64_t end = 0;
+};
+
+/// A device's work, which takes effect in the order queued. Commands are sent in batches, and
+/// those that touch different memory may overlap. Host memory that a command names must stay valid
+/// and untouched until the command is complete. Ranges and boxes must lie within their objects.
+class Queue {
+public:
+  explicit Queue(Device &device);
+  ~Queue();
+
+  Status write(const BufferRange &to, const void *from);
+  Status read(const BufferRange &from, void *to);
+  /// The whole first level of an image, with its texels packed.
+  Status write(const std::shared_ptr<Image> &to, const void *from);
+  Status read(const std::shared_ptr<Image> &from, void *to);
+
+  Status write(const DeviceBox &to, const HostBox &from, const Extent &extent);
+  Status read(const DeviceBox &from, const HostBox &to, const Extent &extent);
+  Status copy(const DeviceBox &to, const DeviceBox &from, const Extent &extent);
+  /// The pattern's size is a power of two that divides the length of a row.
+  Status fill(const DeviceBox &to, std::span<const uint8_t> pattern, const Extent &extent);
+  Status launch(const Launch &launch);
+
+  /// Lets the device itself read and write host boxes that lie in a `Placement::Host` buffer.
+  void registerPinned(const std::shared_ptr<Buffer> &buffer);
+
+  /// Times the commands that `work` queues. They overlap with no others.
+  Outcome<std::shared_ptr<const Timing>> timed(const std::function<Status()> &work);
+
+  Ticket ticket();
+  /// The latest ticket whose work is known to be complete. Does not wait.
+  Outcome<Ticket> poll();
+  /// Sends what is queued to the device.
+  Status flush();
+  /// Sends it if that is likely to keep the device busier than a larger batch would.
+  Status flushIfWorthwhile();
+  Status wait(Ticket ticket);
+  Status finish() { return wait(ticket()); }
+  /// Gives work that was already sent some time to end, and does nothing else.
+  void settle(std::chrono::nanoseconds patience);
+
+private:
+  Device &device;
+  std::recursive_timed_mutex mutex;
+  std::unique_ptr<Stream> stream;
+  std::unique_ptr<Transfers> transfers;
+};
+
+} // namespace clast::runtime

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "clast/reflection.h"
+#include "runtime/adapter.h"
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace clast::runtime {
+
+using Size3 = std::array<uint32_t, 3>;
+
+/// The work-items of a launch. Sizes past `dimensions` are 1, and offsets 0.
+struct Range {
+  uint32_t dimensions = 1;
+  std::array<uint64_t, 3> globalSize{1, 1, 1};
+  std::array<uint64_t, 3> globalOffset{0, 0, 0};
+  /// Unset: the kernel's required size, or one that suits the device.
+  std::optional<Size3> localSize;
+};
+
+/// The work-group size for a range, which is checked against the kernel and the device.
+Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
+                               const Adapter &adapter);
+
+/// A part of a range that one Vulkan dispatch can run.
+struct Region {
+  Size3 firstGroup;
+  Size3 groupCount;
+  Size3 localSize;
+};
+
+/// Splits off the smaller work-groups at the far edges, and what is past `maxGroupCount`.
+std::vector<Region> splitIntoRegions(const Size3 &globalSize, const Size3 &localSize,
+                                     const Size3 &maxGroupCount);
+
+} // namespace clast::runtime
