@@ -1,0 +1,1 @@
+clast_component(target DEPENDS clast_support)
