@@ -1,0 +1,1 @@
+clast_component(transforms USES_LLVM DEPENDS clast_ir)
