@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clast/result.h"
+#include "support/try.h"
 
 #include <string>
 #include <utility>
@@ -27,16 +28,4 @@ struct Failure {
 template <class T> using Outcome = Result<T, Failure>;
 using Status = Outcome<void>;
 
-template <class T, class E> T takeValue(Result<T, E> &result) { return std::move(*result); }
-template <class E> void takeValue(Result<void, E> &) {}
-
 } // namespace clast::runtime
-
-/// The value of a `Result`. If it has none, the enclosing function returns its error.
-#define CLAST_TRY(...)                                                                             \
-  ({                                                                                               \
-    auto tried = (__VA_ARGS__);                                                                    \
-    if (!tried)                                                                                    \
-      return tried.error();                                                                        \
-    ::clast::runtime::takeValue(tried);                                                            \
-  })

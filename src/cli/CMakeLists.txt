@@ -1,0 +1,16 @@
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/compiler/CMakeLists.txt)
+  return()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clast ${sources})
+target_link_libraries(clast PRIVATE clast_command)
+
+# Each shared library and each relocation adds to the time that every compile takes.
+set_target_properties(clast PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_link_options(clast PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
+foreach(name clspv clspv-reflection llvm-spirv)
+  file(CREATE_LINK ../bin/clast ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)
+endforeach()

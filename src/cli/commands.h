@@ -1,0 +1,15 @@
+#pragma once
+
+#include "command/console.h"
+
+// Each takes the words after the command's name.
+namespace clast::cli {
+
+using command::Console;
+using command::Words;
+
+Result<void> reflectCommand(Words words, Console &console);
+Result<void> clspvReflectionCommand(Words words, Console &console);
+Result<void> llvmSpirvCommand(Words words, Console &console);
+
+} // namespace clast::cli

@@ -1,0 +1,192 @@
+#include "support/files.h"
+
+#include "support/text.h"
+#include "support/try.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <list>
+#include <system_error>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace clast {
+namespace {
+
+/// Keeps a stream without end, such as /dev/zero, from taking all memory.
+constexpr size_t maxFileSize = size_t{1} << 32;
+constexpr size_t maxStreamSize = size_t{1} << 29;
+
+Error failure(std::string_view action, const std::string &path) {
+  std::string reason = std::generic_category().message(errno);
+  return {"cannot " + std::string(action) + " " + inQuotes(path) + ": " + reason};
+}
+
+class Descriptor {
+public:
+  explicit Descriptor(int number = -1) : number(number) {}
+  Descriptor(const Descriptor &) = delete;
+  ~Descriptor() { reset(-1); }
+
+  void reset(int replacement) {
+    if (number >= 0)
+      close(number);
+    number = replacement;
+  }
+  operator int() const { return number; }
+
+private:
+  int number;
+};
+
+bool writeAll(int file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    ssize_t written = write(file, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR)
+      return false;
+    bytes.remove_prefix(written < 0 ? 0 : written);
+  }
+  return true;
+}
+
+/// The path at the end of any symbolic links, whether or not a file is there.
+std::filesystem::path followLinks(std::filesystem::path path) {
+  constexpr int maxLinks = 40;
+  std::error_code error;
+  for (int i = 0; i < maxLinks && is_symlink(path, error); ++i)
+    path = path.parent_path() / read_symlink(path, error);
+  return path;
+}
+
+/// A file's next contents, kept out of sight until `publish`.
+class PendingFile {
+public:
+  explicit PendingFile(const OutputFile &output) : output(output) {}
+  PendingFile(const PendingFile &) = delete;
+  ~PendingFile() {
+    if (!temporary.empty())
+      unlink(temporary.c_str());
+  }
+
+  Result<void> prepare() {
+    const std::string &path = output.path;
+    struct stat old{};
+    bool exists = path != "-" && stat(path.c_str(), &old) == 0;
+    direct = path == "-" || (exists && !S_ISREG(old.st_mode)) || path == "/dev/stdout" ||
+             path == "/dev/stderr" || path.starts_with("/dev/fd/");
+    if (direct) {
+      file.reset(path == "-" ? dup(STDOUT_FILENO)
+                             : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+      return check(file >= 0);
+    }
+    destination = followLinks(path);
+    return check(create() && (!exists || fchmod(file, old.st_mode & 0777) == 0) &&
+                 writeAll(file, output.contents));
+  }
+
+  /// The last step that a full disk can fail.
+  Result<void> complete() {
+    if (direct)
+      return check(writeAll(file, output.contents));
+    std::string self = "/proc/self/fd/" + std::to_string(file);
+    return check(!temporary.empty() || takeTemporaryName([&](const char *name) {
+      return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    }));
+  }
+
+  Result<void> publish() {
+    CLAST_TRY(check(direct || rename(temporary.c_str(), destination.c_str()) == 0));
+    temporary.clear();
+    return {};
+  }
+
+private:
+  Result<void> check(bool succeeded) const {
+    return succeeded ? Result<void>() : failure("write", output.path);
+  }
+
+  /// A file without a name vanishes with the process, but not every file system has them.
+  bool create() {
+    if (access("/proc/self/fd", F_OK) == 0)
+      file.reset(
+          open((destination.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+    return file >= 0 || takeTemporaryName([&](const char *name) {
+             file.reset(open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+             return file >= 0;
+           });
+  }
+
+  template <class Claim> bool takeTemporaryName(Claim claim) {
+    for (unsigned attempt = 0;; ++attempt) {
+      std::string name = destination.parent_path() /
+                         (".clast-" + std::to_string(getpid()) + "-" + std::to_string(attempt));
+      if (claim(name.c_str())) {
+        temporary = name;
+        return true;
+      }
+      if (errno != EEXIST)
+        return false;
+    }
+  }
+
+  const OutputFile &output;
+  bool direct = false;
+  std::filesystem::path destination;
+  std::string temporary;
+  Descriptor file;
+};
+
+} // namespace
+
+Result<std::string> readFile(const std::string &path) {
+  Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (file < 0 || fstat(file, &status) != 0)
+    return failure("read", path);
+  size_t limit = S_ISREG(status.st_mode) ? maxFileSize : maxStreamSize;
+  std::string bytes;
+  size_t filled = 0;
+  for (size_t expected = status.st_size; expected <= limit; expected = filled) {
+    constexpr size_t chunk = 1 << 14;
+    bytes.resize(std::max(bytes.size(), expected + chunk));
+    ssize_t count = read(file, &bytes[filled], bytes.size() - filled);
+    if (count < 0 && errno != EINTR)
+      return failure("read", path);
+    if (count == 0) {
+      bytes.resize(filled);
+      return bytes;
+    }
+    filled += count < 0 ? 0 : count;
+  }
+  errno = EFBIG;
+  return failure("read", path);
+}
+
+Result<void> writeFiles(std::span<const OutputFile> files) {
+  std::list<PendingFile> pending;
+  for (const OutputFile &file : files)
+    CLAST_TRY(pending.emplace_back(file).prepare());
+  for (PendingFile &file : pending)
+    CLAST_TRY(file.complete());
+  for (PendingFile &file : pending)
+    CLAST_TRY(file.publish());
+  return {};
+}
+
+bool isSameFile(const std::string &first, const std::string &second) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (first == "-" || second == "-")
+    return false;
+  if (fs::exists(first, error))
+    return fs::is_regular_file(first, error) && fs::equivalent(first, second, error);
+  return fs::absolute(first, error).lexically_normal() ==
+         fs::absolute(second, error).lexically_normal();
+}
+
+bool isTerminal(Stream stream) { return isatty(static_cast<int>(stream)) != 0; }
+
+} // namespace clast
