@@ -23,6 +23,11 @@ endfunction()
 # Adds each folder directly below `parent` that has a CMakeLists.txt.
 function(clast_add_subdirectories parent)
   file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  # The others reuse its precompiled header.
+  if(EXISTS ${parent}/ir/CMakeLists.txt)
+    list(PREPEND lists ${parent}/ir/CMakeLists.txt)
+    list(REMOVE_DUPLICATES lists)
+  endif()
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
