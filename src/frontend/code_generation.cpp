@@ -1,0 +1,86 @@
+#include "frontend/code_generation.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+namespace clast::frontend {
+namespace {
+
+using FunctionSet = llvm::SmallPtrSet<const FunctionDecl *, 32>;
+
+/// The definitions that the kernels among `functions` refer to, directly or not. For C only.
+FunctionSet reachableFunctions(ArrayRef<FunctionDecl *> functions) {
+  FunctionSet reached;
+  SmallVector<const Stmt *, 64> pending;
+  auto reach = [&](const FunctionDecl *function) {
+    const FunctionDecl *definition = function->getDefinition();
+    if (definition && reached.insert(definition).second)
+      pending.push_back(definition->getBody());
+  };
+  for (const FunctionDecl *function : functions)
+    if (function->hasAttr<DeviceKernelAttr>() || function->hasAttr<AsmLabelAttr>())
+      reach(function);
+  while (!pending.empty()) {
+    const Stmt *statement = pending.pop_back_val();
+    if (!statement)
+      continue;
+    if (const auto *reference = dyn_cast<DeclRefExpr>(statement)) {
+      if (const auto *function = dyn_cast<FunctionDecl>(reference->getDecl()))
+        reach(function);
+    } else if (const auto *block = dyn_cast<BlockExpr>(statement)) {
+      pending.push_back(block->getBody());
+    } else {
+      llvm::append_range(pending, statement->children());
+    }
+  }
+  return reached;
+}
+
+/// Forwards to Clang's code generator, but holds function definitions back until the end.
+class DeferringGenerator : public MultiplexConsumer {
+public:
+  DeferringGenerator(std::unique_ptr<CodeGenerator> generator, bool onlyReachable,
+                     std::unique_ptr<llvm::Module> &module)
+      : MultiplexConsumer(std::move(generator)), onlyReachable(onlyReachable), module(module) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    auto *function = group.isSingleDecl() ? dyn_cast<FunctionDecl>(group.getSingleDecl()) : nullptr;
+    if (!onlyReachable || !function || !function->doesThisDeclarationHaveABody())
+      return MultiplexConsumer::HandleTopLevelDecl(group);
+    definitions.push_back(function);
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    FunctionSet reached = reachableFunctions(definitions);
+    for (FunctionDecl *function : definitions)
+      if (reached.contains(function))
+        MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
+    MultiplexConsumer::HandleTranslationUnit(context);
+    module = static_cast<CodeGenerator &>(*Consumers.front()).ReleaseModule();
+  }
+
+private:
+  bool onlyReachable;
+  std::unique_ptr<llvm::Module> &module;
+  std::vector<FunctionDecl *> definitions;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> makeCodeGenerator(CompilerInstance &compiler,
+                                               llvm::LLVMContext &context, bool onlyReachable,
+                                               std::unique_ptr<llvm::Module> &module) {
+  StringRef name = compiler.getFrontendOpts().Inputs.front().getFile();
+  return std::make_unique<DeferringGenerator>(CreateLLVMCodeGen(compiler, name, context),
+                                              onlyReachable && !compiler.getLangOpts().CPlusPlus,
+                                              module);
+}
+
+} // namespace clast::frontend

@@ -1,0 +1,171 @@
+#include "frontend/frontend.h"
+
+#include "builtins/declarations.h"
+#include "frontend/arguments.h"
+#include "frontend/code_generation.h"
+#include "support/embedded_file.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Module.h>
+
+namespace clast::frontend {
+
+CLAST_EMBEDDED_FILE(openclBaseHeader)
+
+namespace {
+
+using llvm::StringRef;
+
+class DiagnosticCollector : public clang::DiagnosticConsumer {
+public:
+  explicit DiagnosticCollector(Diagnostics &diagnostics) : diagnostics(diagnostics) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &reported) override {
+    DiagnosticConsumer::HandleDiagnostic(level, reported);
+    llvm::SmallString<128> message;
+    reported.FormatDiagnostic(message);
+    StringRef option =
+        reported.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(reported.getID());
+    if (!option.empty())
+      message.append({" [-W", option, "]"});
+    Diagnostic diagnostic = {severityOf(level), {}, std::string(message), {}};
+    if (reported.hasSourceManager() && reported.getLocation().isValid())
+      locate(diagnostic, reported.getSourceManager(), reported.getLocation());
+    diagnostics.report(std::move(diagnostic));
+  }
+
+private:
+  static Severity severityOf(clang::DiagnosticsEngine::Level level) {
+    switch (level) {
+    case clang::DiagnosticsEngine::Ignored:
+    case clang::DiagnosticsEngine::Note: return Severity::Note;
+    case clang::DiagnosticsEngine::Remark: return Severity::Remark;
+    case clang::DiagnosticsEngine::Warning: return Severity::Warning;
+    default: return Severity::Error;
+    }
+  }
+
+  static void locate(Diagnostic &diagnostic, const clang::SourceManager &sources,
+                     clang::SourceLocation location) {
+    constexpr size_t longestLineShown = 4096;
+    location = sources.getFileLoc(location);
+    clang::PresumedLoc place = sources.getPresumedLoc(location);
+    if (place.isInvalid())
+      return;
+    StringRef file = place.getFilename();
+    if (file.consume_front(headerFolder))
+      file = file.ltrim('/');
+    diagnostic.location = {file.str(), place.getLine(), place.getColumn()};
+    auto [id, offset] = sources.getDecomposedLoc(location);
+    StringRef line = sources.getBufferData(id)
+                         .substr(offset - (place.getColumn() - 1), longestLineShown)
+                         .take_until([](char c) { return c == '\n' || c == '\r'; });
+    if (line.size() < longestLineShown)
+      diagnostic.sourceLine = line.str();
+  }
+
+  Diagnostics &diagnostics;
+};
+
+class TranslateAction : public clang::ASTFrontendAction {
+public:
+  TranslateAction(llvm::LLVMContext &context, bool wholeProgram)
+      : context(context), wholeProgram(wholeProgram) {}
+
+  std::unique_ptr<llvm::Module> module;
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        StringRef) override {
+    return makeCodeGenerator(compiler, context, wholeProgram, module);
+  }
+
+private:
+  llvm::LLVMContext &context;
+  bool wholeProgram;
+};
+
+/// The disk, with the headers that are held in memory in a folder of their own.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const std::vector<Source> &headers) {
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  auto add = [&](StringRef name, StringRef contents) {
+    memory->addFile(StringRef(headerFolder) + name, 0, llvm::MemoryBuffer::getMemBuffer(contents));
+  };
+  add("opencl-c-base.h", openclBaseHeader());
+  add(declarationsHeader, builtins::declarations);
+  for (const Source &header : headers)
+    add(header.name, header.contents);
+  auto overlay =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  overlay->pushOverlay(memory);
+  return overlay;
+}
+
+bool configure(clang::CompilerInvocation &invocation, const Translation &translation,
+               const std::string &name, DiagnosticCollector &collector) {
+  std::vector<std::string> arguments = clangArguments(name, translation.options);
+  std::vector<const char *> pointers;
+  pointers.reserve(arguments.size());
+  for (const std::string &argument : arguments)
+    pointers.push_back(argument.c_str());
+  clang::DiagnosticOptions diagnosticOptions;
+  clang::DiagnosticsEngine engine(clang::DiagnosticIDs::create(), diagnosticOptions, &collector,
+                                  /*ShouldOwnClient=*/false);
+  if (!clang::CompilerInvocation::CreateFromArgs(invocation, pointers, engine))
+    return false;
+
+  clang::FrontendOptions &frontend = invocation.getFrontendOpts();
+  frontend.Inputs = {clang::FrontendInputFile(name, frontend.DashX)};
+  invocation.getPreprocessorOpts().addRemappedFile(
+      name, llvm::MemoryBuffer::getMemBuffer(translation.source.contents, name).release());
+  // `#pragma clang __debug crash` and its like must not end the process.
+  invocation.getPreprocessorOpts().DisablePragmaDebugCrash = true;
+  return true;
+}
+
+/// An inline function has a body wherever it is used, and may stand in several linked sources.
+void relaxInlineLinkage(llvm::Module &module) {
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration() && !function.hasLocalLinkage() &&
+        (function.hasAvailableExternallyLinkage() ||
+         function.hasFnAttribute(llvm::Attribute::InlineHint)))
+      function.setLinkage(llvm::GlobalValue::WeakODRLinkage);
+}
+
+} // namespace
+
+std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LLVMContext &context,
+                                        std::vector<std::string> &includedFiles,
+                                        Diagnostics &diagnostics) {
+  // Clang would take either of these names for standard input.
+  const std::string &given = translation.source.name;
+  std::string name = given.empty() || given == "-" ? "stdin.cl" : given;
+
+  DiagnosticCollector collector(diagnostics);
+  auto invocation = std::make_shared<clang::CompilerInvocation>();
+  if (!configure(*invocation, translation, name, collector))
+    return nullptr;
+  clang::CompilerInstance compiler(invocation);
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  compiler.createVirtualFileSystem(makeFileSystem(translation.headers), &collector);
+  compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
+  auto dependencies = std::make_shared<clang::DependencyCollector>();
+  compiler.addDependencyCollector(dependencies);
+
+  TranslateAction action(context, translation.wholeProgram);
+  bool succeeded = compiler.ExecuteAction(action);
+  for (const std::string &file : dependencies->getDependencies())
+    if (!file.starts_with(headerFolder) && file != llvm::sys::path::remove_leading_dotslash(name) &&
+        !llvm::is_contained(includedFiles, file))
+      includedFiles.push_back(file);
+  if (!succeeded || !action.module || translation.options.language.verifyDiagnostics)
+    return nullptr;
+  relaxInlineLinkage(*action.module);
+  return std::move(action.module);
+}
+
+} // namespace clast::frontend
