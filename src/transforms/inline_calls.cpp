@@ -1,0 +1,150 @@
+#include "ir/call_graph.h"
+#include "ir/conventions.h"
+#include "support/limits.h"
+#include "transforms/optimize.h"
+#include "transforms/pass_runner.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace clast::transforms {
+namespace {
+
+/// A function this small costs less than its call.
+constexpr uint64_t tinyFunction = 12;
+/// A function that takes pointers is inlined if it is this small, or if all its copies are.
+constexpr uint64_t smallFunction = 100;
+constexpr uint64_t smallGrowth = 3000;
+
+bool containsPointerOrHandle(const Type *type) {
+  return type->isPointerTy() || type->isTargetExtTy() ||
+         any_of(type->subtypes(), containsPointerOrHandle);
+}
+
+bool vulkanCanCall(const Function &function) {
+  auto canPass = [](const Type *type) {
+    return type->isPointerTy() || !containsPointerOrHandle(type);
+  };
+  return !containsPointerOrHandle(function.getReturnType()) &&
+         all_of(function.getFunctionType()->params(), canPass);
+}
+
+/// Clang assigns to one lane by loading, changing and storing the whole vector, which would undo
+/// what another work-item stores in the other lanes.
+void storeSingleLanes(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *store = dyn_cast<StoreInst>(&instruction);
+    auto *insert = store ? dyn_cast<InsertElementInst>(store->getValueOperand()) : nullptr;
+    auto *load = insert ? dyn_cast<LoadInst>(insert->getOperand(0)) : nullptr;
+    if (!load || load->getPointerOperand() != store->getPointerOperand() ||
+        load->getNextNode() != insert || insert->getNextNode() != store || store->isAtomic() ||
+        isa<AllocaInst>(store->getPointerOperand()))
+      continue;
+    Type *lane = insert->getType()->getElementType();
+    unsigned laneBits = lane->getPrimitiveSizeInBits();
+    if (laneBits < 8 || !isPowerOf2_32(laneBits))
+      continue;
+    IRBuilder<> builder(store);
+    Value *index = builder.CreateZExtOrTrunc(insert->getOperand(2), builder.getInt32Ty());
+    builder.CreateAlignedStore(
+        insert->getOperand(1), builder.CreateInBoundsGEP(lane, store->getPointerOperand(), index),
+        commonAlignment(store->getAlign(), laneBits / 8), store->isVolatile());
+    store->eraseFromParent();
+    if (insert->use_empty())
+      insert->eraseFromParent();
+    if (load->use_empty())
+      load->eraseFromParent();
+  }
+}
+
+class Inliner {
+public:
+  Inliner(Module &module, const Options &options, Diagnostics &diagnostics)
+      : options(options), diagnostics(diagnostics), runner(module) {}
+
+  void run(ArrayRef<Function *> calleesFirst) {
+    for (Function *function : calleesFirst) {
+      removeUnreachableBlocks(*function);
+      storeSingleLanes(*function);
+      if (!inlineInto(*function))
+        return;
+      // Its only caller will be simplified with it inside.
+      if (!(function->hasOneUse() && function->hasFnAttribute(Attribute::AlwaysInline)))
+        simplify(*function);
+      uint64_t size = function->getInstructionCount();
+      total += size;
+      if (shouldInline(*function, size))
+        sizesToInline[function] = size;
+    }
+  }
+
+private:
+  void simplify(Function &function) {
+    if (options.optimization == Optimization::O0)
+      runner.promoteVariables(function);
+    else
+      runner.simplify(function);
+    runner.forget(function);
+  }
+
+  bool shouldInline(const Function &function, uint64_t size) const {
+    if (function.hasFnAttribute(Attribute::AlwaysInline) ||
+        (options.targetsVulkan() && !vulkanCanCall(function)))
+      return true;
+    if (options.optimization == Optimization::O0 || function.hasFnAttribute(Attribute::NoInline))
+      return false;
+    if (size <= tinyFunction || (function.hasOneUse() && function.hasLocalLinkage()))
+      return true;
+    if (options.optimization == Optimization::Os || options.optimization == Optimization::Oz)
+      return false;
+    return any_of(function.getFunctionType()->params(), containsPointerOrHandle) &&
+           (size <= smallFunction || size * function.getNumUses() <= smallGrowth);
+  }
+
+  bool inlineInto(Function &caller) {
+    SmallVector<CallBase *> calls;
+    uint64_t growth = 0;
+    for (Instruction &instruction : instructions(caller))
+      if (uint64_t size = sizesToInline.lookup(ir::definedCallee(instruction))) {
+        calls.push_back(cast<CallBase>(&instruction));
+        growth += size;
+      }
+    if (total + growth > limits::instructions) {
+      diagnostics.error(ir::locationOf(caller), "inlining grows the program past the limit of " +
+                                                    std::to_string(limits::instructions) +
+                                                    " instructions");
+      return false;
+    }
+    // From the end, so that splitting a block moves each instruction once.
+    for (CallBase *call : reverse(calls)) {
+      Function *callee = call->getCalledFunction();
+      InlineFunctionInfo info;
+      InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
+      if (callee->use_empty() && callee->hasLocalLinkage() && !ir::isKernel(*callee)) {
+        total -= sizesToInline.lookup(callee);
+        sizesToInline.erase(callee);
+        callee->eraseFromParent();
+      }
+    }
+    return true;
+  }
+
+  const Options &options;
+  Diagnostics &diagnostics;
+  PassRunner runner;
+  DenseMap<const Function *, uint64_t> sizesToInline;
+  uint64_t total = 0;
+};
+
+} // namespace
+
+void inlineCalls(Module &module, const Options &options, Diagnostics &diagnostics) {
+  Inliner(module, options, diagnostics).run(ir::calleesFirst(ir::exportsOf(module)));
+  ir::eraseUnused(module);
+}
+
+} // namespace clast::transforms

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "clast/options.h"
+#include "support/diagnostics.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace clast::transforms {
+
+/// Inlines the calls that the target needs inlined and those that pay, and brings every function
+/// into SSA form, at every optimization level. A Vulkan driver inlines what is left, so a call pays
+/// only if it is tiny or hides a pointer.
+///
+/// Leaves, for Vulkan: no call that passes an image, a sampler or an event, returns a pointer, or
+/// passes one inside another value; no unused internal function.
+void inlineCalls(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+
+/// Runs those of LLVM's passes that do what a driver cannot do for itself: above all, unrolling
+/// loops so that private arrays become values. -O3 adds the classic scalar passes.
+void optimize(llvm::Module &module, const Options &options);
+
+/// Removes repeated and dead instructions, and leaves the control flow as it is.
+void cleanUp(llvm::Module &module);
+
+} // namespace clast::transforms
