@@ -1,0 +1,1 @@
+clast_component(vulkan USES_LLVM DEPENDS clast_ir clast_transforms)

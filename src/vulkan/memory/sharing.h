@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace clast::vulkan {
+
+/// Turns each alloca whose address is passed to a function or becomes an integer into a global
+/// variable of the private address space.
+void makeReachableAllocasGlobal(llvm::Module &module);
+
+/// The functions whose code is the same in every kernel: they take no pointer, and neither they nor
+/// their callees depend on a kernel's interface or on the addresses that it gives to objects.
+llvm::DenseSet<const llvm::Function *> findShareableFunctions(llvm::Module &module);
+
+} // namespace clast::vulkan

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "clast/options.h"
+#include "support/diagnostics.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace clast::vulkan {
+
+/// Makes the module a closed program, whose only entries are its kernels, and drops what they do
+/// not reach. Runs the constructors of program-scope variables. Reports what no Vulkan device can
+/// do: recursion, calls through pointers, inline assembly, arrays of variable size.
+void closeProgram(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+
+/// Reports each call of a function that has no body and is no intrinsic or primitive.
+void checkCallsAreDefined(llvm::Module &module, Diagnostics &diagnostics);
+
+} // namespace clast::vulkan
