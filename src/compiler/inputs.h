@@ -1,0 +1,22 @@
+#pragma once
+
+#include "clast/compiler.h"
+#include "support/diagnostics.h"
+
+#include <memory>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace clast::compiler {
+
+/// Turns every source into IR and links them. Returns null after an error, and when it only
+/// verifies diagnostics. With `withLines`, OpenCL C gets line information whatever the options say.
+std::unique_ptr<llvm::Module> loadProgram(const CompileRequest &request, bool withLines,
+                                          llvm::LLVMContext &context,
+                                          std::vector<std::string> &includedFiles,
+                                          Diagnostics &diagnostics);
+
+} // namespace clast::compiler

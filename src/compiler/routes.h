@@ -1,0 +1,13 @@
+#pragma once
+
+#include "clast/reflection.h"
+#include "compiler/stages.h"
+#include "spirv/builder.h"
+
+namespace clast::compiler {
+
+/// Lowers a linked program and writes it as SPIR-V for Vulkan.
+spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stages &stages,
+                              Reflection &reflection, Diagnostics &diagnostics);
+
+} // namespace clast::compiler

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "clast/options.h"
+#include "support/diagnostics.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <chrono>
+
+namespace llvm {
+class Module;
+}
+
+namespace clast::compiler {
+
+/// Runs the named stages of a compile until one reports an error, and keeps the report that
+/// `printAfter` and `timeReport` ask for.
+class Stages {
+public:
+  Stages(const Options &options, Diagnostics &diagnostics)
+      : options(options), diagnostics(diagnostics) {}
+
+  /// The module that is printed, and with `spirv.validate` also verified, after each stage.
+  void watch(const llvm::Module *module) { watched = module; }
+
+  void run(std::string_view name, llvm::function_ref<void()> stage);
+
+  /// Also warns of each name in `printAfter` that is no stage.
+  std::string finishReport();
+
+private:
+  using Duration = std::chrono::duration<double, std::milli>;
+
+  const Options &options;
+  Diagnostics &diagnostics;
+  const llvm::Module *watched = nullptr;
+  std::vector<std::pair<std::string_view, Duration>> times;
+  std::string report;
+};
+
+} // namespace clast::compiler

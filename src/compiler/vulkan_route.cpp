@@ -1,0 +1,58 @@
+#include "compiler/routes.h"
+
+#include "builtins/builtins.h"
+#include "transforms/optimize.h"
+#include "transforms/regularize.h"
+#include "transforms/wrap_called_kernels.h"
+#include "vulkan/check_legal.h"
+#include "vulkan/control_flow/structure.h"
+#include "vulkan/memory/lower_memory.h"
+#include "vulkan/memory/simple_accesses.h"
+#include "vulkan/prepare.h"
+#include "vulkan/printf.h"
+#include "vulkan/work_items.h"
+#include "writer/writer.h"
+
+namespace clast::compiler {
+
+spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stages &stages,
+                              Reflection &reflection, Diagnostics &diagnostics) {
+  using namespace vulkan;
+  Interface interface;
+  PointsTo pointsTo;
+  ir::Structure structure;
+  spirv::Words words;
+
+  stages.run("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
+  stages.run("close-program", [&] { closeProgram(module, options, diagnostics); });
+  stages.run("describe-kernels",
+             [&] { interface = describeKernels(module, options, diagnostics); });
+  stages.run("unpack-arguments", [&] { unpackValueArguments(module, interface); });
+  stages.run("builtins", [&] { builtins::expandCalls(module, options, diagnostics); });
+  stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
+  stages.run("work-group-size", [&] { foldRequiredWorkGroupSizes(module, interface); });
+  stages.run("optimize", [&] { transforms::optimize(module, options); });
+  stages.run("printf", [&] { lowerPrintf(module, options, interface.reflection, diagnostics); });
+  // This may bring in constant tables, so it comes before memory is analyzed.
+  stages.run("float-operations",
+             [&] { builtins::lowerFloatOperations(module, options, diagnostics); });
+  stages.run("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
+  stages.run("specialize", [&] { pointsTo = specializeFunctions(module, interface, diagnostics); });
+  stages.run("work-items", [&] { lowerWorkItems(module, interface, options); });
+  stages.run("bindings", [&] { assignBindings(module, interface, options, diagnostics); });
+  stages.run("check-calls", [&] { checkCallsAreDefined(module, diagnostics); });
+  stages.run("memory", [&] { lowerMemory(module, pointsTo, interface, options, diagnostics); });
+  stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
+  stages.run("clean-up", [&] { transforms::cleanUp(module); });
+  stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
+  stages.run("structure", [&] { structure = structureControlFlow(module); });
+  stages.run("check", [&] { checkLegal(module, options, diagnostics); });
+  stages.run("write", [&] {
+    words = writer::writeVulkan(module, structure, interface.reflection, options, diagnostics);
+  });
+
+  reflection = std::move(interface.reflection);
+  return words;
+}
+
+} // namespace clast::compiler

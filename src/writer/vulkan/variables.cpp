@@ -1,0 +1,171 @@
+#include "writer/vulkan/vulkan_writer.h"
+
+using namespace llvm;
+
+namespace clast::writer {
+namespace {
+
+bool isBlock(spv::StorageClass storage) {
+  return storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassUniform ||
+         storage == spv::StorageClassPushConstant;
+}
+
+} // namespace
+
+Id VulkanWriter::imageType(const TargetExtType &type) {
+  enum Parameter { Dim, Depth, Arrayed, Multisampled, Sampled, Format, Count };
+  if (type.getNumTypeParameters() != 1 || type.getNumIntParameters() < Count)
+    return 0;
+  bool isSampled = type.getIntParameter(Sampled) == 1;
+  if (type.getIntParameter(Dim) == spv::Dim1D)
+    builder.requireCapability(isSampled ? spv::CapabilitySampled1D : spv::CapabilityImage1D);
+  if (type.getIntParameter(Dim) == spv::DimBuffer)
+    builder.requireCapability(isSampled ? spv::CapabilitySampledBuffer
+                                        : spv::CapabilityImageBuffer);
+  IdList operands = {typeOf(type.getTypeParameter(0))};
+  append_range(operands, type.int_params().take_front(Count));
+  return builder.type(spv::OpTypeImage, operands);
+}
+
+Id VulkanWriter::writeOpaqueType(Type *type) {
+  auto *handle = dyn_cast<TargetExtType>(type);
+  StringRef name = handle ? handle->getName() : "";
+  if (name == "spirv.Sampler")
+    return builder.type(spv::OpTypeSampler);
+  Id image = name == "spirv.Image" || name == "spirv.SampledImage" ? imageType(*handle) : 0;
+  return image != 0 && name == "spirv.SampledImage" ? builder.type(spv::OpTypeSampledImage, {image})
+                                                    : image;
+}
+
+Id VulkanWriter::pointerType(spv::StorageClass storage, Id pointee) {
+  if (storage == spv::StorageClassStorageBuffer)
+    requireUnlessCore("SPV_KHR_storage_buffer_storage_class", spirvVersion(1, 3));
+  return builder.type(spv::OpTypePointer, {storage, pointee});
+}
+
+void VulkanWriter::requireNarrowStorage(Type *element) {
+  if (element->getScalarSizeInBits() == 8) {
+    builder.requireCapability(spv::CapabilityStorageBuffer8BitAccess);
+    requireUnlessCore("SPV_KHR_8bit_storage", spirvVersion(1, 5));
+  } else if (element->getScalarSizeInBits() == 16) {
+    builder.requireCapability(spv::CapabilityStorageBuffer16BitAccess);
+    requireUnlessCore("SPV_KHR_16bit_storage", spirvVersion(1, 3));
+  }
+}
+
+Id VulkanWriter::blockType(ArrayType *array, bool isWordBlock) {
+  if (Id known = bufferBlocks.lookup(array))
+    return known;
+  Type *element = array->getElementType();
+  uint32_t stride = element->getPrimitiveSizeInBits() / 8;
+  uint32_t length = array->getNumElements();
+  requireNarrowStorage(element);
+  IdList members(isWordBlock ? length : 1, typeOf(element));
+  if (!isWordBlock) {
+    members[0] = length == 0 ? builder.distinctType(spv::OpTypeRuntimeArray, {members[0]})
+                             : builder.distinctType(spv::OpTypeArray,
+                                                    {members[0], builder.uintConstant(length)});
+    builder.decorate(members[0], spv::DecorationArrayStride, {stride});
+  }
+  Id block = builder.distinctType(spv::OpTypeStruct, members);
+  builder.decorate(block, spv::DecorationBlock);
+  for (uint32_t member = 0; member < members.size(); ++member)
+    builder.decorateMember(block, member, spv::DecorationOffset, {member * stride});
+  return bufferBlocks[array] = block;
+}
+
+Id VulkanWriter::writeVariable(const GlobalVariable &variable) {
+  ir::VariableInfo info = ir::variableInfo(variable).value_or(ir::VariableInfo());
+  auto *array = dyn_cast<ArrayType>(variable.getValueType());
+  Id type = 0;
+  if (isBlock(info.storage))
+    type = blockType(array, info.isWordBlock);
+  else if (info.lengthSpecId)
+    type = builder.type(spv::OpTypeArray,
+                        {typeOf(array->getElementType()), specConstant(*info.lengthSpecId, 1)});
+  else
+    type = typeOf(variable.getValueType());
+
+  IdList operands = {info.storage};
+  if (variable.hasInitializer())
+    operands.push_back(idOf(variable.getInitializer()));
+  Id id = builder.addValue(Section::Globals, spv::OpVariable, pointerType(info.storage, type),
+                           operands);
+  if (variable.hasName())
+    builder.name(id, variable.getName());
+  if (info.storage == spv::StorageClassUniformConstant ||
+      (isBlock(info.storage) && info.storage != spv::StorageClassPushConstant)) {
+    builder.decorate(id, spv::DecorationDescriptorSet, {info.descriptor.set});
+    builder.decorate(id, spv::DecorationBinding, {info.descriptor.binding});
+  }
+  for (auto [isSet, decoration] : {std::pair(info.aliased, spv::DecorationAliased),
+                                   {info.restricted, spv::DecorationRestrict},
+                                   {info.nonWritable, spv::DecorationNonWritable},
+                                   {info.nonReadable, spv::DecorationNonReadable},
+                                   {info.coherent, spv::DecorationCoherent},
+                                   {info.isVolatile, spv::DecorationVolatile}})
+    if (isSet)
+      builder.decorate(id, decoration);
+  return id;
+}
+
+Id VulkanWriter::builtInVariable(spv::BuiltIn builtIn, Type *type) {
+  Id &id = builtIns[builtIn];
+  if (id == 0) {
+    id = builder.addValue(Section::Globals, spv::OpVariable,
+                          pointerType(spv::StorageClassInput, typeOf(type)),
+                          {spv::StorageClassInput});
+    builder.decorate(id, spv::DecorationBuiltIn, {builtIn});
+    if (builtIn >= spv::BuiltInSubgroupSize)
+      builder.requireCapability(spv::CapabilityGroupNonUniform);
+    if (builtIn >= spv::BuiltInSubgroupEqMask)
+      builder.requireCapability(spv::CapabilityGroupNonUniformBallot);
+  }
+  listedVariables[currentFunction].insert(id);
+  return id;
+}
+
+/// Coherence can be declared only on a block's member.
+Id VulkanWriter::coherentPointerType(Type *pointee) {
+  Id &id = coherentPointers[pointee];
+  if (id == 0) {
+    Id block = builder.distinctType(spv::OpTypeStruct, {typeOf(pointee)});
+    builder.decorate(block, spv::DecorationBlock);
+    builder.decorateMember(block, 0, spv::DecorationOffset, {0});
+    builder.decorateMember(block, 0, spv::DecorationCoherent);
+    id = pointerType(spv::StorageClassPhysicalStorageBuffer, block);
+  }
+  return id;
+}
+
+VulkanWriter::Pointer VulkanWriter::emitPointer(const Value *address, Type *pointee) {
+  if (const auto *conversion = dyn_cast<IntToPtrInst>(address)) {
+    spv::StorageClass storage = spv::StorageClassPhysicalStorageBuffer;
+    requireNarrowStorage(pointee);
+    Id type = pointerType(storage, typeOf(pointee));
+    Id number = idOf(conversion->getOperand(0));
+    if (!ir::isCoherentDevicePointer(*address))
+      return {emit(spv::OpConvertUToPtr, type, {number}), storage};
+    Id block = emit(spv::OpConvertUToPtr, coherentPointerType(pointee), {number});
+    return {emit(spv::OpAccessChain, type, {block, builder.uintConstant(0)}), storage};
+  }
+
+  const auto *element = dyn_cast<CallInst>(address);
+  const Value *base = element ? element->getArgOperand(0) : address;
+  ir::VariableInfo info = {spv::StorageClassFunction};
+  IdList chain = {idOf(base)};
+  if (const auto *variable = dyn_cast<GlobalVariable>(base)) {
+    info = ir::variableInfo(*variable).value_or(ir::VariableInfo());
+    if (version >= spirvVersion(1, 4))
+      listedVariables[currentFunction].insert(chain.front());
+  }
+  if (!element || element->arg_size() == 1)
+    return {chain.front(), info.storage};
+  if (isBlock(info.storage) && !info.isWordBlock)
+    chain.push_back(builder.uintConstant(0));
+  chain.push_back(idOf(element->getArgOperand(1)));
+  return {emit(spv::OpAccessChain, pointerType(info.storage, typeOf(pointee)), chain),
+          info.storage};
+}
+
+} // namespace clast::writer
