@@ -2,6 +2,8 @@
 
 #include "transforms/pass_runner.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
@@ -46,6 +48,14 @@ void runScalarPasses(Function &function, PassRunner &runner) {
   runner.simplify(function);
 }
 
+/// `IRBuilder` leaves these behind where folding needs the data layout.
+void foldConstantExpressions(Function &function) {
+  for (Instruction &instruction : instructions(function))
+    for (Use &operand : instruction.operands())
+      if (isa<ConstantExpr, ConstantAggregate>(operand))
+        operand = ConstantFoldConstant(cast<Constant>(operand), function.getDataLayout());
+}
+
 } // namespace
 
 void optimize(Module &module, const Options &options) {
@@ -71,6 +81,7 @@ void cleanUp(Module &module) {
       continue;
     runner.removeRedundancy(function);
     runner.forget(function);
+    foldConstantExpressions(function);
     for (BasicBlock &block : reverse(function))
       for (Instruction &instruction : make_early_inc_range(reverse(block)))
         if (isInstructionTriviallyDead(&instruction))
