@@ -27,6 +27,20 @@ struct Pitches {
   }
 };
 
+/// Calls `visit(toOffset, fromOffset, size)` for the longest runs of a box's bytes that are
+/// contiguous on both sides of a copy.
+template <class Visit>
+void forEachRun(const Pitches &to, const Pitches &from, Extent extent, const Visit &visit) {
+  if (extent[1] == 1 || (to.row == extent[0] && from.row == extent[0])) {
+    extent = {extent[0] * extent[1], 1, extent[2]};
+    if (to.slice == extent[0] && from.slice == extent[0])
+      extent = {extent[0] * extent[2], 1, 1};
+  }
+  for (uint64_t slice = 0; slice < extent[2]; ++slice)
+    for (uint64_t row = 0; row < extent[1]; ++row)
+      visit(to.offsetOf({0, row, slice}), from.offsetOf({0, row, slice}), extent[0]);
+}
+
 /// Each of these says where a box starts.
 struct HostBox {
   std::byte *data = nullptr;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -42,8 +41,6 @@ private:
 
   std::string folder;
   uint64_t capacity;
-  /// Starts high, so that a process's first store checks the folder's size.
-  std::atomic<uint64_t> storedSinceTrim = UINT64_MAX / 2;
 };
 
 } // namespace clast::runtime

@@ -9,6 +9,8 @@ namespace clast::runtime {
 
 enum class ImageType { Image1D, Image1DBuffer, Image1DArray, Image2D, Image2DArray, Image3D };
 
+VkImageType vulkanTypeOf(ImageType type);
+
 struct ImageDescription {
   ImageType type = ImageType::Image2D;
   ImageFormat format;
@@ -63,6 +65,7 @@ public:
   bool takeFirstUse() { return !std::exchange(used, true); }
 
 private:
+  VkFormat imageFormat() const;
   Status createImage(const ImageDescription &shape);
   Outcome<Owned<VkImageView>> createView(uint32_t levels) const;
   Status createTexelView(VkFormat format, uint64_t offset, uint64_t size);

@@ -32,6 +32,9 @@ struct KernelInterface {
   std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
   std::vector<ValueBuffer> valueBuffers;
   uint32_t pushConstantSize = 0;
+
+  /// An index into `valueBuffers`, or their number if none is bound there.
+  size_t valueBufferAt(DescriptorBinding where) const;
 };
 
 /// Fails if the kernel needs more than the device has.

@@ -22,6 +22,10 @@ struct LocalMemory {
 using ArgumentValue = std::variant<std::monostate, ValueBytes, BufferRange, LocalMemory,
                                    std::shared_ptr<Image>, Sampler>;
 
+/// The member of `ArgumentValue` that an argument takes.
+enum class ValueClass { Bytes, Buffer, Local, Image, Sampler };
+ValueClass valueClassOf(ArgumentKind kind);
+
 /// One run of a kernel, checked and with its pipelines made. It can be queued any number of times.
 struct Launch {
   struct Dispatch {

@@ -26,6 +26,10 @@ class Module : public std::enable_shared_from_this<Module> {
 public:
   static Outcome<std::shared_ptr<Module>> create(Device &device, std::span<const uint32_t> words,
                                                  const ModuleOptions &options = {});
+  /// For a module that does not carry its reflection.
+  static Outcome<std::shared_ptr<Module>> create(Device &device, std::span<const uint32_t> words,
+                                                 Reflection reflection,
+                                                 const ModuleOptions &options);
   Module(Device &device, Reflection reflection);
   ~Module();
 

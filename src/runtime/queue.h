@@ -28,8 +28,9 @@ struct Timing {
 };
 
 /// A device's work, which takes effect in the order queued. Commands are sent in batches, and
-/// those that touch different memory may overlap. Host memory that a command names must stay valid
-/// and untouched until the command is complete. Ranges and boxes must lie within their objects.
+/// those that touch different memory may overlap. A read fills host memory by the time that it is
+/// complete. A write has taken the bytes when it returns, unless they are pinned. Ranges and boxes
+/// must lie within their objects.
 class Queue {
 public:
   explicit Queue(Device &device);
@@ -50,6 +51,7 @@ public:
 
   /// Lets the device itself read and write host boxes that lie in a `Placement::Host` buffer.
   void registerPinned(const std::shared_ptr<Buffer> &buffer);
+  bool isPinned(const HostBox &box, const Extent &extent);
 
   /// Times the commands that `work` queues. They overlap with no others.
   Outcome<std::shared_ptr<const Timing>> timed(const std::function<Status()> &work);
@@ -63,8 +65,8 @@ public:
   Status flushIfWorthwhile();
   Status wait(Ticket ticket);
   Status finish() { return wait(ticket()); }
-  /// Gives work that was already sent some time to end, and does nothing else.
-  void settle(std::chrono::nanoseconds patience);
+  /// Gives the part of that work that was sent some time to end, but completes none of it.
+  void settle(Ticket ticket, std::chrono::nanoseconds patience);
 
 private:
   Device &device;

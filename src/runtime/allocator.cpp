@@ -1,0 +1,201 @@
+#include "runtime/allocator.h"
+
+#include "runtime/device.h"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace clast::runtime {
+namespace {
+
+constexpr uint64_t smallestBlock = uint64_t{4} << 20;
+constexpr uint64_t largestSharedBlock = uint64_t{128} << 20;
+/// Unused blocks are kept up to this total, for programs that allocate and free in a loop.
+constexpr uint64_t idleBytesToKeep = uint64_t{256} << 20;
+
+constexpr VkFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+constexpr VkFlags mappable =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+constexpr VkFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+
+/// How well memory with these flags suits a placement; 0 if it cannot serve.
+int suitability(VkFlags flags, Placement placement, bool unified) {
+  bool isMappable = (flags & mappable) == mappable;
+  bool isLocal = flags & local;
+  bool isCached = flags & cached;
+  if (flags & ~(local | mappable | cached))
+    return 0;
+  switch (placement) {
+  case Placement::Device: return !isLocal ? 0 : 1 + (unified ? isMappable + isCached : !isMappable);
+  case Placement::Host: return isMappable ? 1 + 2 * isCached + !isLocal : 0;
+  case Placement::Upload: return isMappable ? 1 + isLocal : 0;
+  }
+  return 0;
+}
+
+bool sharesHostMemory(const Adapter &adapter) {
+  if (adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
+    return false;
+  const VkMemoryType *types = adapter.memory.memoryTypes;
+  return std::any_of(types, types + adapter.memory.memoryTypeCount, [](const VkMemoryType &type) {
+    return type.propertyFlags == (local | mappable | cached);
+  });
+}
+
+std::optional<Allocation> carve(MemoryBlock &block, uint64_t size, uint64_t alignment) {
+  for (auto [offset, length] : block.freeRanges) {
+    uint64_t start = roundUp(offset, alignment);
+    if (start + size > offset + length)
+      continue;
+    block.freeRanges.erase(offset);
+    if (start != offset)
+      block.freeRanges[offset] = start - offset;
+    if (start + size != offset + length)
+      block.freeRanges[start + size] = offset + length - start - size;
+    return Allocation{&block, start, size};
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+Allocator::Allocator(Device &device, bool stageTransfers)
+    : device(device), unified(!stageTransfers && sharesHostMemory(device.adapter())) {
+  // Buffers with the same usage accept the same memory types, whatever their size.
+  if (Outcome<Owned<VkBuffer>> sample = createBuffer(1)) {
+    VkMemoryRequirements requirements;
+    device.vk().GetBufferMemoryRequirements(device.handle(), *sample, &requirements);
+    bufferTypeBits = requirements.memoryTypeBits;
+  }
+}
+
+Outcome<Allocation> Allocator::allocateBuffer(uint64_t size, Placement placement) {
+  uint64_t alignment = std::max(device.adapter().bufferAlignment, 256U);
+  return allocate({roundUp(size, alignment), alignment, bufferTypeBits, placement, true});
+}
+
+Outcome<Allocation> Allocator::allocateImage(const VkMemoryRequirements &requirements) {
+  return allocate({requirements.size, requirements.alignment, requirements.memoryTypeBits,
+                   Placement::Device, false});
+}
+
+Outcome<Allocation> Allocator::allocate(const Request &request) {
+  const VkPhysicalDeviceMemoryProperties &memory = device.adapter().memory;
+  std::vector<std::pair<int, uint32_t>> candidates;
+  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+    int score = suitability(memory.memoryTypes[type].propertyFlags, request.placement, unified);
+    uint64_t heapSize = memory.memoryHeaps[memory.memoryTypes[type].heapIndex].size;
+    if (score != 0 && (request.typeBits >> type & 1) && request.size <= heapSize)
+      candidates.emplace_back(-score, type);
+  }
+  std::ranges::sort(candidates);
+
+  std::lock_guard lock(mutex);
+  for (auto [score, type] : candidates)
+    if (Outcome<Allocation> allocation = allocateOfType(request, type))
+      return allocation;
+  return Failure{Fault::OutOfDeviceMemory,
+                 "cannot allocate " + std::to_string(request.size) + " bytes: out of memory"};
+}
+
+Outcome<Allocation> Allocator::allocateOfType(const Request &request, uint32_t type) {
+  uint64_t held = 0;
+  for (MemoryBlock &block : blocks) {
+    if (block.type != type || (block.buffer != VK_NULL_HANDLE) != request.forBuffers)
+      continue;
+    held += block.size;
+    // A small object would keep a block of a large one from being released.
+    if (block.size > largestSharedBlock && request.size < block.size / 2)
+      continue;
+    if (std::optional<Allocation> allocation = carve(block, request.size, request.alignment))
+      return *allocation;
+  }
+
+  uint64_t grown = std::clamp(std::bit_ceil(held + 1), smallestBlock, largestSharedBlock);
+  Outcome<MemoryBlock> block = createBlock(std::max(grown, request.size), type, request.forBuffers);
+  if (!block) {
+    releaseUnusedBlocks(0);
+    block = createBlock(request.size, type, request.forBuffers);
+  }
+  blocks.push_back(CLAST_TRY(std::move(block)));
+  return *carve(blocks.back(), request.size, request.alignment);
+}
+
+Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size) const {
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size};
+  info.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+               VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
+  if (device.adapter().hasDeviceAddresses())
+    info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  return device.create(device.vk().CreateBuffer, device.vk().DestroyBuffer, info,
+                       "create a buffer");
+}
+
+Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, bool forBuffers) {
+  const DeviceFunctions &vk = device.vk();
+  MemoryBlock block{.size = size, .type = type, .freeRanges = {{0, size}}};
+  VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, size, type};
+  VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                  VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  bool addressed = forBuffers && device.adapter().hasDeviceAddresses();
+  if (addressed)
+    info.pNext = &flags;
+  if (forBuffers) {
+    block.buffer = CLAST_TRY(createBuffer(size));
+    VkMemoryRequirements requirements;
+    vk.GetBufferMemoryRequirements(device.handle(), block.buffer, &requirements);
+    info.allocationSize = requirements.size;
+  }
+  block.memory = CLAST_TRY(device.create(vk.AllocateMemory, vk.FreeMemory, info, "allocate"));
+  if (!forBuffers)
+    return block;
+
+  CLAST_TRY(check(vk.BindBufferMemory(device.handle(), block.buffer, block.memory, 0), "allocate"));
+  if ((device.adapter().memory.memoryTypes[type].propertyFlags & mappable) == mappable) {
+    void *mapped = nullptr;
+    CLAST_TRY(check(vk.MapMemory(device.handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
+                    "map memory"));
+    block.mapped = static_cast<std::byte *>(mapped);
+  }
+  if (addressed) {
+    VkBufferDeviceAddressInfo buffer{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                     block.buffer};
+    block.address = vk.GetBufferDeviceAddress(device.handle(), &buffer);
+  }
+  return block;
+}
+
+void Allocator::free(const Allocation &allocation) {
+  if (!allocation.block)
+    return;
+  std::lock_guard lock(mutex);
+  auto &ranges = allocation.block->freeRanges;
+  auto range = ranges.emplace(allocation.offset, allocation.size).first;
+  auto mergeWithNext = [&](auto first) {
+    auto next = std::next(first);
+    if (next != ranges.end() && first->first + first->second == next->first) {
+      first->second += next->second;
+      ranges.erase(next);
+    }
+  };
+  mergeWithNext(range);
+  if (range != ranges.begin())
+    mergeWithNext(std::prev(range));
+  if (allocation.block->isUnused())
+    releaseUnusedBlocks(idleBytesToKeep);
+}
+
+void Allocator::releaseUnusedBlocks(uint64_t bytesToKeep) {
+  blocks.remove_if([&](const MemoryBlock &block) {
+    if (!block.isUnused())
+      return false;
+    if (block.size > bytesToKeep)
+      return true;
+    bytesToKeep -= block.size;
+    return false;
+  });
+}
+
+} // namespace clast::runtime

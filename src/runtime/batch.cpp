@@ -1,0 +1,137 @@
+#include "runtime/batch.h"
+
+#include <algorithm>
+
+namespace clast::runtime {
+namespace {
+
+/// A pool has this many sets, and this many descriptors of each type.
+constexpr uint32_t poolCapacity = 1024;
+
+bool resetsQueriesOnHost(const Device &device) {
+  return device.adapter().vulkanFeatures.hostQueryReset.hostQueryReset;
+}
+
+} // namespace
+
+Outcome<std::shared_ptr<Batch>> Batch::create(Device &device) {
+  const DeviceFunctions &vk = device.vk();
+  auto batch = std::make_shared<Batch>(device);
+  VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                               VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, device.adapter().queueFamily};
+  batch->commandPool = CLAST_TRY(
+      device.create(vk.CreateCommandPool, vk.DestroyCommandPool, pool, "create a command pool"));
+  VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  batch->fence = CLAST_TRY(device.create(vk.CreateFence, vk.DestroyFence, fence, "create a fence"));
+  VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                     batch->commandPool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  CLAST_TRY(check(vk.AllocateCommandBuffers(device.handle(), &buffer, &batch->commands),
+                  "create a command buffer"));
+  CLAST_TRY(batch->begin());
+  return batch;
+}
+
+Status Batch::begin() {
+  const DeviceFunctions &vk = device.vk();
+  CLAST_TRY(check(vk.ResetCommandPool(device.handle(), commandPool, 0), "reset a command pool"));
+  for (; poolsInUse != 0; --poolsInUse)
+    vk.ResetDescriptorPool(device.handle(), descriptorPools[poolsInUse - 1], 0);
+  if (queries && !stamps.empty() && resetsQueriesOnHost(device))
+    vk.ResetQueryPool(device.handle(), queries, 0, stamps.size());
+  descriptorsLeft = commandCount = stagedBytes = 0;
+  stamps.clear();
+  keptAlive.clear();
+  completions.clear();
+  hostWrites.clear();
+  VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  return check(vk.BeginCommandBuffer(commands, &info), "record commands");
+}
+
+Status Batch::resetFence() {
+  VkFence handle = fence;
+  return check(device.vk().ResetFences(device.handle(), 1, &handle), "reset a fence");
+}
+
+Status Batch::submit(VkQueue queue) {
+  CLAST_TRY(check(device.vk().EndCommandBuffer(commands), "record commands"));
+  VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                    .commandBufferCount = 1,
+                    .pCommandBuffers = &commands};
+  submitTime = hostTime();
+  return check(device.vk().QueueSubmit(queue, 1, &info, fence), "submit work");
+}
+
+Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
+  VkFence handle = fence;
+  VkResult result = nanoseconds == 0
+                        ? device.vk().GetFenceStatus(device.handle(), handle)
+                        : device.vk().WaitForFences(device.handle(), 1, &handle, true, nanoseconds);
+  CLAST_TRY(check(result, "wait for the device"));
+  return result == VK_SUCCESS;
+}
+
+Status Batch::addDescriptorPool() {
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER; ++type)
+    if (type != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
+      sizes.push_back({static_cast<VkDescriptorType>(type), poolCapacity});
+  VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                  .maxSets = poolCapacity,
+                                  .poolSizeCount = uint32_t(sizes.size()),
+                                  .pPoolSizes = sizes.data()};
+  descriptorPools.push_back(
+      CLAST_TRY(device.create(device.vk().CreateDescriptorPool, device.vk().DestroyDescriptorPool,
+                              info, "create a descriptor pool")));
+  return {};
+}
+
+Outcome<VkDescriptorSet> Batch::allocateSet(VkDescriptorSetLayout layout,
+                                            uint32_t descriptorCount) {
+  if (descriptorCount > descriptorsLeft) {
+    if (poolsInUse == descriptorPools.size())
+      CLAST_TRY(addDescriptorPool());
+    ++poolsInUse;
+    descriptorsLeft = poolCapacity;
+  }
+  descriptorsLeft -= std::min(descriptorCount, descriptorsLeft);
+  VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                   descriptorPools[poolsInUse - 1], 1, &layout};
+  VkDescriptorSet set = VK_NULL_HANDLE;
+  CLAST_TRY(check(device.vk().AllocateDescriptorSets(device.handle(), &info, &set),
+                  "allocate descriptors"));
+  return set;
+}
+
+Status Batch::writeStamp(Stamp stamp) {
+  const DeviceFunctions &vk = device.vk();
+  if (!queries && device.adapter().timestampBits != 0) {
+    VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                               .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                               .queryCount = maxStamps};
+    queries = CLAST_TRY(
+        device.create(vk.CreateQueryPool, vk.DestroyQueryPool, info, "create timestamps"));
+    if (resetsQueriesOnHost(device))
+      vk.ResetQueryPool(device.handle(), queries, 0, maxStamps);
+  }
+  if (queries) {
+    if (stamps.empty() && !resetsQueriesOnHost(device))
+      vk.CmdResetQueryPool(commands, queries, 0, maxStamps);
+    vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, stamps.size());
+  }
+  stamps.push_back(std::move(stamp));
+  return {};
+}
+
+Outcome<std::vector<uint64_t>> Batch::readStamps() const {
+  std::vector<uint64_t> ticks(queries ? stamps.size() : 0);
+  if (!ticks.empty())
+    CLAST_TRY(check(device.vk().GetQueryPoolResults(
+                        device.handle(), queries, 0, ticks.size(), ticks.size() * sizeof(uint64_t),
+                        ticks.data(), sizeof(uint64_t),
+                        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+                    "read timestamps"));
+  return ticks;
+}
+
+} // namespace clast::runtime

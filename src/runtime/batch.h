@@ -1,0 +1,64 @@
+#pragma once
+
+#include "runtime/queue.h"
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace clast::runtime {
+
+/// A command buffer, and all that lives as long as its work does. Batches are reused.
+class Batch {
+public:
+  static constexpr uint32_t maxStamps = 512;
+
+  /// A timestamp, and the timing that takes it as its start or its end.
+  struct Stamp {
+    std::shared_ptr<Timing> timing;
+    bool isEnd = false;
+    /// The work ends with a copy on the host, which the device's clock does not see.
+    bool endsOnHost = false;
+  };
+
+  static Outcome<std::shared_ptr<Batch>> create(Device &device);
+  explicit Batch(Device &device) : device(device) {}
+
+  /// Lets go of the last work and starts recording.
+  Status begin();
+  /// Needed before each submission, while no thread waits for the last.
+  Status resetFence();
+  Status submit(VkQueue queue);
+  /// Whether the work ended within that time.
+  Outcome<bool> wait(uint64_t nanoseconds) const;
+
+  Outcome<VkDescriptorSet> allocateSet(VkDescriptorSetLayout layout, uint32_t descriptorCount);
+  Status writeStamp(Stamp stamp);
+  /// The device's ticks for each of `stamps`; empty if it has no timestamps.
+  Outcome<std::vector<uint64_t>> readStamps() const;
+
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  Ticket ticket = 0;
+  uint32_t commandCount = 0;
+  uint64_t stagedBytes = 0;
+  uint64_t submitTime = 0;
+  std::vector<Stamp> stamps;
+  std::vector<std::shared_ptr<const void>> keptAlive;
+  /// Run in order when the work has ended.
+  std::vector<std::function<void()>> completions;
+  /// Host memory that `completions` write.
+  std::vector<std::span<const std::byte>> hostWrites;
+
+private:
+  Status addDescriptorPool();
+
+  Device &device;
+  Owned<VkCommandPool> commandPool;
+  Owned<VkFence> fence;
+  Owned<VkQueryPool> queries;
+  std::vector<Owned<VkDescriptorPool>> descriptorPools;
+  size_t poolsInUse = 0;
+  uint32_t descriptorsLeft = 0;
+};
+
+} // namespace clast::runtime

@@ -1,0 +1,24 @@
+#include "runtime/buffer.h"
+
+#include "runtime/device.h"
+
+#include <algorithm>
+
+namespace clast::runtime {
+
+Outcome<std::shared_ptr<Buffer>> Buffer::create(Device &device, uint64_t size,
+                                                Placement placement) {
+  uint64_t limit = device.adapter().maxBufferSize;
+  if (placement == Placement::Device && size > limit)
+    return Failure{Fault::OutOfDeviceMemory, "a buffer of " + std::to_string(size) +
+                                                 " bytes is past the device's limit of " +
+                                                 std::to_string(limit)};
+  Allocator &allocator = device.allocator();
+  Allocation allocation = CLAST_TRY(allocator.allocateBuffer(std::max(size, padding), placement));
+  std::byte *mapped = allocation.block->mapped;
+  bool reachable = mapped && (placement != Placement::Device || allocator.isUnified());
+  return std::make_shared<Buffer>(allocator, allocation, size,
+                                  reachable ? mapped + allocation.offset : nullptr);
+}
+
+} // namespace clast::runtime

@@ -1,0 +1,107 @@
+#include "runtime/device.h"
+
+#include "runtime/buffer.h"
+#include "runtime/probes.h"
+#include "runtime/queue.h"
+
+namespace clast::runtime {
+namespace {
+
+VkSamplerAddressMode addressModeOf(uint32_t mask) {
+  // Repeating needs normalized coordinates, in OpenCL as in Vulkan.
+  bool normalized = mask & samplerBits::normalized;
+  uint32_t mode = mask & samplerBits::addressMask;
+  if (mode == samplerBits::clamp)
+    return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
+  if (mode == samplerBits::repeat && normalized)
+    return VK_SAMPLER_ADDRESS_MODE_REPEAT;
+  if (mode == samplerBits::mirroredRepeat && normalized)
+    return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+  return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+}
+
+VkSamplerCreateInfo describeSampler(const Sampler &sampler) {
+  bool normalized = sampler.mask & samplerBits::normalized;
+  VkFilter filter = sampler.mask & samplerBits::linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+  VkSamplerAddressMode mode = addressModeOf(sampler.mask);
+  return {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+          .magFilter = filter,
+          .minFilter = filter,
+          .mipmapMode = normalized && sampler.linearMipFilter ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                              : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+          .addressModeU = mode,
+          .addressModeV = mode,
+          .addressModeW = mode,
+          .minLod = normalized ? sampler.minLod : 0,
+          .maxLod = normalized ? sampler.maxLod : 0,
+          .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
+          .unnormalizedCoordinates = !normalized};
+}
+
+} // namespace
+
+Device::Device(const Instance &instance, const Adapter &adapter, const DeviceOptions &options)
+    : owner(instance), description(adapter), probedFeatures(adapter.features),
+      diskCache(options.cacheFolder) {}
+
+Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Adapter &adapter,
+                                              const DeviceOptions &options) {
+  std::unique_ptr<Device> device(new Device(instance, adapter, options));
+  CLAST_TRY(device->connect());
+  device->memory = std::make_unique<Allocator>(*device, options.stageTransfers);
+  device->commandQueue = std::make_unique<Queue>(*device);
+  device->placeholderBuffer = CLAST_TRY(Buffer::create(*device, adapter.bufferAlignment));
+  ProbeResults probed = CLAST_TRY(probe(*device));
+  device->probedFeatures = probed.features;
+  device->probedLoopCap = probed.loopCap;
+  return device;
+}
+
+Device::~Device() {
+  commandQueue.reset();
+  placeholderBuffer.reset();
+  samplers.clear();
+  memory.reset();
+  if (device)
+    functions.DestroyDevice(device, nullptr);
+}
+
+Status Device::connect() {
+  float priority = 1;
+  VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                .queueFamilyIndex = description.queueFamily,
+                                .queueCount = 1,
+                                .pQueuePriorities = &priority};
+  VulkanFeatures features = description.vulkanFeatures;
+  VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                          .pNext = chainFeatures(description, features),
+                          .queueCreateInfoCount = 1,
+                          .pQueueCreateInfos = &queue,
+                          .enabledExtensionCount = uint32_t(description.extensions.size()),
+                          .ppEnabledExtensionNames = description.extensions.data(),
+                          .pEnabledFeatures = &features.core};
+  VkDevice made = VK_NULL_HANDLE;
+  CLAST_TRY(check(owner.functions().CreateDevice(description.handle, &info, nullptr, &made),
+                  "open the device"));
+  device = made;
+  functions = loadFunctions(owner.functions().GetDeviceProcAddr, device);
+  return {};
+}
+
+std::string Device::warning() const {
+  if (probedLoopCap == 0)
+    return {};
+  return description.driver + " silently ends loops after " + std::to_string(probedLoopCap) +
+         " iterations, so kernels that run longer give wrong results on " + description.name;
+}
+
+Outcome<VkSampler> Device::sampler(const Sampler &sampler) {
+  std::lock_guard lock(samplerMutex);
+  Owned<VkSampler> &known = samplers[sampler];
+  if (!known)
+    known = CLAST_TRY(create(functions.CreateSampler, functions.DestroySampler,
+                             describeSampler(sampler), "create a sampler"));
+  return VkSampler(known);
+}
+
+} // namespace clast::runtime

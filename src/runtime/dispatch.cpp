@@ -1,0 +1,271 @@
+#include "runtime/dispatch.h"
+
+#include "runtime/implicit_arguments.h"
+#include "runtime/printf_format.h"
+#include "runtime/stream.h"
+
+#include <CL/cl.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace clast::runtime {
+namespace {
+
+struct Descriptor {
+  DescriptorBinding where;
+  VkDescriptorType type;
+  // The one that the type calls for.
+  VkDescriptorBufferInfo buffer{};
+  VkDescriptorImageInfo image{};
+  VkBufferView texels = VK_NULL_HANDLE;
+};
+
+Size3 rangeValue(PushConstantKind kind, const Launch &launch, const Region &region) {
+  Size3 value{};
+  for (int dimension = 0; dimension < 3; ++dimension) {
+    uint64_t global = launch.range.globalSize[dimension];
+    uint32_t offset = launch.range.globalOffset[dimension];
+    uint32_t local = launch.localSize[dimension];
+    uint32_t firstGroup = region.firstGroup[dimension];
+    switch (kind) {
+    case PushConstantKind::GlobalOffset: value[dimension] = offset; break;
+    case PushConstantKind::EnqueuedLocalSize: value[dimension] = local; break;
+    case PushConstantKind::GlobalSize: value[dimension] = global; break;
+    case PushConstantKind::RegionOffset: value[dimension] = offset + firstGroup * local; break;
+    case PushConstantKind::NumWorkGroups: value[dimension] = roundUp(global, local) / local; break;
+    case PushConstantKind::RegionGroupOffset: value[dimension] = firstGroup; break;
+    }
+  }
+  return value;
+}
+
+class LaunchRecorder {
+public:
+  explicit LaunchRecorder(const Launch &launch)
+      : launch(launch), kernel(*launch.kernel), about(kernel.reflection()), module(kernel.module()),
+        device(module.device()), pushConstants(kernel.interface().pushConstantSize) {}
+
+  Status bindAll() {
+    for (const ValueBuffer &values : kernel.interface().valueBuffers) {
+      valueBuffers.push_back(CLAST_TRY(Buffer::create(device, values.size, Placement::Upload)));
+      bindBuffer(values.descriptor, values.type, valueBuffers.back(), false);
+    }
+    for (size_t index = 0; index < about.arguments.size(); ++index)
+      CLAST_TRY(bindArgument(about.arguments[index], launch.arguments[index]));
+    for (const ImplicitArgument &implicit : about.implicitArguments)
+      bindImplicit(implicit);
+    return bindModuleResources();
+  }
+
+  Status record(Stream &stream) {
+    Batch &batch = *CLAST_TRY(stream.record(accesses));
+    batch.keptAlive.push_back(launch.kernel);
+    CLAST_TRY(recordDescriptors(batch));
+    for (const Launch::Dispatch &dispatch : launch.dispatches)
+      recordDispatch(batch.commands, dispatch);
+    if (printed && launch.onPrint)
+      batch.completions.emplace_back(
+          [buffer = printed, &strings = module.reflection().printfStrings, print = launch.onPrint] {
+            const auto *words = reinterpret_cast<const uint32_t *>(buffer->hostData());
+            print(formatPrintfBuffer({words, buffer->size() / sizeof(uint32_t)}, strings));
+          });
+    return {};
+  }
+
+private:
+  Status bindArgument(const Argument &argument, const ArgumentValue &value) {
+    if (const auto *bytes = std::get_if<ValueBytes>(&value))
+      store(argument, bytes->data());
+    else if (const auto *range = std::get_if<BufferRange>(&value))
+      bindBufferArgument(argument, *range);
+    else if (const auto *image = std::get_if<std::shared_ptr<Image>>(&value))
+      bindImage(argument, *image);
+    else if (const auto *given = std::get_if<Sampler>(&value)) {
+      Sampler sampler = *given;
+      if (takesProperty(about, argument.ordinal, ArgumentProperty::SamplerMask))
+        sampler.mask |= samplerBits::normalized;
+      return bindSampler(argument.descriptor, sampler);
+    }
+    return {};
+  }
+
+  void store(const Argument &argument, const void *value, size_t maxSize = SIZE_MAX) {
+    bool pushed = argument.kind == ArgumentKind::PodPushConstant ||
+                  argument.kind == ArgumentKind::PointerPushConstant;
+    if (argument.size != 0)
+      std::memcpy((pushed ? pushConstants.data() : valuesAt(argument.descriptor)) + argument.offset,
+                  value, std::min<size_t>(argument.size, maxSize));
+  }
+
+  std::byte *valuesAt(DescriptorBinding where) const {
+    return valueBuffers[kernel.interface().valueBufferAt(where)]->hostData();
+  }
+
+  void bindBufferArgument(const Argument &argument, const BufferRange &range) {
+    bool constant =
+        argument.kind == ArgumentKind::UniformBuffer ||
+        (argument.info && argument.info->addressQualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT);
+    bool written = !range.readOnly && !constant;
+    if (argument.kind == ArgumentKind::StorageBuffer ||
+        argument.kind == ArgumentKind::UniformBuffer)
+      return bindBuffer(argument.descriptor, descriptorTypeOf(argument.kind), range, written);
+    VkDeviceAddress address = useByAddress(range, written);
+    store(argument, &address, sizeof address);
+  }
+
+  VkDeviceAddress useByAddress(const BufferRange &range, bool written) {
+    if (!range.buffer)
+      return 0;
+    accesses.push_back(Access::of(range.buffer, range.offset, range.size, written));
+    return range.buffer->address() + range.offset;
+  }
+
+  void bindBuffer(DescriptorBinding where, VkDescriptorType type, const BufferRange &given,
+                  bool written) {
+    BufferRange range = given.buffer ? given : BufferRange(device.placeholder());
+    uint64_t size = roundUp(std::max<uint64_t>(range.size, 1), Buffer::padding);
+    accesses.push_back(Access::of(range.buffer, range.offset, size, written));
+    descriptors.push_back(
+        {where, type, {range.buffer->handle(), range.buffer->base() + range.offset, size}});
+  }
+
+  void bindImage(const Argument &argument, const std::shared_ptr<Image> &image) {
+    VkDescriptorType type = descriptorTypeOf(argument.kind);
+    if (image->description().type == ImageType::Image1DBuffer)
+      return bindTexels(argument.descriptor, type, image);
+    // An unnormalized sampler needs a view of one level; a kernel that reads others has none.
+    bool allLevels = takesProperty(about, argument.ordinal, ArgumentProperty::ImageMipLevels);
+    bool storage = argument.kind == ArgumentKind::StorageImage;
+    accesses.push_back(Access::of(image, storage));
+    descriptors.push_back(
+        {argument.descriptor,
+         type,
+         {},
+         {VK_NULL_HANDLE, image->view(storage, allLevels), VK_IMAGE_LAYOUT_GENERAL}});
+  }
+
+  void bindTexels(DescriptorBinding where, VkDescriptorType type,
+                  const std::shared_ptr<Image> &image) {
+    bool storage = type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+    const BufferRange &range = image->storage();
+    accesses.push_back(Access::of(image, storage));
+    accesses.push_back(Access::of(range.buffer, range.offset, range.size, storage));
+    descriptors.push_back({.where = where, .type = type, .texels = image->texelView(storage)});
+  }
+
+  Status bindSampler(DescriptorBinding where, const Sampler &sampler) {
+    descriptors.push_back(
+        {where, VK_DESCRIPTOR_TYPE_SAMPLER, {}, {CLAST_TRY(device.sampler(sampler))}});
+    return {};
+  }
+
+  void bindImplicit(const ImplicitArgument &implicit) {
+    if (implicit.property == ArgumentProperty::FlatImageBuffer) {
+      if (const auto *image =
+              std::get_if<std::shared_ptr<Image>>(&launch.arguments[implicit.ordinal]))
+        bindTexels(implicit.descriptor,
+                   flatDescriptorTypeOf(about.arguments[implicit.ordinal].kind), *image);
+    } else if (implicit.storage != ImplicitStorage::SpecConstant) {
+      uint32_t value = implicitValue(implicit, about, launch.arguments);
+      bool pushed = implicit.storage == ImplicitStorage::PushConstant;
+      std::memcpy((pushed ? pushConstants.data() : valuesAt(implicit.descriptor)) + implicit.offset,
+                  &value, sizeof value);
+    }
+  }
+
+  void bindModuleBuffer(const ModuleBufferBinding &binding, const BufferRange &range,
+                        bool written) {
+    if (binding.kind != ModuleBufferBinding::Kind::PointerPushConstant)
+      return bindBuffer(binding.descriptor, descriptorTypeOf(binding.kind), range, written);
+    VkDeviceAddress address = useByAddress(range, written);
+    std::memcpy(pushConstants.data() + binding.offset, &address, sizeof address);
+  }
+
+  Status bindModuleResources() {
+    const Reflection &reflection = module.reflection();
+    for (const LiteralSampler &sampler : reflection.literalSamplers)
+      CLAST_TRY(bindSampler(sampler.descriptor, {sampler.mask}));
+    if (reflection.constants)
+      bindModuleBuffer(reflection.constants->binding, module.constants(), false);
+    if (reflection.variables)
+      bindModuleBuffer(reflection.variables->binding, module.variables(), true);
+    if (!reflection.printfBuffer)
+      return {};
+    if (about.usesPrintf) {
+      uint64_t size = std::max<uint64_t>(reflection.printfBuffer->size, sizeof(uint32_t));
+      printed = CLAST_TRY(Buffer::create(device, size, Placement::Host));
+      // A record that did not fit leaves a gap, which must not read as a format's ID.
+      std::memset(printed->hostData(), 0xFF, size);
+      std::memset(printed->hostData(), 0, sizeof(uint32_t));
+    }
+    bindModuleBuffer(reflection.printfBuffer->binding, printed ? printed : BufferRange(),
+                     about.usesPrintf);
+    return {};
+  }
+
+  Status recordDescriptors(Batch &batch) const {
+    const DeviceFunctions &vk = device.vk();
+    for (uint32_t index = 0; index < kernel.interface().sets.size(); ++index) {
+      uint32_t count = kernel.interface().sets[index].size();
+      if (count == 0)
+        continue;
+      VkDescriptorSet set = kernel.isPushed(index)
+                                ? VK_NULL_HANDLE
+                                : CLAST_TRY(batch.allocateSet(kernel.setLayout(index), count));
+      std::vector<VkWriteDescriptorSet> writes;
+      writes.reserve(count);
+      for (const Descriptor &one : descriptors)
+        if (one.where.set == index)
+          writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, one.where.binding,
+                            0, 1, one.type, &one.image, &one.buffer, &one.texels});
+      if (set) {
+        vk.UpdateDescriptorSets(device.handle(), writes.size(), writes.data(), 0, nullptr);
+        vk.CmdBindDescriptorSets(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel.layout(),
+                                 index, 1, &set, 0, nullptr);
+      } else {
+        vk.CmdPushDescriptorSetKHR(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel.layout(),
+                                   index, writes.size(), writes.data());
+      }
+    }
+    return {};
+  }
+
+  void recordDispatch(VkCommandBuffer commands, const Launch::Dispatch &dispatch) {
+    const DeviceFunctions &vk = device.vk();
+    for (const PushConstant &constant : module.reflection().pushConstants) {
+      Size3 value = rangeValue(constant.kind, launch, dispatch.region);
+      std::memcpy(pushConstants.data() + constant.offset, value.data(),
+                  std::min<size_t>(constant.size, sizeof value));
+    }
+    vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, dispatch.pipeline);
+    if (!pushConstants.empty())
+      vk.CmdPushConstants(commands, kernel.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                          pushConstants.size(), pushConstants.data());
+    const Size3 &groups = dispatch.region.groupCount;
+    vk.CmdDispatch(commands, groups[0], groups[1], groups[2]);
+  }
+
+  const Launch &launch;
+  const Kernel &kernel;
+  const clast::Kernel &about;
+  const Module &module;
+  Device &device;
+  std::vector<std::byte> pushConstants;
+  std::vector<std::shared_ptr<Buffer>> valueBuffers;
+  std::vector<Descriptor> descriptors;
+  std::vector<Access> accesses;
+  std::shared_ptr<Buffer> printed;
+};
+
+} // namespace
+
+Status recordLaunch(Stream &stream, const Launch &launch) {
+  if (launch.dispatches.empty())
+    return {};
+  LaunchRecorder recorder(launch);
+  CLAST_TRY(recorder.bindAll());
+  return recorder.record(stream);
+}
+
+} // namespace clast::runtime

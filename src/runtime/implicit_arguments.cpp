@@ -1,0 +1,73 @@
+#include "runtime/implicit_arguments.h"
+
+#include <algorithm>
+
+namespace clast::runtime {
+namespace {
+
+uint32_t bufferIdentity(const BufferRange &range, const clast::Kernel &kernel,
+                        std::span<const ArgumentValue> arguments) {
+  const ImplicitArgument *first = nullptr;
+  for (const ImplicitArgument &other : kernel.implicitArguments) {
+    const auto *candidate = std::get_if<BufferRange>(&arguments[other.ordinal]);
+    if (other.property == ArgumentProperty::BufferIdentity && candidate &&
+        candidate->buffer == range.buffer && candidate->offset == range.offset &&
+        (!first || other.ordinal < first->ordinal))
+      first = &other;
+  }
+  return range.buffer && first ? first->defaultValue : 0;
+}
+
+uint32_t imageProperty(const Image &image, ArgumentProperty property) {
+  const ImageDescription &about = image.description();
+  switch (property) {
+  case ArgumentProperty::ImageWidth:
+  case ArgumentProperty::FlatImageWidth: return about.width;
+  case ArgumentProperty::ImageHeight:
+  case ArgumentProperty::FlatImageHeight: return about.height;
+  case ArgumentProperty::ImageDepth: return about.depth;
+  case ArgumentProperty::ImageArraySize: return about.layers;
+  case ArgumentProperty::ImageMipLevels: return about.mipLevels;
+  case ArgumentProperty::ImageSampleCount: return about.samples;
+  case ArgumentProperty::ImageChannelDataType: return about.format.dataType;
+  case ArgumentProperty::ImageChannelOrder: return about.format.order;
+  case ArgumentProperty::ImageSrgbChannelOrder:
+    return isSrgb(about.format) ? about.format.order : 0;
+  case ArgumentProperty::ImageIsFlat: return image.isFlat() ? about.format.order : 0;
+  case ArgumentProperty::FlatImageOffset: return image.firstTexel();
+  case ArgumentProperty::FlatImagePitch: return image.rowPitch() / image.texelSize();
+  default: return 0;
+  }
+}
+
+uint32_t samplerProperty(uint32_t mask, ArgumentProperty property) {
+  switch (property) {
+  case ArgumentProperty::SamplerAddressMode: return mask & samplerBits::addressMask;
+  case ArgumentProperty::SamplerNormalizedCoordinates: return mask & samplerBits::normalized;
+  case ArgumentProperty::SamplerNeedsSnap:
+    return mask == (samplerBits::clamp | samplerBits::nearest);
+  default: return mask;
+  }
+}
+
+} // namespace
+
+uint32_t implicitValue(const ImplicitArgument &implicit, const clast::Kernel &kernel,
+                       std::span<const ArgumentValue> arguments) {
+  const ArgumentValue &value = arguments[implicit.ordinal];
+  if (const auto *range = std::get_if<BufferRange>(&value))
+    return bufferIdentity(*range, kernel, arguments);
+  if (const auto *image = std::get_if<std::shared_ptr<Image>>(&value))
+    return imageProperty(**image, implicit.property);
+  if (const auto *sampler = std::get_if<Sampler>(&value))
+    return samplerProperty(sampler->mask, implicit.property);
+  return implicit.defaultValue;
+}
+
+bool takesProperty(const clast::Kernel &kernel, uint32_t ordinal, ArgumentProperty property) {
+  return std::ranges::any_of(kernel.implicitArguments, [&](const ImplicitArgument &implicit) {
+    return implicit.ordinal == ordinal && implicit.property == property;
+  });
+}
+
+} // namespace clast::runtime

@@ -1,0 +1,118 @@
+#include "runtime/kernel.h"
+
+#include "runtime/device.h"
+#include "support/text.h"
+
+namespace clast::runtime {
+
+Outcome<std::unique_ptr<Kernel>> Kernel::create(Module &module, const clast::Kernel &reflection) {
+  KernelInterface interface = CLAST_TRY(
+      describeInterface(module.reflection(), reflection, module.device().adapter().limits()));
+  auto kernel = std::make_unique<Kernel>(module, reflection, std::move(interface));
+  CLAST_TRY(kernel->createLayout());
+  return kernel;
+}
+
+Status Kernel::createLayout() {
+  Device &device = owner.device();
+  const DeviceFunctions &vk = device.vk();
+  // Only one set can be pushed; the largest saves the most.
+  size_t largest = 0;
+  for (uint32_t set = 0; set < resources.sets.size(); ++set) {
+    size_t size = resources.sets[set].size();
+    if (size > largest && size <= device.adapter().maxPushDescriptors) {
+      largest = size;
+      pushedSet = set;
+    }
+  }
+
+  std::vector<VkDescriptorSetLayout> handles;
+  for (const auto &bindings : resources.sets) {
+    VkDescriptorSetLayoutCreateInfo info{.sType =
+                                             VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                         .bindingCount = uint32_t(bindings.size()),
+                                         .pBindings = bindings.data()};
+    if (isPushed(handles.size()))
+      info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+    setLayouts.push_back(CLAST_TRY(device.create(
+        vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout, info, "lay out a kernel")));
+    handles.push_back(setLayouts.back());
+  }
+
+  VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, resources.pushConstantSize};
+  VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                  .setLayoutCount = uint32_t(handles.size()),
+                                  .pSetLayouts = handles.data(),
+                                  .pushConstantRangeCount = range.size != 0,
+                                  .pPushConstantRanges = &range};
+  pipelineLayout = CLAST_TRY(
+      device.create(vk.CreatePipelineLayout, vk.DestroyPipelineLayout, info, "lay out a kernel"));
+  return {};
+}
+
+Outcome<VkPipeline> Kernel::pipeline(const PipelineKey &key) {
+  std::lock_guard lock(mutex);
+  Owned<VkPipeline> &known = pipelines[key];
+  if (!known)
+    known = CLAST_TRY(owner.device().cache().isEnabled() ? createPipelineThroughDisk(key)
+                                                         : createPipeline(key, VK_NULL_HANDLE));
+  return VkPipeline(known);
+}
+
+/// Each pipeline has an entry of its own, so that processes never have to merge their caches.
+Outcome<Owned<VkPipeline>> Kernel::createPipelineThroughDisk(const PipelineKey &key) {
+  Device &device = owner.device();
+  const DeviceFunctions &vk = device.vk();
+  std::string entryKey = "pipeline\n" + device.adapter().identity() + toHex(owner.digest()) +
+                         about.name + (key.distinctBuffers ? "\ndistinct" : "\nshared");
+  for (auto [id, value] : key.specConstants)
+    entryKey += ' ' + std::to_string(id) + '=' + std::to_string(value);
+
+  std::string stored = device.cache().load(entryKey).value_or("");
+  VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                 .initialDataSize = stored.size(),
+                                 .pInitialData = stored.data()};
+  Owned<VkPipelineCache> cache = CLAST_TRY(device.create(
+      vk.CreatePipelineCache, vk.DestroyPipelineCache, info, "create a pipeline cache"));
+  Owned<VkPipeline> pipeline = CLAST_TRY(createPipeline(key, cache));
+
+  size_t size = 0;
+  vk.GetPipelineCacheData(device.handle(), cache, &size, nullptr);
+  if (size > sizeof(VkPipelineCacheHeaderVersionOne) && size != stored.size()) {
+    stored.resize(size);
+    if (vk.GetPipelineCacheData(device.handle(), cache, &size, stored.data()) == VK_SUCCESS)
+      device.cache().store(entryKey, {stored.data(), size});
+  }
+  return pipeline;
+}
+
+Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipelineCache cache) {
+  Device &device = owner.device();
+  std::vector<VkSpecializationMapEntry> entries;
+  std::vector<uint32_t> values;
+  for (auto [id, value] : key.specConstants) {
+    entries.push_back({id, uint32_t(values.size() * sizeof value), sizeof value});
+    values.push_back(value);
+  }
+  VkSpecializationInfo specialization{uint32_t(entries.size()), entries.data(),
+                                      values.size() * sizeof(uint32_t), values.data()};
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroupSize{
+      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
+      device.adapter().subgroupSize};
+  VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .pNext = device.adapter().mustPinSubgroupSize ? &subgroupSize : nullptr,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = CLAST_TRY(owner.shader(key.distinctBuffers)),
+                .pName = about.name.c_str(),
+                .pSpecializationInfo = &specialization},
+      .layout = pipelineLayout};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  CLAST_TRY(check(
+      device.vk().CreateComputePipelines(device.handle(), cache, 1, &info, nullptr, &pipeline),
+      ("create a pipeline for kernel '" + about.name + "'").c_str()));
+  return Owned<VkPipeline>(device.handle(), pipeline, device.vk().DestroyPipeline);
+}
+
+} // namespace clast::runtime

@@ -1,0 +1,177 @@
+#include "runtime/kernel.h"
+
+#include <algorithm>
+
+namespace clast::runtime {
+namespace {
+
+class InterfaceBuilder {
+public:
+  InterfaceBuilder(const clast::Kernel &kernel, const VkPhysicalDeviceLimits &limits)
+      : kernel(kernel), limits(limits) {}
+
+  void addArgument(const Argument &argument) {
+    switch (argument.kind) {
+    case ArgumentKind::Local: return;
+    case ArgumentKind::PodPushConstant:
+    case ArgumentKind::PointerPushConstant: return addPushConstant(argument.offset, argument.size);
+    case ArgumentKind::PodStorageBuffer:
+    case ArgumentKind::PodUniformBuffer:
+    case ArgumentKind::PointerUniformBuffer:
+      return addValue(argument.descriptor, descriptorTypeOf(argument.kind), argument.offset,
+                      argument.size);
+    default: return addDescriptor(argument.descriptor, descriptorTypeOf(argument.kind));
+    }
+  }
+
+  void addImplicit(const ImplicitArgument &implicit) {
+    if (implicit.ordinal >= kernel.arguments.size())
+      return fail(Fault::InvalidModule, "has an implicit argument for an argument that it lacks");
+    if (implicit.property == ArgumentProperty::FlatImageBuffer)
+      return addDescriptor(implicit.descriptor,
+                           flatDescriptorTypeOf(kernel.arguments[implicit.ordinal].kind));
+    if (implicit.storage == ImplicitStorage::PushConstant)
+      addPushConstant(implicit.offset, sizeof(uint32_t));
+    else if (implicit.storage != ImplicitStorage::SpecConstant)
+      addValue(implicit.descriptor,
+               implicit.storage == ImplicitStorage::UniformBuffer
+                   ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                   : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+               implicit.offset, sizeof(uint32_t));
+  }
+
+  void addModuleBuffer(const ModuleBufferBinding &binding) {
+    if (binding.kind == ModuleBufferBinding::Kind::PointerPushConstant)
+      addPushConstant(binding.offset, sizeof(VkDeviceAddress));
+    else
+      addDescriptor(binding.descriptor, descriptorTypeOf(binding.kind));
+  }
+
+  void addPushConstant(uint64_t offset, uint64_t size) {
+    uint64_t end = roundUp(offset + size, 4);
+    if (fits(end, limits.maxPushConstantsSize, "bytes of push constants"))
+      interface.pushConstantSize = std::max<uint32_t>(interface.pushConstantSize, end);
+  }
+
+  void addDescriptor(DescriptorBinding where, VkDescriptorType type) {
+    if (!fits(uint64_t{where.set} + 1, limits.maxBoundDescriptorSets, "descriptor sets"))
+      return;
+    if (where.set >= interface.sets.size())
+      interface.sets.resize(where.set + 1);
+    auto &set = interface.sets[where.set];
+    auto known = std::ranges::find(set, where.binding, &VkDescriptorSetLayoutBinding::binding);
+    if (known == set.end())
+      set.push_back({where.binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    else if (known->descriptorType != type)
+      fail(Fault::InvalidModule, "has two kinds of resource on one binding");
+  }
+
+  Outcome<KernelInterface> finish() {
+    fits(count(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER), limits.maxPerStageDescriptorStorageBuffers,
+         "storage buffers");
+    fits(count(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER), limits.maxPerStageDescriptorUniformBuffers,
+         "uniform buffers");
+    fits(count(VK_DESCRIPTOR_TYPE_SAMPLER), limits.maxPerStageDescriptorSamplers, "samplers");
+    fits(count(VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE) + count(VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER),
+         limits.maxPerStageDescriptorSampledImages, "images to read");
+    fits(count(VK_DESCRIPTOR_TYPE_STORAGE_IMAGE) + count(VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER),
+         limits.maxPerStageDescriptorStorageImages, "images to write");
+    if (failure)
+      return *failure;
+    return std::move(interface);
+  }
+
+private:
+  void addValue(DescriptorBinding where, VkDescriptorType type, uint64_t offset, uint64_t size) {
+    uint64_t end = roundUp(offset + size, Buffer::padding);
+    bool uniform = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    if (!fits(end, uniform ? limits.maxUniformBufferRange : limits.maxStorageBufferRange,
+              "bytes of arguments"))
+      return;
+    addDescriptor(where, type);
+    size_t index = interface.valueBufferAt(where);
+    if (index == interface.valueBuffers.size())
+      interface.valueBuffers.push_back({where, type});
+    interface.valueBuffers[index].size =
+        std::max<uint32_t>(interface.valueBuffers[index].size, end);
+  }
+
+  uint64_t count(VkDescriptorType type) const {
+    uint64_t total = 0;
+    for (const auto &set : interface.sets)
+      total += std::ranges::count(set, type, &VkDescriptorSetLayoutBinding::descriptorType);
+    return total;
+  }
+
+  bool fits(uint64_t needed, uint64_t limit, const char *what) {
+    if (needed > limit)
+      fail(Fault::Unsupported, "needs " + std::to_string(needed) + " " + what +
+                                   ", but the device has " + std::to_string(limit));
+    return needed <= limit;
+  }
+
+  void fail(Fault fault, const std::string &what) {
+    if (!failure)
+      failure = Failure{fault, "kernel '" + kernel.name + "' " + what};
+  }
+
+  const clast::Kernel &kernel;
+  const VkPhysicalDeviceLimits &limits;
+  KernelInterface interface;
+  std::optional<Failure> failure;
+};
+
+} // namespace
+
+size_t KernelInterface::valueBufferAt(DescriptorBinding where) const {
+  auto isThere = [&](const ValueBuffer &buffer) {
+    return buffer.descriptor.set == where.set && buffer.descriptor.binding == where.binding;
+  };
+  return std::ranges::find_if(valueBuffers, isThere) - valueBuffers.begin();
+}
+
+VkDescriptorType descriptorTypeOf(ArgumentKind kind) {
+  switch (kind) {
+  case ArgumentKind::UniformBuffer:
+  case ArgumentKind::PodUniformBuffer:
+  case ArgumentKind::PointerUniformBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+  case ArgumentKind::SampledImage: return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+  case ArgumentKind::StorageImage: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+  case ArgumentKind::UniformTexelBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+  case ArgumentKind::StorageTexelBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+  case ArgumentKind::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
+  default: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+  }
+}
+
+VkDescriptorType descriptorTypeOf(ModuleBufferBinding::Kind kind) {
+  return kind == ModuleBufferBinding::Kind::UniformBuffer ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                                                          : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+VkDescriptorType flatDescriptorTypeOf(ArgumentKind imageKind) {
+  return imageKind == ArgumentKind::StorageImage ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
+                                                 : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+}
+
+Outcome<KernelInterface> describeInterface(const Reflection &module, const clast::Kernel &kernel,
+                                           const VkPhysicalDeviceLimits &limits) {
+  InterfaceBuilder builder(kernel, limits);
+  for (const Argument &argument : kernel.arguments)
+    builder.addArgument(argument);
+  for (const ImplicitArgument &implicit : kernel.implicitArguments)
+    builder.addImplicit(implicit);
+  for (const PushConstant &constant : module.pushConstants)
+    builder.addPushConstant(constant.offset, constant.size);
+  for (const LiteralSampler &sampler : module.literalSamplers)
+    builder.addDescriptor(sampler.descriptor, VK_DESCRIPTOR_TYPE_SAMPLER);
+  if (module.constants)
+    builder.addModuleBuffer(module.constants->binding);
+  if (module.variables)
+    builder.addModuleBuffer(module.variables->binding);
+  if (module.printfBuffer)
+    builder.addModuleBuffer(module.printfBuffer->binding);
+  return builder.finish();
+}
+
+} // namespace clast::runtime

@@ -1,0 +1,228 @@
+#include "runtime/launch.h"
+
+#include "runtime/implicit_arguments.h"
+
+#include <algorithm>
+
+namespace clast::runtime {
+namespace {
+
+/// A dispatch of the largest size takes seconds, so no range that ends has more regions than this.
+constexpr uint64_t maxRegions = 1U << 20;
+
+class ArgumentChecker {
+public:
+  ArgumentChecker(const Kernel &kernel, const Argument &argument)
+      : kernel(kernel.reflection()), adapter(kernel.module().device().adapter()),
+        argument(argument) {}
+
+  Status operator()(std::monostate) const { return refuse("is not set"); }
+
+  Status operator()(const ValueBytes &bytes) const {
+    CLAST_TRY(expect(ValueClass::Bytes));
+    if (bytes.size() != argument.size)
+      return refuse("takes " + std::to_string(argument.size) + " bytes, not " +
+                    std::to_string(bytes.size()));
+    return {};
+  }
+
+  Status operator()(const BufferRange &range) const {
+    CLAST_TRY(expect(ValueClass::Buffer));
+    if (!range.buffer)
+      return {};
+    if (range.offset % adapter.bufferAlignment != 0)
+      return refuse("must start at a multiple of " + std::to_string(adapter.bufferAlignment));
+    uint64_t limit = kernel.maxBufferSize ? kernel.maxBufferSize : UINT64_MAX;
+    if (argument.kind == ArgumentKind::UniformBuffer)
+      limit = std::min<uint64_t>(limit, adapter.limits().maxUniformBufferRange);
+    if (range.size > limit)
+      return refuse("has " + std::to_string(range.size) + " bytes, but the kernel can address " +
+                        std::to_string(limit),
+                    Fault::Unsupported);
+    return {};
+  }
+
+  Status operator()(const LocalMemory &) const { return expect(ValueClass::Local); }
+  Status operator()(const Sampler &) const { return expect(ValueClass::Sampler); }
+
+  Status operator()(const std::shared_ptr<Image> &image) const {
+    CLAST_TRY(expect(ValueClass::Image));
+    if (!image)
+      return refuse("is not set");
+    bool storage = argument.kind == ArgumentKind::StorageImage ||
+                   argument.kind == ArgumentKind::StorageTexelBuffer;
+    bool wantsTexelBuffer = argument.kind == ArgumentKind::UniformTexelBuffer ||
+                            argument.kind == ArgumentKind::StorageTexelBuffer;
+    if (wantsTexelBuffer != (image->description().type == ImageType::Image1DBuffer))
+      return refuse("takes another type of image");
+    if (wantsTexelBuffer ? !image->texelView(storage) : !image->view(storage, false))
+      return refuse("has a format that the device cannot write", Fault::Unsupported);
+    bool mayBeFlat = takesProperty(kernel, argument.ordinal, ArgumentProperty::ImageIsFlat);
+    if (mayBeFlat && image->description().type != ImageType::Image2D)
+      return refuse("takes a 2D image");
+    if (image->isFlat() && !mayBeFlat)
+      return refuse("cannot take an image that lives in a buffer", Fault::Unsupported);
+    return {};
+  }
+
+private:
+  Status expect(ValueClass given) const {
+    static constexpr const char *names[] = {"a value", "a buffer", "a size of local memory",
+                                            "an image", "a sampler"};
+    ValueClass wanted = valueClassOf(argument.kind);
+    if (given != wanted)
+      return refuse(std::string("takes ") + names[static_cast<int>(wanted)]);
+    return {};
+  }
+
+  Failure refuse(const std::string &why, Fault fault = Fault::InvalidArgument) const {
+    return {fault, "argument '" + argument.name + "' of kernel '" + kernel.name + "' " + why};
+  }
+
+  const clast::Kernel &kernel;
+  const Adapter &adapter;
+  const Argument &argument;
+};
+
+Status checkArguments(const Kernel &kernel, std::span<const ArgumentValue> arguments) {
+  const clast::Kernel &about = kernel.reflection();
+  if (arguments.size() != about.arguments.size())
+    return Failure{Fault::InvalidArgument, "kernel '" + about.name + "' takes " +
+                                               std::to_string(about.arguments.size()) +
+                                               " arguments"};
+  for (size_t index = 0; index < arguments.size(); ++index)
+    CLAST_TRY(std::visit(ArgumentChecker(kernel, about.arguments[index]), arguments[index]));
+  uint64_t needed = localMemoryUse(about, arguments);
+  uint32_t limit = kernel.module().device().adapter().limits().maxComputeSharedMemorySize;
+  if (needed > limit)
+    return Failure{Fault::Unsupported,
+                   "kernel '" + about.name + "' needs " + std::to_string(needed) +
+                       " bytes of local memory, but the device has " + std::to_string(limit)};
+  return {};
+}
+
+uint64_t localElementCount(const Argument &argument, const LocalMemory &memory) {
+  uint64_t elementSize = std::max(argument.elementSize, 1U);
+  uint64_t size = std::clamp<uint64_t>(memory.size, 1, UINT32_MAX);
+  return roundUp(size, elementSize) / elementSize;
+}
+
+bool areBuffersDistinct(std::span<const ArgumentValue> arguments) {
+  std::vector<const BufferRange *> seen;
+  for (const ArgumentValue &value : arguments) {
+    const auto *image = std::get_if<std::shared_ptr<Image>>(&value);
+    const BufferRange *range =
+        image && (*image)->isInBuffer() ? &(*image)->storage() : std::get_if<BufferRange>(&value);
+    if (!range || !range->buffer)
+      continue;
+    for (const BufferRange *other : seen)
+      if (other->buffer == range->buffer && other->offset < range->offset + range->size &&
+          range->offset < other->offset + other->size)
+        return false;
+    seen.push_back(range);
+  }
+  return true;
+}
+
+/// Everything but the work-group size, which differs between regions.
+PipelineKey keyFor(const Launch &launch) {
+  const clast::Kernel &kernel = launch.kernel->reflection();
+  const SpecConstants &ids = launch.kernel->module().reflection().specConstants;
+  PipelineKey key{.distinctBuffers = areBuffersDistinct(launch.arguments)};
+  for (size_t index = 0; index < launch.arguments.size(); ++index)
+    if (const auto *memory = std::get_if<LocalMemory>(&launch.arguments[index]))
+      key.specConstants[kernel.arguments[index].specId] =
+          localElementCount(kernel.arguments[index], *memory);
+  for (const ImplicitArgument &implicit : kernel.implicitArguments)
+    if (implicit.storage == ImplicitStorage::SpecConstant &&
+        implicit.property != ArgumentProperty::FlatImageBuffer)
+      key.specConstants[implicit.specId] = implicitValue(implicit, kernel, launch.arguments);
+  if (ids.globalOffset)
+    for (int dimension = 0; dimension < 3; ++dimension)
+      key.specConstants[(*ids.globalOffset)[dimension]] = launch.range.globalOffset[dimension];
+  if (ids.workDimensions)
+    key.specConstants[*ids.workDimensions] = launch.range.dimensions;
+  if (ids.maxSubgroupSize)
+    key.specConstants[*ids.maxSubgroupSize] =
+        launch.kernel->module().device().adapter().subgroupSize;
+  return key;
+}
+
+Outcome<std::vector<Region>> regionsOf(const Launch &launch) {
+  const Module &module = launch.kernel->module();
+  Size3 maxCount = std::to_array(module.device().adapter().limits().maxComputeWorkGroupCount);
+  Size3 globalSize;
+  double estimate = 1;
+  for (int dimension = 0; dimension < 3; ++dimension) {
+    globalSize[dimension] = launch.range.globalSize[dimension];
+    estimate *=
+        1 + double(globalSize[dimension]) / launch.localSize[dimension] / maxCount[dimension];
+  }
+  if (estimate > maxRegions)
+    return Failure{Fault::InvalidGlobalSize, "the range has too many work-groups"};
+  std::vector<Region> regions = splitIntoRegions(globalSize, launch.localSize, maxCount);
+  if (regions.size() > 1 && !module.hasRegions())
+    return Failure{Fault::InvalidGlobalSize,
+                   "the range needs several dispatches, and the module was not compiled for that"};
+  return regions;
+}
+
+Status checkGlobalOffset(const Range &range, const Module &module) {
+  const Reflection &reflection = module.reflection();
+  bool isPassed = reflection.specConstants.globalOffset || module.hasRegions() ||
+                  std::ranges::count(reflection.pushConstants, PushConstantKind::GlobalOffset,
+                                     &PushConstant::kind);
+  if (!isPassed && range.globalOffset != Range().globalOffset)
+    return Failure{Fault::InvalidGlobalSize, "the module was not compiled for a global offset"};
+  return {};
+}
+
+} // namespace
+
+ValueClass valueClassOf(ArgumentKind kind) {
+  switch (kind) {
+  case ArgumentKind::PodStorageBuffer:
+  case ArgumentKind::PodUniformBuffer:
+  case ArgumentKind::PodPushConstant: return ValueClass::Bytes;
+  case ArgumentKind::StorageBuffer:
+  case ArgumentKind::UniformBuffer:
+  case ArgumentKind::PointerPushConstant:
+  case ArgumentKind::PointerUniformBuffer: return ValueClass::Buffer;
+  case ArgumentKind::Local: return ValueClass::Local;
+  case ArgumentKind::Sampler: return ValueClass::Sampler;
+  default: return ValueClass::Image;
+  }
+}
+
+uint64_t localMemoryUse(const clast::Kernel &kernel, std::span<const ArgumentValue> arguments) {
+  uint64_t total = kernel.localMemorySize;
+  for (size_t index = 0; index < arguments.size(); ++index)
+    if (const auto *memory = std::get_if<LocalMemory>(&arguments[index]))
+      total += localElementCount(kernel.arguments[index], *memory) *
+               std::max(kernel.arguments[index].elementSize, 1U);
+  return total;
+}
+
+Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<ArgumentValue> arguments,
+                              const Range &range) {
+  const Module &module = kernel->module();
+  CLAST_TRY(checkArguments(*kernel, arguments));
+  CLAST_TRY(checkGlobalOffset(range, module));
+  Size3 localSize =
+      CLAST_TRY(chooseLocalSize(range, kernel->reflection(), module.device().adapter()));
+  Launch launch{std::move(kernel), std::move(arguments), range, localSize};
+
+  PipelineKey key = keyFor(launch);
+  const auto &sizeIds = module.reflection().specConstants.workGroupSize;
+  for (const Region &region : CLAST_TRY(regionsOf(launch))) {
+    if (sizeIds)
+      for (int dimension = 0; dimension < 3; ++dimension)
+        key.specConstants[(*sizeIds)[dimension]] = region.localSize[dimension];
+    else if (region.localSize != launch.kernel->reflection().requiredWorkGroupSize)
+      return Failure{Fault::InvalidWorkGroupSize, "the module has a fixed work-group size"};
+    launch.dispatches.push_back({region, CLAST_TRY(launch.kernel->pipeline(key))});
+  }
+  return launch;
+}
+
+} // namespace clast::runtime

@@ -1,0 +1,135 @@
+#include "runtime/range.h"
+
+#include <algorithm>
+
+namespace clast::runtime {
+namespace {
+
+/// Large enough to fill a GPU's cores, and small enough for kernels with many registers.
+constexpr uint32_t preferredGroupSize = 256;
+
+/// The share of a subgroup's lanes that a work-group of this size keeps busy, lessened if the group
+/// is too small to hide latency.
+double efficiency(uint32_t size, uint32_t subgroupSize) {
+  double busy = double(size) / double(roundUp(size, subgroupSize));
+  return busy * size / (size + 16.0);
+}
+
+std::vector<uint32_t> divisorsUpTo(uint64_t number, uint32_t limit) {
+  std::vector<uint32_t> divisors;
+  for (uint32_t candidate = 1; candidate <= std::min<uint64_t>(limit, number); ++candidate)
+    if (uint32_t(number) % candidate == 0)
+      divisors.push_back(candidate);
+  return divisors;
+}
+
+/// Neighbours in x usually touch neighbouring memory, so x should span a subgroup. Past that, a
+/// tile shares more cache lines between rows than a longer row does.
+double shapeBonus(const Size3 &size) {
+  return 1 + 0.1 * std::min(size[0], 32U) / 32 + 0.01 * std::min(size[1], 8U) / 8;
+}
+
+Size3 bestUniformSize(const Range &range, const Adapter &adapter, uint32_t limit) {
+  auto candidates = [&](int dimension) {
+    return divisorsUpTo(range.globalSize[dimension],
+                        std::min(limit, adapter.limits().maxComputeWorkGroupSize[dimension]));
+  };
+  std::vector<uint32_t> ys = candidates(1);
+  std::vector<uint32_t> zs = candidates(2);
+  Size3 best{1, 1, 1};
+  double bestScore = 0;
+  for (uint32_t x : candidates(0)) {
+    for (uint32_t y : ys) {
+      for (uint32_t z : zs) {
+        if (x * y * z > limit)
+          break;
+        double score = efficiency(x * y * z, adapter.subgroupSize) * shapeBonus({x, y, z});
+        if (score > bestScore) {
+          bestScore = score;
+          best = {x, y, z};
+        }
+      }
+    }
+  }
+  return best;
+}
+
+Size3 defaultLocalSize(const Range &range, const clast::Kernel &kernel, const Adapter &adapter) {
+  uint32_t limit = std::min({preferredGroupSize, adapter.features.maxWorkGroupSize,
+                             adapter.limits().maxComputeWorkGroupSize[0]});
+  Size3 size = bestUniformSize(range, adapter, limit);
+  // Smaller groups at the edge cost a second pipeline, which only a poor divisor justifies.
+  if (!kernel.uniformWorkGroups && size[0] * size[1] * size[2] < limit / 8 &&
+      range.globalSize[0] > limit)
+    return {limit, 1, 1};
+  return size;
+}
+
+template <class T> std::string toString(const std::array<T, 3> &size) {
+  return std::to_string(size[0]) + "x" + std::to_string(size[1]) + "x" + std::to_string(size[2]);
+}
+
+/// A run of work-groups of one size along one dimension.
+struct Segment {
+  uint32_t first;
+  uint32_t count;
+  uint32_t localSize;
+};
+
+std::vector<Segment> split(uint32_t globalSize, uint32_t localSize, uint32_t maxCount) {
+  std::vector<Segment> segments;
+  uint32_t whole = globalSize / localSize;
+  for (uint32_t first = 0; first < whole; first += segments.back().count)
+    segments.push_back({first, std::min(maxCount, whole - first), localSize});
+  if (globalSize % localSize != 0)
+    segments.push_back({whole, 1, globalSize % localSize});
+  return segments;
+}
+
+} // namespace
+
+Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
+                               const Adapter &adapter) {
+  for (int dimension = 0; dimension < 3; ++dimension)
+    if (range.globalSize[dimension] > UINT32_MAX ||
+        range.globalOffset[dimension] > (uint64_t{1} << 32) - range.globalSize[dimension])
+      return Failure{Fault::InvalidGlobalSize, "global IDs must fit in 32 bits"};
+
+  const std::optional<Size3> &required = kernel.requiredWorkGroupSize;
+  Size3 size = range.localSize ? *range.localSize
+               : required      ? *required
+                               : defaultLocalSize(range, kernel, adapter);
+  auto refuse = [&](const std::string &why) {
+    return Failure{Fault::InvalidWorkGroupSize, "the work-group size " + toString(size) + why};
+  };
+  if (required && size != *required)
+    return refuse(" is not the " + toString(*required) + " that the kernel requires");
+  uint64_t total = 1;
+  for (int dimension = 0; dimension < 3; ++dimension) {
+    total *= size[dimension];
+    if (total == 0 || total > adapter.features.maxWorkGroupSize ||
+        size[dimension] > adapter.limits().maxComputeWorkGroupSize[dimension])
+      return refuse(" is empty or past the device's limit of " +
+                    std::to_string(adapter.features.maxWorkGroupSize) + " work-items");
+    if (kernel.uniformWorkGroups && range.globalSize[dimension] % size[dimension] != 0)
+      return refuse(" does not divide the global size " + toString(range.globalSize));
+  }
+  return size;
+}
+
+std::vector<Region> splitIntoRegions(const Size3 &globalSize, const Size3 &localSize,
+                                     const Size3 &maxGroupCount) {
+  auto along = [&](int dimension) {
+    return split(globalSize[dimension], localSize[dimension], maxGroupCount[dimension]);
+  };
+  std::vector<Region> regions;
+  for (const Segment &z : along(2))
+    for (const Segment &y : along(1))
+      for (const Segment &x : along(0))
+        regions.push_back({{x.first, y.first, z.first},
+                           {x.count, y.count, z.count},
+                           {x.localSize, y.localSize, z.localSize}});
+  return regions;
+}
+
+} // namespace clast::runtime

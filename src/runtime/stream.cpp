@@ -1,0 +1,252 @@
+#include "runtime/stream.h"
+
+#include <algorithm>
+
+namespace clast::runtime {
+namespace {
+
+constexpr uint32_t maxCommandsPerBatch = 256;
+constexpr size_t maxBatchesInFlight = 32;
+/// Past this many, a barrier is cheaper than the search for conflicts.
+constexpr size_t maxPendingAccesses = 128;
+/// Submitting at most this often keeps its cost to a small share of the host's time.
+constexpr uint64_t submitInterval = 100'000;
+
+constexpr VkPipelineStageFlags workStages =
+    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+constexpr VkAccessFlags reads =
+    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+
+} // namespace
+
+Stream::Stream(Device &device) : device(device), clock(device) {
+  device.vk().GetDeviceQueue(device.handle(), device.adapter().queueFamily, 0, &queue);
+}
+
+Stream::~Stream() {
+  // Completions are dropped: the memory that they would write may be gone.
+  if (!inFlight.empty())
+    (void)inFlight.back()->wait(UINT64_MAX);
+}
+
+Status Stream::remember(Status status) {
+  if (!status && !failure)
+    failure = status.error();
+  return status;
+}
+
+Status Stream::openBatch() {
+  if (failure)
+    return *failure;
+  if (open)
+    return {};
+  // Another thread may still be waiting on the fence of a batch that has been retired.
+  auto unshared = std::ranges::find(spare, 1, &std::shared_ptr<Batch>::use_count);
+  if (unshared == spare.end()) {
+    open = CLAST_TRY(Batch::create(device));
+    return {};
+  }
+  CLAST_TRY((*unshared)->resetFence());
+  open = std::move(*unshared);
+  spare.erase(unshared);
+  return {};
+}
+
+bool Stream::conflicts(std::span<const Access> accesses) const {
+  for (const Access &access : accesses)
+    for (const PendingAccess &earlier : pending)
+      if (earlier.object == access.object.get() && (earlier.write || access.write) &&
+          earlier.begin < access.end && access.begin < earlier.end)
+        return true;
+  return false;
+}
+
+void Stream::barrier(VkPipelineStageFlags extraStage, VkAccessFlags extraAccess) {
+  VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, writes,
+                         reads | writes | extraAccess};
+  device.vk().CmdPipelineBarrier(open->commands, workStages, workStages | extraStage, 0, 1, &memory,
+                                 0, nullptr, 0, nullptr);
+  pending.clear();
+  barrierDue = false;
+}
+
+void Stream::giveLayout(Image &image) {
+  VkImageMemoryBarrier transition{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                  .dstAccessMask = reads | writes,
+                                  .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+                                  .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                  .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                  .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                  .image = image.handle(),
+                                  .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0,
+                                                       VK_REMAINING_MIP_LEVELS, 0,
+                                                       VK_REMAINING_ARRAY_LAYERS}};
+  device.vk().CmdPipelineBarrier(open->commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, workStages, 0,
+                                 0, nullptr, 0, nullptr, 1, &transition);
+}
+
+Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
+  if (open &&
+      (open->commandCount >= maxCommandsPerBatch || open->stamps.size() + 2 > Batch::maxStamps))
+    CLAST_TRY(submit());
+  CLAST_TRY(openBatch());
+  ++open->commandCount;
+
+  bool startsTiming = timed.timing && !timingStarted;
+  if (!pending.empty() &&
+      (barrierDue || startsTiming || pending.size() > maxPendingAccesses || conflicts(accesses)))
+    barrier();
+  for (const Access &access : accesses) {
+    if (access.image && access.image->handle() && access.image->takeFirstUse())
+      giveLayout(*access.image);
+    pending.push_back({access.object.get(), access.begin, access.end, access.write});
+    open->keptAlive.push_back(access.object);
+  }
+  if (startsTiming) {
+    CLAST_TRY(open->writeStamp({timed.timing}));
+    timingStarted = true;
+  }
+  return open.get();
+}
+
+void Stream::beginTiming(std::shared_ptr<Timing> timing) {
+  timing->submitted = hostTime();
+  timed = {std::move(timing), true};
+  timingStarted = false;
+}
+
+Status Stream::endTiming() {
+  Status status;
+  if (!timingStarted && isIdle()) {
+    // The host did all of the work itself.
+    timed.timing->start = std::max(timed.timing->submitted, lastStampTime);
+    timed.timing->end = lastStampTime = std::max(hostTime(), timed.timing->start);
+  } else {
+    if (!timingStarted || !hasOpenWork())
+      if (Outcome<Batch *> batch = record({}); !batch)
+        status = batch.error();
+    if (status)
+      status = open->writeStamp(timed);
+    barrierDue = true;
+  }
+  timed = {};
+  return status;
+}
+
+void Stream::noteHostWrite(std::span<const std::byte> bytes) {
+  open->hostWrites.push_back(bytes);
+  timed.endsOnHost = true;
+}
+
+bool Stream::willWrite(std::span<const std::byte> hostBytes) const {
+  auto writesThem = [&](const std::shared_ptr<Batch> &batch) {
+    return batch && std::ranges::any_of(batch->hostWrites, [&](std::span<const std::byte> bytes) {
+             return std::less()(bytes.data(), hostBytes.data() + hostBytes.size()) &&
+                    std::less()(hostBytes.data(), bytes.data() + bytes.size());
+           });
+  };
+  return writesThem(open) || std::ranges::any_of(inFlight, writesThem);
+}
+
+Status Stream::submit() {
+  if (failure)
+    return *failure;
+  if (!hasOpenWork())
+    return {};
+  if (inFlight.size() >= maxBatchesInFlight)
+    CLAST_TRY(waitForOldest());
+  barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+  CLAST_TRY(remember(open->submit(queue)));
+  open->ticket = ++lastSubmitted;
+  lastSubmitTime = open->submitTime;
+  inFlight.push_back(std::move(open));
+  return {};
+}
+
+Status Stream::submitIfWorthwhile() {
+  if (hostTime() - lastSubmitTime < submitInterval)
+    return {};
+  CLAST_TRY(retire());
+  return inFlight.size() < 2 ? submit() : Status();
+}
+
+Status Stream::resolveStamps(const Batch &batch) {
+  std::vector<uint64_t> times = CLAST_TRY(batch.readStamps());
+  if (!times.empty())
+    clock.toHostTime(times, std::max(batch.submitTime, lastStampTime));
+  for (size_t index = 0; index < batch.stamps.size(); ++index) {
+    const Batch::Stamp &stamp = batch.stamps[index];
+    Timing &timing = *stamp.timing;
+    uint64_t time = !times.empty() ? times[index] : stamp.isEnd ? hostTime() : batch.submitTime;
+    if (stamp.isEnd) {
+      // Later stamps of the batch were taken before the host's copy, and keep their distances.
+      bool isLast = index + 1 == batch.stamps.size();
+      timing.end = std::max({time, timing.start, stamp.endsOnHost && isLast ? hostTime() : 0});
+      lastStampTime = timing.end;
+    } else {
+      timing.submitted = batch.submitTime;
+      timing.start = lastStampTime = std::max(time, lastStampTime);
+    }
+  }
+  return {};
+}
+
+Status Stream::retireOldest() {
+  std::shared_ptr<Batch> batch = std::move(inFlight.front());
+  inFlight.pop_front();
+  for (const std::function<void()> &completion : batch->completions)
+    completion();
+  CLAST_TRY(remember(resolveStamps(*batch)));
+  lastCompleted = batch->ticket;
+  // Beginning the next recording now keeps that cost out of the next launch's latency.
+  if (batch->begin())
+    spare.push_back(std::move(batch));
+  return {};
+}
+
+Status Stream::retire() {
+  while (!failure && !inFlight.empty()) {
+    Outcome<bool> ended = inFlight.front()->wait(0);
+    if (!ended)
+      return remember(ended.error());
+    if (!*ended)
+      break;
+    CLAST_TRY(retireOldest());
+  }
+  if (failure)
+    return *failure;
+  if (device.instance().validationFailed())
+    return Failure{Fault::DeviceLost, "the Vulkan validation layer reported a fault"};
+  return {};
+}
+
+Status Stream::waitForOldest() {
+  if (inFlight.empty())
+    CLAST_TRY(submit());
+  if (!failure && !inFlight.empty())
+    if (Outcome<bool> ended = inFlight.front()->wait(UINT64_MAX); !ended)
+      return remember(ended.error());
+  return retire();
+}
+
+Status Stream::finish() {
+  CLAST_TRY(submit());
+  while (!inFlight.empty())
+    CLAST_TRY(waitForOldest());
+  return {};
+}
+
+uint64_t Stream::stagedBytes() const {
+  uint64_t total = open ? open->stagedBytes : 0;
+  for (const std::shared_ptr<Batch> &batch : inFlight)
+    total += batch->stagedBytes;
+  return total;
+}
+
+std::shared_ptr<const Batch> Stream::lastInFlightUpTo(Ticket ticket) const {
+  auto later = std::ranges::upper_bound(inFlight, ticket, {}, &Batch::ticket);
+  return later == inFlight.begin() ? nullptr : *std::prev(later);
+}
+
+} // namespace clast::runtime

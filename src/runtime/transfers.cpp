@@ -1,0 +1,127 @@
+#include "runtime/transfers.h"
+
+#include "runtime/device_copy.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace clast::runtime {
+namespace {
+
+constexpr uint64_t smallestPiece = uint64_t{1} << 20;
+constexpr uint64_t largestPiece = uint64_t{16} << 20;
+constexpr uint64_t maxStagedBytes = 4 * largestPiece;
+
+std::optional<HostBox> onHost(const DeviceBox &box) {
+  const auto *buffer = std::get_if<BufferBox>(&box);
+  if (!buffer || !buffer->buffer->hostData())
+    return std::nullopt;
+  return HostBox{buffer->buffer->hostData() + buffer->offset, buffer->pitches};
+}
+
+HostBox advance(const HostBox &box, const Extent &position) {
+  return {box.data + box.pitches.offsetOf(position), box.pitches};
+}
+
+uint64_t volume(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
+
+/// Whole slices where they fit, else whole rows, else a part of a row that splits no texel.
+Extent pieceOf(const Extent &extent) {
+  uint64_t bytes = std::clamp(std::bit_floor(volume(extent) / 8), smallestPiece, largestPiece);
+  uint64_t width = std::min(extent[0], bytes);
+  uint64_t rows = std::clamp<uint64_t>(bytes / extent[0], 1, extent[1]);
+  return {width, rows, std::clamp<uint64_t>(bytes / (extent[0] * extent[1]), 1, extent[2])};
+}
+
+} // namespace
+
+void Transfers::registerPinned(const std::shared_ptr<Buffer> &buffer) {
+  std::erase_if(pinned, [](const auto &entry) { return entry.second.expired(); });
+  pinned[buffer->hostData()] = buffer;
+}
+
+std::optional<BufferBox> Transfers::asPinned(const HostBox &box, const Extent &extent) const {
+  auto nearestBelow = pinned.lower_bound(box.data);
+  std::shared_ptr<Buffer> buffer =
+      nearestBelow == pinned.end() ? nullptr : nearestBelow->second.lock();
+  if (!buffer)
+    return std::nullopt;
+  uint64_t offset = box.data - buffer->hostData();
+  if (offset + box.pitches.span(extent) > buffer->size())
+    return std::nullopt;
+  return BufferBox{buffer, offset, box.pitches};
+}
+
+Status Transfers::awaitHostWrites(const HostBox &box, const Extent &extent) {
+  return stream.willWrite({box.data, box.pitches.span(extent)}) ? stream.finish() : Status();
+}
+
+Status Transfers::stagePiece(const Extent &position, const Extent &size, const PieceCopy &copy) {
+  uint64_t bytes = volume(size);
+  while (stream.stagedBytes() + bytes > maxStagedBytes)
+    CLAST_TRY(stream.waitForOldest());
+  BufferBox staging{CLAST_TRY(Buffer::create(device, bytes, Placement::Host)), 0,
+                    Pitches::packed(size)};
+  CLAST_TRY(copy(position, size, staging));
+  stream.openWork().stagedBytes += bytes;
+  return {};
+}
+
+Status Transfers::inPieces(const Extent &extent, const PieceCopy &copy) {
+  Extent piece = pieceOf(extent);
+  for (uint64_t z = 0; z < extent[2]; z += piece[2]) {
+    for (uint64_t y = 0; y < extent[1]; y += piece[1]) {
+      for (uint64_t x = 0; x < extent[0]; x += piece[0]) {
+        if (x + y + z != 0)
+          CLAST_TRY(stream.submit());
+        Extent size{std::min(piece[0], extent[0] - x), std::min(piece[1], extent[1] - y),
+                    std::min(piece[2], extent[2] - z)};
+        CLAST_TRY(stagePiece({x, y, z}, size, copy));
+      }
+    }
+  }
+  return {};
+}
+
+Status Transfers::write(const DeviceBox &to, const HostBox &from, const Extent &extent) {
+  DeviceBox target = resolve(to);
+  CLAST_TRY(awaitHostWrites(from, extent));
+  if (std::optional<BufferBox> source = asPinned(from, extent))
+    return recordCopy(device, stream, target, *source, extent);
+
+  // A small write is staged rather than made to wait for a busy device.
+  std::optional<HostBox> direct = onHost(target);
+  if (direct && (stream.isIdle() || volume(extent) > smallestPiece)) {
+    CLAST_TRY(stream.finish());
+    copier.copy(*direct, from, extent);
+    return {};
+  }
+  return inPieces(extent, [&](const Extent &at, const Extent &size, const BufferBox &staging) {
+    copier.copy(*onHost(staging), advance(from, at), size);
+    return recordCopy(device, stream, advance(target, at), staging, size);
+  });
+}
+
+Status Transfers::read(const DeviceBox &from, const HostBox &to, const Extent &extent) {
+  DeviceBox source = resolve(from);
+  if (std::optional<BufferBox> target = asPinned(to, extent)) {
+    CLAST_TRY(awaitHostWrites(to, extent));
+    return recordCopy(device, stream, *target, source, extent);
+  }
+  if (std::optional<HostBox> direct = onHost(source)) {
+    CLAST_TRY(stream.finish());
+    copier.copy(to, *direct, extent);
+    return {};
+  }
+  return inPieces(
+      extent, [&](const Extent &at, const Extent &size, const BufferBox &staging) -> Status {
+        CLAST_TRY(recordCopy(device, stream, staging, advance(source, at), size));
+        HostBox piece = advance(to, at);
+        stream.noteHostWrite({piece.data, piece.pitches.span(size)});
+        stream.openWork().completions.emplace_back(
+            [this, piece, staged = *onHost(staging), size] { copier.copy(piece, staged, size); });
+        return {};
+      });
+}
+
+} // namespace clast::runtime
