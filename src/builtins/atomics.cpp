@@ -65,8 +65,8 @@ void storeBits(Call &call, const Access &access, Value *value) {
 Value *updateFloatExtreme(Call &call, const Access &access, Value *operand, bool isMin) {
   Type *type = operand->getType();
   Value *first = loadBits(call, {access.pointer, AtomicOrdering::Monotonic, access.scope}, type);
-  const ValueList last = call.loop(
-      {first, call.getTrue()}, [](Values state) { return state[1]; },
+  const ValueList last = ir::emitLoop(
+      call, {first, call.getTrue()}, [](Values state) { return state[1]; },
       [&](Values state) -> ValueList {
         Value *old = call.CreateBitCast(state[0], type);
         Value *next = isMin ? call.minimum(old, operand, true) : call.maximum(old, operand, true);
@@ -136,7 +136,7 @@ Value *lowerCompareExchange(Call &call) {
   Value *expected = call.CreateAlignedLoad(type, call[1], alignmentOf(type));
   auto [found, replaced] = compareExchange(call, access, expected, call[2]);
   // After a success, `expected` may already belong to another work-item.
-  call.onlyIf(call.CreateNot(replaced), [&] {
+  ir::emitIf(call, call.CreateNot(replaced), [&] {
     call.CreateAlignedStore(call.CreateBitCast(found, type), call[1], alignmentOf(type));
   });
   return replaced;

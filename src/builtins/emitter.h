@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clast/options.h"
+#include "ir/branches.h"
 #include "ir/primitives.h"
 #include "support/diagnostics.h"
 
@@ -9,8 +10,8 @@
 
 namespace clast::builtins {
 
-using Values = llvm::ArrayRef<llvm::Value *>;
-using ValueList = llvm::SmallVector<llvm::Value *, 4>;
+using ir::ValueList;
+using ir::Values;
 
 /// The direction of a rounding. The library's `half_bits` takes these numbers.
 enum class Rounding { NearestEven, TowardZero, Up, Down };
@@ -53,20 +54,9 @@ public:
   /// A GLSL instruction whose result has the type of its first operand.
   llvm::Value *glsl(GLSLstd450 instruction, Values operands);
 
-  /// Runs `body` on the values of the last round, starting with `initial`, for as long as
-  /// `condition` holds of them. Returns their final values.
-  ValueList loop(Values initial, llvm::function_ref<llvm::Value *(Values)> condition,
-                 llvm::function_ref<ValueList(Values)> body);
-  void onlyIf(llvm::Value *condition, llvm::function_ref<void()> body);
-
   llvm::Instruction &original;
   const Options &options;
   Diagnostics &diagnostics;
-
-private:
-  /// Moves all that follows the insertion point to a new block, and leaves the current one open.
-  llvm::BasicBlock *splitOffRest();
-  llvm::BasicBlock *blockBefore(llvm::BasicBlock *next);
 };
 
 inline unsigned laneCount(const llvm::Type *type) {

@@ -140,8 +140,8 @@ Value *collectByShuffles(Call &call, const GroupOperation &operation, Value *val
   Value *active = ballot(call, call.getTrue());
   Value *id = emitSubgroupLocalId(call);
   Value *size = ir::emitWorkItem(call, ir::WorkItem::MaxSubgroupSize);
-  return call.loop(
-      {call.getInt32(0), operation.identity(value->getType())},
+  return ir::emitLoop(
+      call, {call.getInt32(0), operation.identity(value->getType())},
       [&](Values state) { return call.CreateICmpULT(state[0], size); },
       [&](Values state) -> ValueList {
         Value *other = state[0];

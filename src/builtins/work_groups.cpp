@@ -51,8 +51,9 @@ void scan(Call &call, Scratch &scratch, const GroupOperation &operation, Value *
           Value *size) {
   scratch.store(id, value);
   emitWorkGroupBarrier(call, LocalFence);
-  call.loop(
-      {call.getInt32(1), value}, [&](Values state) { return call.CreateICmpULT(state[0], size); },
+  ir::emitLoop(
+      call, {call.getInt32(1), value},
+      [&](Values state) { return call.CreateICmpULT(state[0], size); },
       [&](Values state) -> ValueList {
         Value *distance = state[0];
         Value *earlier =
@@ -101,7 +102,7 @@ Value *lowerBroadcast(Call &call) {
   Value *isSource = call.CreateICmpEQ(emitLocalLinearId(call), source);
   return call.inPieces({call[0]}, 1, [&](Values lane) {
     Scratch scratch(call, lane[0]->getType(), 1);
-    call.onlyIf(isSource, [&] { scratch.store(call.getInt32(0), lane[0]); });
+    ir::emitIf(call, isSource, [&] { scratch.store(call.getInt32(0), lane[0]); });
     emitWorkGroupBarrier(call, LocalFence);
     Value *result = scratch.load(call.getInt32(0));
     emitWorkGroupBarrier(call, LocalFence);
@@ -132,14 +133,11 @@ Value *lowerAsyncCopy(Call &call) {
     return call.CreateInBoundsGEP(type, base, index);
   };
   Value *step = call.CreateZExtOrTrunc(emitWorkGroupSize(call), count->getType());
-  call.loop(
-      {call.CreateZExtOrTrunc(emitLocalLinearId(call), count->getType())},
-      [&](Values index) { return call.CreateICmpULT(index[0], count); },
-      [&](Values index) -> ValueList {
-        Value *value = call.CreateLoad(type, element(call[1], index[0]));
-        call.CreateStore(value, element(call[0], index[0]));
-        return {call.CreateAdd(index[0], step)};
-      });
+  Value *first = call.CreateZExtOrTrunc(emitLocalLinearId(call), count->getType());
+  ir::emitCountedLoop(call, first, count, step, [&](Value *index) {
+    Value *value = call.CreateLoad(type, element(call[1], index));
+    call.CreateStore(value, element(call[0], index));
+  });
   return call.arguments.back();
 }
 

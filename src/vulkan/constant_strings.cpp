@@ -16,7 +16,7 @@ namespace clast::vulkan {
 namespace {
 
 /// A pointer with a variable offset has a candidate for each place that it can reach.
-constexpr size_t maxCandidates = 4096;
+constexpr size_t maxCandidates = 256;
 
 bool holdsCharacters(const Type *type) {
   return type->isIntegerTy(8) || any_of(type->subtypes(), holdsCharacters);

@@ -10,7 +10,7 @@ class Module;
 
 namespace clast::vulkan {
 
-/// Replaces each call of printf with stores of one record to the printf buffer, and lists the
+/// Replaces each call of printf with stores of records to the printf buffer, and lists the
 /// strings that records refer to in `reflection.printfStrings`. The host does the formatting.
 ///
 /// Needs: optimized IR whose memory is not lowered yet. Leaves: no printf.
