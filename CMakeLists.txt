@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
-# Clang 22 is needed anyway, for the built-in library, and compiles LLVM's headers fastest.
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+# The built-in library needs Clang 22, and the C++ relies on it too.
+if(NOT DEFINED CMAKE_CXX_COMPILER)
   set(CMAKE_C_COMPILER clang-22)
   set(CMAKE_CXX_COMPILER clang++-22)
 endif()

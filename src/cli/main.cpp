@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "command/compile.h"
+#include "compiler/job.h"
 
 #include <csignal>
 #include <cstdio>
@@ -28,6 +29,7 @@ Result<void> dispatch(const std::string &program, Words words, Console &console)
 } // namespace
 
 int main(int argc, char **argv) {
+  compiler::serveAsWorker(argc, argv);
   // A limit on file size should fail a write, as a full disk does, and not end the process.
   std::signal(SIGXFSZ, SIG_IGN);
   std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "clast";

@@ -2,6 +2,7 @@
 
 #include "frontend/frontend.h"
 #include "spirv/parser.h"
+#include "support/limits.h"
 #include "support/text.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -33,8 +34,10 @@ InputLanguage languageOf(const Source &source, const Options &options) {
 
 class Loader {
 public:
-  Loader(const CompileRequest &request, LLVMContext &context, Diagnostics &diagnostics)
-      : request(request), options(request.options), context(context), diagnostics(diagnostics) {}
+  Loader(const CompileRequest &request, LLVMContext &context, Supervisor &supervisor,
+         Diagnostics &diagnostics)
+      : request(request), options(request.options), context(context), supervisor(supervisor),
+        diagnostics(diagnostics) {}
 
   std::unique_ptr<Module> load(bool withLines, std::vector<std::string> &includedFiles) {
     options.lineInformation |= withLines;
@@ -74,7 +77,7 @@ private:
       return nullptr;
     bool wholeProgram = request.sources.size() == 1 && options.targetsVulkan() &&
                         options.outputFormat < OutputFormat::LlvmText;
-    return frontend::translate({*text, request.headers, options, wholeProgram}, context,
+    return frontend::translate({*text, request.headers, options, supervisor, wholeProgram}, context,
                                includedFiles, diagnostics);
   }
 
@@ -117,6 +120,7 @@ private:
   const CompileRequest &request;
   Options options;
   LLVMContext &context;
+  Supervisor &supervisor;
   Diagnostics &diagnostics;
 };
 
@@ -124,8 +128,14 @@ private:
 
 std::unique_ptr<Module> loadProgram(const CompileRequest &request, bool withLines,
                                     LLVMContext &context, std::vector<std::string> &includedFiles,
-                                    Diagnostics &diagnostics) {
-  return Loader(request, context, diagnostics).load(withLines, includedFiles);
+                                    Supervisor &supervisor, Diagnostics &diagnostics) {
+  for (const Source &source : request.sources)
+    if (source.contents.size() > limits::sourceBytes) {
+      diagnostics.error({source.name}, "the source is larger than the limit of " +
+                                           std::to_string(limits::sourceBytes) + " bytes");
+      return nullptr;
+    }
+  return Loader(request, context, supervisor, diagnostics).load(withLines, includedFiles);
 }
 
 } // namespace clast::compiler

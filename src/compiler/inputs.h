@@ -2,6 +2,7 @@
 
 #include "clast/compiler.h"
 #include "support/diagnostics.h"
+#include "support/supervisor.h"
 
 #include <memory>
 
@@ -17,6 +18,6 @@ namespace clast::compiler {
 std::unique_ptr<llvm::Module> loadProgram(const CompileRequest &request, bool withLines,
                                           llvm::LLVMContext &context,
                                           std::vector<std::string> &includedFiles,
-                                          Diagnostics &diagnostics);
+                                          Supervisor &supervisor, Diagnostics &diagnostics);
 
 } // namespace clast::compiler

@@ -4,10 +4,13 @@
 #include "frontend/arguments.h"
 #include "frontend/code_generation.h"
 #include "support/embedded_file.h"
+#include "support/limits.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/Stack.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
 
@@ -18,6 +21,16 @@ CLAST_EMBEDDED_FILE(openclBaseHeader)
 namespace {
 
 using llvm::StringRef;
+
+SourceLocation locationOf(const clang::SourceManager &sources, clang::SourceLocation location) {
+  clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(location));
+  if (place.isInvalid())
+    return {};
+  StringRef file = place.getFilename();
+  if (file.consume_front(headerFolder))
+    file = file.ltrim('/');
+  return {file.str(), place.getLine(), place.getColumn()};
+}
 
 class DiagnosticCollector : public clang::DiagnosticConsumer {
 public:
@@ -52,17 +65,12 @@ private:
   static void locate(Diagnostic &diagnostic, const clang::SourceManager &sources,
                      clang::SourceLocation location) {
     constexpr size_t longestLineShown = 4096;
-    location = sources.getFileLoc(location);
-    clang::PresumedLoc place = sources.getPresumedLoc(location);
-    if (place.isInvalid())
+    diagnostic.location = locationOf(sources, location);
+    if (diagnostic.location.column == 0)
       return;
-    StringRef file = place.getFilename();
-    if (file.consume_front(headerFolder))
-      file = file.ltrim('/');
-    diagnostic.location = {file.str(), place.getLine(), place.getColumn()};
-    auto [id, offset] = sources.getDecomposedLoc(location);
+    auto [id, offset] = sources.getDecomposedLoc(sources.getFileLoc(location));
     StringRef line = sources.getBufferData(id)
-                         .substr(offset - (place.getColumn() - 1), longestLineShown)
+                         .substr(offset - (diagnostic.location.column - 1), longestLineShown)
                          .take_until([](char c) { return c == '\n' || c == '\r'; });
     if (line.size() < longestLineShown)
       diagnostic.sourceLine = line.str();
@@ -71,23 +79,71 @@ private:
   Diagnostics &diagnostics;
 };
 
+/// Macros can expand without end before the parser sees a token, so this counts them all.
+class TokenBudget : public clang::PPCallbacks {
+public:
+  TokenBudget(clang::Preprocessor &preprocessor, Supervisor &supervisor) : supervisor(supervisor) {
+    supervisor.position = [&] { return locationOf(preprocessor.getSourceManager(), last); };
+    preprocessor.setPreprocessToken(true);
+    preprocessor.setTokenWatcher([this](const clang::Token &token) { count(token); });
+  }
+
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
+                    const clang::MacroArgs *) override {
+    count(name);
+  }
+
+private:
+  void count(const clang::Token &token) {
+    if (token.isNot(clang::tok::eof))
+      last = token.getLocation();
+    if (++tokens == limits::tokens)
+      supervisor.abandon(supervisor.position(), "the program expands to more than the limit of " +
+                                                    std::to_string(limits::tokens) + " tokens");
+  }
+
+  Supervisor &supervisor;
+  clang::SourceLocation last;
+  uint64_t tokens = 0;
+};
+
 class TranslateAction : public clang::ASTFrontendAction {
 public:
-  TranslateAction(llvm::LLVMContext &context, bool wholeProgram)
-      : context(context), wholeProgram(wholeProgram) {}
+  TranslateAction(llvm::LLVMContext &context, const Translation &translation)
+      : context(context), translation(translation) {}
 
   std::unique_ptr<llvm::Module> module;
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         StringRef) override {
-    return makeCodeGenerator(compiler, context, wholeProgram, module);
+    return makeCodeGenerator(compiler, context, translation.wholeProgram, module);
+  }
+
+  void ExecuteAction() override {
+    clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+    preprocessor.addPPCallbacks(
+        std::make_unique<TokenBudget>(preprocessor, translation.supervisor));
+    ASTFrontendAction::ExecuteAction();
+    translation.supervisor.position = nullptr;
   }
 
 private:
   llvm::LLVMContext &context;
-  bool wholeProgram;
+  const Translation &translation;
 };
+
+/// When Clang is nearly 8 MB down the stack it moves to a new, small one, whose overflow could not
+/// be reported. It gives that up if it starts further down.
+[[gnu::noinline]] bool executeOnThisStack(clang::CompilerInstance &compiler,
+                                          clang::FrontendAction &action) {
+  clang::noteBottomOfStack();
+  volatile size_t size = clang::DesiredStackSize + 4096;
+  void *gap = __builtin_alloca(size);
+  bool succeeded = compiler.ExecuteAction(action);
+  asm volatile("" : : "r"(gap));
+  return succeeded;
+}
 
 /// The disk, with the headers that are held in memory in a folder of their own.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const std::vector<Source> &headers) {
@@ -156,8 +212,8 @@ std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LL
   auto dependencies = std::make_shared<clang::DependencyCollector>();
   compiler.addDependencyCollector(dependencies);
 
-  TranslateAction action(context, translation.wholeProgram);
-  bool succeeded = compiler.ExecuteAction(action);
+  TranslateAction action(context, translation);
+  bool succeeded = executeOnThisStack(compiler, action);
   for (const std::string &file : dependencies->getDependencies())
     if (!file.starts_with(headerFolder) && file != llvm::sys::path::remove_leading_dotslash(name) &&
         !llvm::is_contained(includedFiles, file))

@@ -2,6 +2,7 @@
 
 #include "clast/compiler.h"
 #include "support/diagnostics.h"
+#include "support/supervisor.h"
 
 #include <memory>
 
@@ -16,6 +17,7 @@ struct Translation {
   const Source &source;
   const std::vector<Source> &headers;
   const Options &options;
+  Supervisor &supervisor;
   /// Nothing else will be linked with it, so code that no kernel reaches can be left out.
   bool wholeProgram = false;
 };

@@ -5,14 +5,23 @@
 /// What a program may ask of the compiler. Each is well above what real programs need.
 namespace clast::limits {
 
+/// Bytes of one source.
+constexpr uint64_t sourceBytes = 64 << 20;
+/// Tokens that the preprocessor reads, from files and from macros.
+constexpr uint64_t tokens = 8'000'000;
 /// Instructions in a module after inlining and after copying functions for their arguments.
-constexpr uint64_t instructions = 3'000'000;
+constexpr uint64_t instructions = 1'500'000;
 /// Bytes of one work-item's private variables, and of one kernel's `local` variables.
 constexpr uint64_t privateMemory = 16 << 20;
 constexpr uint64_t localMemory = 16 << 20;
-/// Bytes of all program-scope variables, and of all constants.
+/// Bytes of all program-scope variables and constants.
 constexpr uint64_t moduleData = 64 << 20;
 /// Bytes of one kernel's by-value arguments.
 constexpr uint64_t argumentBytes = 32 << 10;
+
+/// The caps on the worker process, for whatever the limits above do not foresee.
+constexpr uint64_t memory = 1792 << 20;
+constexpr uint64_t stack = 128 << 20;
+constexpr uint64_t seconds = 300;
 
 } // namespace clast::limits

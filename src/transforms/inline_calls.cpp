@@ -67,6 +67,8 @@ public:
       : options(options), diagnostics(diagnostics), runner(module) {}
 
   void run(ArrayRef<Function *> calleesFirst) {
+    if (!checkForcedGrowth(calleesFirst))
+      return;
     for (Function *function : calleesFirst) {
       removeUnreachableBlocks(*function);
       storeSingleLanes(*function);
@@ -91,9 +93,36 @@ private:
     runner.forget(function);
   }
 
+  bool mustInline(const Function &function) const {
+    return function.hasFnAttribute(Attribute::AlwaysInline) ||
+           (options.targetsVulkan() && !vulkanCanCall(function));
+  }
+
+  bool checkSize(uint64_t size, const Function &function) {
+    if (size > limits::instructions)
+      diagnostics.error(ir::locationOf(function), "inlining grows the program past the limit of " +
+                                                      std::to_string(limits::instructions) +
+                                                      " instructions");
+    return size <= limits::instructions;
+  }
+
+  /// Foresees an explosion, counting only the calls, so that it is refused before it takes time.
+  bool checkForcedGrowth(ArrayRef<Function *> calleesFirst) {
+    DenseMap<const Function *, uint64_t> inlinedCalls;
+    for (const Function *function : calleesFirst) {
+      uint64_t count = 0;
+      for (const Instruction &instruction : instructions(function))
+        if (const Function *callee = ir::definedCallee(instruction); callee && mustInline(*callee))
+          count += 1 + inlinedCalls.lookup(callee);
+      if (!checkSize(count, *function))
+        return false;
+      inlinedCalls[function] = count;
+    }
+    return true;
+  }
+
   bool shouldInline(const Function &function, uint64_t size) const {
-    if (function.hasFnAttribute(Attribute::AlwaysInline) ||
-        (options.targetsVulkan() && !vulkanCanCall(function)))
+    if (mustInline(function))
       return true;
     if (options.optimization == Optimization::O0 || function.hasFnAttribute(Attribute::NoInline))
       return false;
@@ -113,12 +142,8 @@ private:
         calls.push_back(cast<CallBase>(&instruction));
         growth += size;
       }
-    if (total + growth > limits::instructions) {
-      diagnostics.error(ir::locationOf(caller), "inlining grows the program past the limit of " +
-                                                    std::to_string(limits::instructions) +
-                                                    " instructions");
+    if (!checkSize(total + growth, caller))
       return false;
-    }
     // From the end, so that splitting a block moves each instruction once.
     for (CallBase *call : reverse(calls)) {
       Function *callee = call->getCalledFunction();

@@ -72,8 +72,4 @@ void PassRunner::simplify(Function &function) {
     run(function, SimplifyCFGPass());
 }
 
-bool PassRunner::hasLoops(Function &function) {
-  return function.size() > 1 && !functionAnalyses.getResult<LoopAnalysis>(function).empty();
-}
-
 } // namespace clast::transforms

@@ -22,7 +22,10 @@ public:
   void simplify(llvm::Function &function);
   void promoteVariables(llvm::Function &function);
   void removeRedundancy(llvm::Function &function);
-  bool hasLoops(llvm::Function &function);
+
+  template <class Analysis> typename Analysis::Result &analysis(llvm::Function &function) {
+    return functionAnalyses.getResult<Analysis>(function);
+  }
 
   /// Must follow the last pass on a function, before anything else changes it.
   void forget(llvm::Function &function) { functionAnalyses.clear(function, ""); }

@@ -202,7 +202,8 @@ private:
   }
 
   void analyze(Function &function, Function *owner) {
-    size += function.getInstructionCount();
+    // A copy costs this much in itself, however short it is.
+    size += function.getInstructionCount() + 4 * function.arg_size() + 16;
     if (size > limits::instructions) {
       diagnostics.error(ir::locationOf(*kernel),
                         "copying functions for their pointer arguments grows the program past the "

@@ -1,0 +1,98 @@
+#include "compiler/job.h"
+
+#include "compiler/inputs.h"
+#include "compiler/output.h"
+#include "compiler/routes.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/BuryPointer.h>
+
+namespace clast::compiler {
+namespace {
+
+/// Without a handler, LLVM prints its messages and exits on an error.
+void collectLlvmDiagnostic(const llvm::DiagnosticInfo *info, void *sink) {
+  if (info->getSeverity() != llvm::DS_Error)
+    return;
+  std::string message;
+  llvm::raw_string_ostream stream(message);
+  llvm::DiagnosticPrinterRawOStream printer(stream);
+  info->print(printer);
+  static_cast<Diagnostics *>(sink)->error({}, message);
+}
+
+void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
+                   CompileResult &result, Diagnostics &diagnostics) {
+  if (options.outputFormat >= OutputFormat::LlvmText) {
+    result.output = formatIr(module, options.outputFormat);
+    return;
+  }
+  spirv::Words words = compileForVulkan(module, options, stages, result.reflection, diagnostics);
+  stages.watch(nullptr);
+  stages.run("output", [&] {
+    if (Result<std::string> output = formatSpirv(words, options))
+      result.output = std::move(*output);
+    else
+      diagnostics.error({module.getSourceFileName()}, output.error().message);
+  });
+}
+
+struct Attempt {
+  CompileResult result;
+  bool loaded = false;
+};
+
+Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &supervisor) {
+  Attempt outcome;
+  CompileResult &result = outcome.result;
+  Diagnostics diagnostics;
+  Stages stages(request.options, diagnostics);
+  auto context = std::make_unique<llvm::LLVMContext>();
+  context->setDiagnosticHandlerCallBack(collectLlvmDiagnostic, &diagnostics);
+  std::unique_ptr<llvm::Module> module;
+  stages.run("load", [&] {
+    module =
+        loadProgram(request, withLines, *context, result.includedFiles, supervisor, diagnostics);
+    stages.watch(module.get());
+  });
+  outcome.loaded = module != nullptr;
+  if (module)
+    produceOutput(*module, request.options, stages, result, diagnostics);
+  result.report = stages.finishReport();
+  result.succeeded = !diagnostics.hasErrors();
+  result.diagnostics = diagnostics.take();
+  // The end of the process frees them much faster.
+  if (result.succeeded && supervisor.ownsProcess()) {
+    llvm::BuryPointer(std::move(module));
+    llvm::BuryPointer(std::move(context));
+  }
+  return outcome;
+}
+
+void abandonOnLlvmFailure(Supervisor &supervisor) {
+  llvm::install_fatal_error_handler(
+      [](void *sink, const char *reason, bool) {
+        static_cast<Supervisor *>(sink)->abandon({}, reason);
+      },
+      &supervisor);
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { std::get_new_handler()(); });
+}
+
+} // namespace
+
+CompileResult runJob(const CompileRequest &request, Supervisor &supervisor) {
+  if (supervisor.ownsProcess())
+    abandonOnLlvmFailure(supervisor);
+  bool withLines = request.options.lineInformation || request.options.remarks;
+  Attempt first = attempt(request, withLines, supervisor);
+  if (first.result.succeeded || !first.loaded || withLines)
+    return std::move(first.result);
+  // Line information slows every pass, so only a compile that needs it for its errors has it.
+  Attempt second = attempt(request, true, supervisor);
+  return std::move(second.result.succeeded ? first.result : second.result);
+}
+
+} // namespace clast::compiler

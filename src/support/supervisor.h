@@ -1,0 +1,24 @@
+#pragma once
+
+#include "clast/diagnostic.h"
+
+#include <functional>
+
+namespace clast {
+
+/// The way out of a compile from inside code that cannot be told to stop, such as Clang's parser.
+class Supervisor {
+public:
+  virtual ~Supervisor() = default;
+
+  /// Whether the process ends with the compile.
+  virtual bool ownsProcess() const = 0;
+
+  /// Ends the compile with this error. Returns only if the compile does not own the process.
+  virtual void abandon(const SourceLocation &location, const std::string &message) = 0;
+
+  /// While it is set, tells where the compile has got to, for when a cap is hit.
+  std::function<SourceLocation()> position;
+};
+
+} // namespace clast

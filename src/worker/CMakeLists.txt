@@ -1,0 +1,1 @@
+clast_component(worker DEPENDS clast_support Threads::Threads)

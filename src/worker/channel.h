@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace clast::worker {
+
+/// The descriptor on which a worker finds its socket.
+constexpr int workerSocket = 3;
+/// The only argument of a process that is started as a worker.
+constexpr const char *workerArgument = "--clast-worker";
+
+/// Sends the bytes after their count. A peer that is gone is no error, and raises no signal.
+void sendMessage(int socket, std::string_view bytes);
+
+/// Empty if the peer went away before the whole of it came.
+std::string receiveMessage(int socket);
+
+} // namespace clast::worker

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Plain values as bytes, for a worker process that runs this very binary. Every member of a struct
+/// travels without being listed, so a new option cannot be forgotten.
+namespace clast::worker {
+
+template <class T> constexpr bool isOptional = false;
+template <class T> constexpr bool isOptional<std::optional<T>> = true;
+
+template <class T, class Visit> void forEachMember(T &value, Visit visit) {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc++26-extensions"
+  auto &[... members] = value;
+#pragma clang diagnostic pop
+  (visit(members), ...);
+}
+
+template <class T> void encode(std::string &bytes, const T &value) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
+  } else if constexpr (isOptional<T>) {
+    encode(bytes, value.has_value());
+    if (value)
+      encode(bytes, *value);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    encode(bytes, value.size());
+    bytes += value;
+  } else if constexpr (std::ranges::range<T>) {
+    encode(bytes, value.size());
+    for (const auto &element : value)
+      if constexpr (requires { typename T::mapped_type; })
+        forEachMember(element, [&](const auto &part) { encode(bytes, part); });
+      else
+        encode(bytes, element);
+  } else {
+    forEachMember(value, [&](const auto &member) { encode(bytes, member); });
+  }
+}
+
+/// Reads what `encode` wrote. A message that was cut short leaves it incomplete.
+class Decoder {
+public:
+  explicit Decoder(std::string_view bytes) : rest(bytes) {}
+
+  bool isComplete() const { return complete; }
+
+  template <class T> T read() {
+    T value{};
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      take(sizeof value).copy(reinterpret_cast<char *>(&value), sizeof value);
+    } else if constexpr (isOptional<T>) {
+      if (read<bool>())
+        value = read<typename T::value_type>();
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      value = take(read<size_t>());
+    } else if constexpr (std::ranges::range<T>) {
+      for (auto count = read<size_t>(); count != 0 && complete; --count)
+        readElement(value);
+    } else {
+      forEachMember(value, [&]<class Member>(Member &member) { member = read<Member>(); });
+    }
+    return value;
+  }
+
+private:
+  template <class T> void readElement(std::vector<T> &list) { list.push_back(read<T>()); }
+  template <class Key, class T> void readElement(std::map<Key, T> &map) {
+    auto key = read<Key>();
+    map[key] = read<T>();
+  }
+
+  std::string_view take(size_t size) {
+    complete = complete && size <= rest.size();
+    std::string_view taken = rest.substr(0, complete ? size : 0);
+    rest.remove_prefix(taken.size());
+    return taken;
+  }
+
+  std::string_view rest;
+  bool complete = true;
+};
+
+} // namespace clast::worker

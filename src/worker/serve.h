@@ -1,0 +1,17 @@
+#pragma once
+
+#include "worker/worker.h"
+
+namespace clast::worker {
+
+/// Makes this process a worker: caps it, runs the job, sends the result to the socket and exits.
+[[noreturn]] void serve(Job job, const CompileRequest &request, int socket);
+
+/// Runs the job in this process, on a stack as large as a worker's.
+CompileResult runUnprotected(Job job, const CompileRequest &request);
+
+/// The result of a compile that ended with this one error.
+CompileResult failure(SourceLocation location, std::string message);
+SourceLocation firstSourceOf(const CompileRequest &request);
+
+} // namespace clast::worker
