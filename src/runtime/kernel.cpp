@@ -99,12 +99,13 @@ Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipe
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroupSize{
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
       device.adapter().subgroupSize};
+  Owned<VkShaderModule> shader = CLAST_TRY(owner.shader(about.name, key.distinctBuffers));
   VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .pNext = device.adapter().mustPinSubgroupSize ? &subgroupSize : nullptr,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = CLAST_TRY(owner.shader(key.distinctBuffers)),
+                .module = shader,
                 .pName = about.name.c_str(),
                 .pSpecializationInfo = &specialization},
       .layout = pipelineLayout};

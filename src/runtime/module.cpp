@@ -1,44 +1,12 @@
 #include "runtime/module.h"
 
 #include "runtime/queue.h"
-#include "spirv/parser.h"
+#include "spirv/tailor.h"
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 
 namespace clast::runtime {
-namespace {
-
-/// Drivers have no use for non-semantic instructions, and older ones refuse them.
-Outcome<std::vector<uint32_t>> withoutNonSemantics(std::span<const uint32_t> words) {
-  Result<std::vector<spirv::Instruction>> instructions = spirv::parse(words);
-  if (!instructions)
-    return Failure{Fault::InvalidModule, instructions.error().message};
-  std::set<spirv::Id> droppedSets;
-  auto isDropped = [&](const spirv::Instruction &instruction) {
-    std::span<const uint32_t> operands = instruction.operands;
-    switch (instruction.opcode) {
-    case spv::OpExtension: return spirv::readString(operands) == "SPV_KHR_non_semantic_info";
-    case spv::OpExtInstImport:
-      return !operands.empty() &&
-             spirv::readString(operands.subspan(1)).starts_with("NonSemantic.") &&
-             droppedSets.insert(operands[0]).second;
-    case spv::OpExtInst: return operands.size() > 2 && droppedSets.contains(operands[2]);
-    default: return false;
-    }
-  };
-  std::vector<uint32_t> kept(words.begin(), words.begin() + spirv::headerWords);
-  kept.reserve(words.size());
-  for (const spirv::Instruction &instruction : *instructions) {
-    const uint32_t *operands = instruction.operands.data();
-    if (!isDropped(instruction))
-      kept.insert(kept.end(), operands - 1, operands + instruction.operands.size());
-  }
-  return kept;
-}
-
-} // namespace
 
 Module::Module(Device &device, Reflection reflection)
     : owner(device), interface(std::move(reflection)) {}
@@ -57,7 +25,7 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
                                                 Reflection reflection,
                                                 const ModuleOptions &options) {
   auto module = std::make_shared<Module>(device, std::move(reflection));
-  module->code = CLAST_TRY(withoutNonSemantics(words));
+  module->code = {words.begin(), words.end()};
   module->codeDigest = digestOf(bytesOf(module->code));
   module->regions =
       options.regions ||
@@ -100,16 +68,17 @@ Outcome<std::shared_ptr<Kernel>> Module::kernel(std::string_view name) {
   return std::shared_ptr<Kernel>(shared_from_this(), kernel.get());
 }
 
-Outcome<VkShaderModule> Module::shader(bool /*distinctBuffers*/) {
-  std::lock_guard lock(mutex);
-  if (!generalShader) {
-    VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                  .codeSize = code.size() * sizeof(uint32_t),
-                                  .pCode = code.data()};
-    generalShader = CLAST_TRY(owner.create(owner.vk().CreateShaderModule,
-                                           owner.vk().DestroyShaderModule, info, "load a module"));
-  }
-  return VkShaderModule(generalShader);
+Outcome<Owned<VkShaderModule>> Module::shader(std::string_view kernel, bool distinctBuffers) const {
+  Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel);
+  if (words && distinctBuffers)
+    words = spirv::assumeDistinctBuffers(*words);
+  if (!words)
+    return Failure{Fault::InvalidModule, words.error().message};
+  VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                .codeSize = words->size() * sizeof(uint32_t),
+                                .pCode = words->data()};
+  return owner.create(owner.vk().CreateShaderModule, owner.vk().DestroyShaderModule, info,
+                      "load a module");
 }
 
 } // namespace clast::runtime

@@ -43,8 +43,8 @@ public:
   const Digest &digest() const { return codeDigest; }
   const std::shared_ptr<Buffer> &constants() const { return constantBuffer; }
   const std::shared_ptr<Buffer> &variables() const { return variableBuffer; }
-  /// The code for launches whose buffer arguments are all distinct memory, or for any launch.
-  Outcome<VkShaderModule> shader(bool distinctBuffers);
+  /// The code of one kernel, for one pipeline.
+  Outcome<Owned<VkShaderModule>> shader(std::string_view kernel, bool distinctBuffers) const;
 
 private:
   Status uploadData();
@@ -57,7 +57,6 @@ private:
   std::shared_ptr<Buffer> constantBuffer;
   std::shared_ptr<Buffer> variableBuffer;
   std::mutex mutex;
-  Owned<VkShaderModule> generalShader;
   std::map<std::string_view, std::unique_ptr<Kernel>> kernels;
 };
 

@@ -1,0 +1,187 @@
+#define SPV_ENABLE_UTILITY_CODE
+#include "spirv/tailor.h"
+
+#include "support/try.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace clast::spirv {
+namespace {
+
+using Instructions = std::vector<Instruction>;
+using IdSet = std::unordered_set<Id>;
+
+/// 0, which is no ID, if the instruction is too short.
+uint32_t operandOf(const Instruction &instruction, size_t index) {
+  return index < instruction.operands.size() ? instruction.operands[index] : 0;
+}
+
+std::string stringAt(const Instruction &instruction, size_t index) {
+  return readString(instruction.operands.subspan(std::min(index, instruction.operands.size())));
+}
+
+Id resultOf(const Instruction &instruction) {
+  bool hasResult = false;
+  bool hasType = false;
+  spv::HasResultAndType(instruction.opcode, &hasResult, &hasType);
+  return hasResult ? operandOf(instruction, hasType ? 1 : 0) : 0;
+}
+
+Words headerOf(std::span<const uint32_t> module) {
+  Words words(module.begin(), module.begin() + headerWords);
+  words.reserve(module.size());
+  return words;
+}
+
+void append(Words &words, const Instruction &instruction) {
+  words.push_back((instruction.operands.size() + 1) << spv::WordCountShift | instruction.opcode);
+  words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
+}
+
+IdSet functionsCalledBy(Id entry, const Instructions &instructions) {
+  std::multimap<Id, Id> calls;
+  Id function = 0;
+  for (const Instruction &instruction : instructions) {
+    if (instruction.opcode == spv::OpFunction)
+      function = resultOf(instruction);
+    else if (instruction.opcode == spv::OpFunctionCall)
+      calls.emplace(function, operandOf(instruction, 2));
+  }
+  IdSet reached = {entry};
+  for (std::vector<Id> pending = {entry}; !pending.empty();) {
+    auto [call, end] = calls.equal_range(pending.back());
+    pending.pop_back();
+    for (; call != end; ++call)
+      if (reached.insert(call->second).second)
+        pending.push_back(call->second);
+  }
+  return reached;
+}
+
+struct BufferVariable {
+  std::pair<uint32_t, uint32_t> binding;
+  bool aliased = false;
+  bool isVolatile = false;
+  bool used = false;
+  bool written = false;
+};
+
+std::map<Id, BufferVariable> findBufferVariables(const Instructions &instructions) {
+  std::map<Id, BufferVariable> variables;
+  std::unordered_map<Id, BufferVariable *> chains;
+  for (const Instruction &instruction : instructions) {
+    spv::Op opcode = instruction.opcode;
+    if (opcode == spv::OpDecorate) {
+      Id target = operandOf(instruction, 0);
+      switch (operandOf(instruction, 1)) {
+      case spv::DecorationDescriptorSet:
+        variables[target].binding.first = operandOf(instruction, 2);
+        break;
+      case spv::DecorationBinding:
+        variables[target].binding.second = operandOf(instruction, 2);
+        break;
+      case spv::DecorationAliased: variables[target].aliased = true; break;
+      case spv::DecorationVolatile: variables[target].isVolatile = true; break;
+      default: break;
+      }
+    } else if (opcode == spv::OpAccessChain) {
+      if (auto found = variables.find(operandOf(instruction, 2)); found != variables.end()) {
+        found->second.used = true;
+        chains[resultOf(instruction)] = &found->second;
+      }
+    } else if (opcode == spv::OpStore || opcode == spv::OpAtomicFAddEXT ||
+               (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor)) {
+      if (auto found = chains.find(operandOf(instruction, resultOf(instruction) != 0 ? 2 : 0));
+          found != chains.end())
+        found->second->written = true;
+    }
+  }
+  return variables;
+}
+
+} // namespace
+
+Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_view name) {
+  Instructions instructions = CLAST_TRY(parse(module));
+  auto entryPoint = std::ranges::find_if(instructions, [&](const Instruction &instruction) {
+    return instruction.opcode == spv::OpEntryPoint && stringAt(instruction, 2) == name;
+  });
+  if (entryPoint == instructions.end())
+    return Error{"the module has no entry point named '" + std::string(name) + "'"};
+  Id entry = operandOf(*entryPoint, 1);
+  IdSet called = functionsCalledBy(entry, instructions);
+
+  IdSet droppedIds;
+  Instructions kept;
+  bool inDroppedFunction = false;
+  for (const Instruction &instruction : instructions) {
+    bool dropped = inDroppedFunction;
+    switch (instruction.opcode) {
+    case spv::OpFunction:
+      dropped = inDroppedFunction = !called.contains(resultOf(instruction));
+      break;
+    case spv::OpFunctionEnd: inDroppedFunction = false; break;
+    case spv::OpEntryPoint: dropped = &instruction != &*entryPoint; break;
+    case spv::OpExecutionMode: dropped = operandOf(instruction, 0) != entry; break;
+    case spv::OpExtension: dropped = stringAt(instruction, 0) == "SPV_KHR_non_semantic_info"; break;
+    case spv::OpExtInstImport:
+      dropped = stringAt(instruction, 1).starts_with("NonSemantic.");
+      break;
+    case spv::OpExtInst: dropped |= droppedIds.contains(operandOf(instruction, 2)); break;
+    default: break;
+    }
+    if (dropped)
+      droppedIds.insert(resultOf(instruction));
+    else
+      kept.push_back(instruction);
+  }
+
+  Words words = headerOf(module);
+  for (const Instruction &instruction : kept) {
+    bool annotates = instruction.opcode == spv::OpName || instruction.opcode == spv::OpDecorate;
+    if (!annotates || !droppedIds.contains(operandOf(instruction, 0)))
+      append(words, instruction);
+  }
+  return words;
+}
+
+Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module) {
+  Instructions instructions = CLAST_TRY(parse(module));
+  std::map<Id, BufferVariable> variables = findBufferVariables(instructions);
+  struct Binding {
+    unsigned views = 0;
+    bool written = false;
+  };
+  std::map<std::pair<uint32_t, uint32_t>, Binding> bindings;
+  for (const auto &[id, variable] : variables) {
+    bindings[variable.binding].views += variable.used;
+    bindings[variable.binding].written |=
+        variable.written || (variable.used && variable.isVolatile);
+  }
+
+  Words words = headerOf(module);
+  for (const Instruction &instruction : instructions) {
+    auto found = instruction.opcode == spv::OpDecorate ? variables.find(operandOf(instruction, 0))
+                                                       : variables.end();
+    if (found == variables.end() || !found->second.aliased || !found->second.used) {
+      append(words, instruction);
+      continue;
+    }
+    auto decorate = [&](uint32_t decoration) {
+      append(words, {spv::OpDecorate, {{found->first, decoration}}});
+    };
+    const Binding &binding = bindings[found->second.binding];
+    uint32_t decoration = operandOf(instruction, 1);
+    if (decoration == spv::DecorationAliased && !(binding.written && binding.views > 1)) {
+      decorate(spv::DecorationRestrict);
+      if (!binding.written)
+        decorate(spv::DecorationNonWritable);
+    } else if (decoration != spv::DecorationCoherent || binding.written) {
+      append(words, instruction);
+    }
+  }
+  return words;
+}
+
+} // namespace clast::spirv

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "spirv/parser.h"
+
+/// Changes to a finished Vulkan module that fit it to one launch.
+namespace clast::spirv {
+
+/// The module with one entry point and only the functions that it calls, so that a driver has less
+/// to read for each pipeline. Non-semantic instructions go too: older drivers refuse them.
+Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_view name);
+
+/// Tells the driver that different bindings are different memory, which lets it reorder accesses
+/// and use its read-only caches. Each `Aliased` buffer becomes `Restrict`, and `NonWritable` if
+/// nothing writes it, unless it is written and has several views.
+///
+/// Needs: one entry point; buffers reached only by one access chain each time, as Clast writes
+/// them.
+Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module);
+
+} // namespace clast::spirv
