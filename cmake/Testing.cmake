@@ -1,0 +1,32 @@
+# What the tests that run kernels share.
+
+find_package(GTest REQUIRED)
+find_library(OPENCL_LIBRARY OpenCL REQUIRED)
+find_file(CLAST_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium /usr/share/vulkan/icd.d
+  DOC "SwiftShader's Vulkan manifest, for tests on a device with no optional features")
+
+set(CLAST_TEST_ENVIRONMENT
+  OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/icd XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
+  CLAST_VALIDATE=1)
+
+# clast_driver_test(NAME [ENVIRONMENT variable=value...] COMMAND command...)
+#
+# Adds a test that runs on this build's driver, and fails if the validation layer says anything.
+function(clast_driver_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ENVIRONMENT;COMMAND")
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "clast: validation:"
+    ENVIRONMENT "${CLAST_TEST_ENVIRONMENT};${arg_ENVIRONMENT}")
+endfunction()
+
+# clast_gtest(NAME [DEPENDS target...])
+#
+# Makes the program NAME_tests from the current folder's .cpp files and tests/support, and the test
+# NAME that runs it.
+function(clast_gtest name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE clast_test_support ${arg_DEPENDS})
+  clast_driver_test(${name} COMMAND ${name}_tests --gtest_brief=1)
+endfunction()

@@ -1,0 +1,32 @@
+# Every .cl file below this folder is a test in the format of piglit's cl-program-tester, and runs
+# in each mode. A line `// Not in mode: NAME (reason)` leaves one out.
+
+find_program(PIGLIT_PROGRAM_TESTER cl-program-tester
+  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/piglit/bin /usr/lib/piglit/bin REQUIRED)
+
+set(modes default O0 physical)
+set(default_environment)
+set(O0_environment CLAST_OPTIONS=-O0)
+set(physical_environment CLAST_OPTIONS=-physical-storage-buffers)
+if(CLAST_SWIFTSHADER)
+  list(APPEND modes minimal)
+  set(minimal_environment VK_ICD_FILENAMES=${CLAST_SWIFTSHADER} VK_DRIVER_FILES=${CLAST_SWIFTSHADER}
+    CLAST_DEVICE=0)
+endif()
+
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
+foreach(case IN LISTS cases)
+  set(file ${CMAKE_CURRENT_SOURCE_DIR}/${case})
+  file(STRINGS ${file} exclusions REGEX "^// Not in mode: ")
+  string(REGEX REPLACE "\\.cl$" "" stem ${case})
+  foreach(mode IN LISTS modes)
+    if(exclusions MATCHES "mode: ${mode} ")
+      continue()
+    endif()
+    set(name kernels/${mode}/${stem})
+    clast_driver_test(${name} ENVIRONMENT ${${mode}_environment}
+      COMMAND ${PIGLIT_PROGRAM_TESTER} ${file})
+    # The tester skips a case that requires an extension which the device lacks.
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\"result\": \"skip\"")
+  endforeach()
+endforeach()
