@@ -46,6 +46,9 @@ struct DeviceFeatures {
   /// In buffers and in work-group memory.
   bool int64Atomics = true;
   bool floatAtomicAdd = false;
+  /// Work-items can pass different numbers of memory barriers. Without this, neither fences nor the
+  /// orders of atomics are written, which is right only for a device that keeps accesses in order.
+  bool divergentFences = true;
   bool integerDotProduct = false;
   bool images = true;
   /// Storage images can be read without a declared format.

@@ -19,6 +19,10 @@ __CLAST_BUILTIN uint arm_dot_acc_sat(uchar4, uchar4, uint);
 __CLAST_BUILTIN int arm_dot_acc_sat(char4, char4, int);
 #undef __CLAST_BUILTIN
 #endif
+#if __OPENCL_C_VERSION__ >= 200 && !defined(__opencl_c_device_enqueue)
+int get_default_queue(void)
+    __attribute__((overloadable, unavailable("device-side enqueue is not supported")));
+#endif
 )";
 
 } // namespace clast::builtins

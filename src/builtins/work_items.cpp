@@ -68,9 +68,10 @@ Value *lowerSubgroupSize(Call &call) {
   return call.minimum(full, call.CreateSub(emitWorkGroupSize(call), before), false);
 }
 
-Value *lowerEnqueuedSubgroupCount(Call &call) {
+/// Debian's lavapipe rounds Vulkan's own count down.
+Value *lowerSubgroupCount(Call &call) {
   Value *full = emitWorkItem(call, WorkItem::MaxSubgroupSize);
-  Value *last = call.CreateSub(volume(call, WorkItem::EnqueuedLocalSize), call.getInt32(1));
+  Value *last = call.CreateSub(volume(call, static_cast<WorkItem>(call.code)), call.getInt32(1));
   Value *lastSubgroup = call.CreateUDiv(last, full);
   return call.CreateAdd(lastSubgroup, call.getInt32(1));
 }
@@ -89,8 +90,8 @@ constexpr Builtin table[] = {
     {"get_local_linear_id", "", lowerLocalLinearId},
     {"get_max_sub_group_size", "", lowerWithoutDimension, codeOf(WorkItem::MaxSubgroupSize)},
     {"get_sub_group_size", "", lowerSubgroupSize},
-    {"get_enqueued_num_sub_groups", "", lowerEnqueuedSubgroupCount},
-    {"get_num_sub_groups", "", lowerBuiltInVariable, spv::BuiltInNumSubgroups},
+    {"get_enqueued_num_sub_groups", "", lowerSubgroupCount, codeOf(WorkItem::EnqueuedLocalSize)},
+    {"get_num_sub_groups", "", lowerSubgroupCount, codeOf(WorkItem::LocalSize)},
     {"get_sub_group_id", "", lowerBuiltInVariable, spv::BuiltInSubgroupId},
     {"get_sub_group_local_id", "", lowerBuiltInVariable, spv::BuiltInSubgroupLocalInvocationId},
     {"get_sub_group_eq_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupEqMask},

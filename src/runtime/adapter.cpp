@@ -200,6 +200,11 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
                           has.atomicInt64.shaderSharedInt64Atomics;
   features.floatAtomicAdd =
       has.atomicFloat.shaderBufferFloat32AtomicAdd && has.atomicFloat.shaderSharedFloat32AtomicAdd;
+  // lavapipe up to Mesa 23 takes a fence for a work-group barrier, and abandons all work-items that
+  // pass more of them than the first does.
+  const std::string_view release = extra.driver.driverInfo;
+  features.divergentFences = extra.driver.driverID != VK_DRIVER_ID_MESA_LLVMPIPE ||
+                             !release.starts_with("Mesa ") || release >= "Mesa 24";
   features.integerDotProduct = has.dotProduct.shaderIntegerDotProduct;
   features.images = has.core.shaderStorageImageWriteWithoutFormat;
   features.readWriteImages = features.images && has.core.shaderStorageImageReadWithoutFormat;

@@ -1,5 +1,7 @@
 #include "transforms/regularize/expansions.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 using namespace llvm;
 
 namespace clast::transforms {
@@ -84,6 +86,20 @@ Value *wideUnsignedToFloat(IRBuilderBase &builder, Value *value, Type *type) {
   return builder.CreateFMul(result, powerOfTwo(builder, type, exponent));
 }
 
+/// SwiftShader rounds twice when it converts 2^31 or more. Halves convert exactly, and their sum
+/// rounds once.
+Value *wordToFloat(IRBuilderBase &builder, CastInst &cast) {
+  Value *value = cast.getOperand(0);
+  Type *type = cast.getType();
+  if (!isa<UIToFPInst>(cast) || widthOf(value) != 32 || !type->getScalarType()->isFloatTy() ||
+      cast.hasNonNeg() || isKnownNonNegative(value, cast.getDataLayout()))
+    return nullptr;
+  Value *high = builder.CreateSIToFP(builder.CreateLShr(value, 16), type);
+  Value *low = builder.CreateSIToFP(builder.CreateAnd(value, 0xffff), type);
+  return builder.CreateIntrinsic(Intrinsic::fmuladd, {type},
+                                 {high, ConstantFP::get(type, 0x1p16), low});
+}
+
 /// Shifts the significand into place. Values out of range have no defined result.
 Value *floatToWideInteger(IRBuilderBase &builder, Value *value, Type *type) {
   const fltSemantics &semantics = value->getType()->getFltSemantics();
@@ -132,7 +148,7 @@ Value *expandIntegerToFloat(Expansion expansion, CastInst &cast) {
   Value *value = cast.getOperand(0);
   Type *type = cast.getType();
   if (legality.hasArithmetic(value->getType()))
-    return nullptr;
+    return legality.roundsToNearest() ? nullptr : wordToFloat(builder, cast);
   bool isSigned = isa<SIToFPInst>(cast);
   if (widthOf(value) == 1)
     return builder.CreateSelect(value, ConstantFP::get(type, isSigned ? -1 : 1),

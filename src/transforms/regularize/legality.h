@@ -11,9 +11,12 @@ class Legality {
 public:
   explicit Legality(const Options &options)
       : vulkan(options.targetsVulkan()), int8(!vulkan || options.device.int8),
-        int16(!vulkan || options.device.int16), int64(!vulkan || options.device.int64) {}
+        int16(!vulkan || options.device.int16), int64(!vulkan || options.device.int64),
+        nearest(!vulkan || options.device.single.roundToNearestMode) {}
 
   bool isVulkan() const { return vulkan; }
+  /// Whether conversions to float are promised to round to nearest.
+  bool roundsToNearest() const { return nearest; }
 
   bool hasInteger(unsigned bits) const {
     return bits == 32 || bits == 1 || (bits == 64 && int64) || (bits == 8 && int8) ||
@@ -50,6 +53,7 @@ private:
   bool int8;
   bool int16;
   bool int64;
+  bool nearest;
 };
 
 } // namespace clast::transforms

@@ -87,11 +87,13 @@ Id VulkanWriter::scopeOf(const Instruction &atomic) {
 
 void VulkanWriter::writeAtomic(const Instruction &atomic) {
   auto semantics = [&](AtomicOrdering ordering, bool reads, bool writes) {
-    return builder.uintConstant(semanticsOf(ordering, reads, writes));
+    return builder.uintConstant(
+        options.device.divergentFences ? semanticsOf(ordering, reads, writes) : 0);
   };
   Id scope = scopeOf(atomic);
   if (const auto *fence = dyn_cast<FenceInst>(&atomic)) {
-    add(spv::OpMemoryBarrier, {scope, semantics(fence->getOrdering(), true, true)});
+    if (options.device.divergentFences)
+      add(spv::OpMemoryBarrier, {scope, semantics(fence->getOrdering(), true, true)});
     return;
   }
   bool isPlain = isa<LoadInst, StoreInst>(atomic);
@@ -131,6 +133,8 @@ void VulkanWriter::writePrimitive(const CallInst &call, ir::PrimitiveCall what) 
   switch (what.primitive) {
   case ir::Primitive::SpirvOp: {
     auto opcode = static_cast<spv::Op>(what.code);
+    if (opcode == spv::OpMemoryBarrier && !options.device.divergentFences)
+      break;
     requireCapabilitiesOf(opcode, call);
     IdList operands;
     for (unsigned index = 0; index < call.arg_size(); ++index)
