@@ -40,6 +40,8 @@ struct ArgumentInfo {
   uint32_t addressQualifier = 0;
   uint32_t accessQualifier = 0;
   uint32_t typeQualifier = 0;
+  /// The type with its typedefs resolved. A compile's result has it, but a module does not.
+  std::string baseTypeName;
 };
 
 struct Argument {

@@ -8,6 +8,8 @@ namespace clast::cli {
 using command::Console;
 using command::Words;
 
+Result<void> runCommand(Words words, Console &console);
+Result<void> devicesCommand(Words words, Console &console);
 Result<void> reflectCommand(Words words, Console &console);
 Result<void> clspvReflectionCommand(Words words, Console &console);
 Result<void> llvmSpirvCommand(Words words, Console &console);

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/devices.h"
 #include "command/compile.h"
 #include "compiler/job.h"
 
@@ -13,17 +14,25 @@ namespace {
 using namespace clast;
 using namespace clast::cli;
 
+Result<Options> lookUpDevice(const std::string &selector) {
+  return optionsFor(*CLAST_TRY(openDevice(selector)).device);
+}
+
 Result<void> dispatch(const std::string &program, Words words, Console &console) {
   if (program.starts_with("clspv-reflection"))
     return clspvReflectionCommand(words, console);
   if (program.starts_with("clspv"))
-    return compileCommand(words, {command::Dialect::Clspv}, console);
+    return compileCommand(words, {command::Dialect::Clspv, lookUpDevice}, console);
   if (program.starts_with("llvm-spirv"))
     return llvmSpirvCommand(words, console);
   std::string_view name = words.empty() ? std::string_view() : words[0];
+  if (name == "run")
+    return runCommand(words.subspan(1), console);
+  if (name == "devices")
+    return devicesCommand(words.subspan(1), console);
   if (name == "reflect")
     return reflectCommand(words.subspan(1), console);
-  return compileCommand(words, {command::Dialect::Clast}, console);
+  return compileCommand(words, {command::Dialect::Clast, lookUpDevice}, console);
 }
 
 } // namespace

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "clast/reflection.h"
+#include "cli/data/array.h"
+
+#include <span>
+
+namespace clast::cli {
+
+/// Whether a kernel accesses an image argument as float, int or uint. Reflection does not say, and
+/// the format of an image made for that argument has to agree. Nothing if it is unused, or is
+/// accessed in several ways.
+std::optional<ScalarType::Kind> findTexelKind(std::span<const uint32_t> module,
+                                              std::string_view kernel, DescriptorBinding image);
+
+} // namespace clast::cli
