@@ -1,0 +1,48 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// Ends one benchmark on one driver: an OpenCL error, or a wrong result.
+struct Failure : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+void check(cl_int status, const char *call);
+
+template <class Handle> using Shared = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+/// Calls one of OpenCL's `clCreate` functions, whose last parameter takes the status.
+template <class Create, class Handle, class... Arguments>
+Shared<Handle> create(const char *call, Create make, cl_int (*release)(Handle),
+                      Arguments... arguments) {
+  cl_int status = CL_SUCCESS;
+  Handle handle = make(arguments..., &status);
+  check(status, call);
+  return {handle, release};
+}
+
+/// An OpenCL platform and its first device.
+struct Driver {
+  std::string name;
+  std::string deviceName;
+  cl_device_id device = nullptr;
+  Shared<cl_context> context;
+  Shared<cl_command_queue> queue;
+
+  /// Makes the context, and a queue with profiling.
+  void open();
+  bool hasImages() const;
+  bool hasDouble() const;
+};
+
+/// Every platform with a device that the ICD loader finds, GPUs first.
+std::vector<Driver> findDrivers();
+
+} // namespace bench
