@@ -1,10 +1,10 @@
 #include "command/console.h"
 
 #include "clast/compiler.h"
-#include "command/help.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "support/try.h"
+#include "target/help.h"
 
 #include <cstdio>
 #include <cstdlib>

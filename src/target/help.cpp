@@ -1,11 +1,11 @@
-#include "command/help.h"
+#include "target/help.h"
 
 #include <utility>
 
-namespace clast::command {
+namespace clast::target {
 namespace {
 
-using Option = target::OptionTable::Option;
+using Option = OptionTable::Option;
 
 constexpr size_t helpColumn = 30;
 constexpr size_t lineWidth = 100;
@@ -19,7 +19,7 @@ std::string escapeRoff(std::string_view text) {
 
 } // namespace
 
-std::string formatHelp(const target::OptionTable &table) {
+std::string formatHelp(const OptionTable &table) {
   std::string text;
   std::string_view group;
   size_t listedWidth = 0;
@@ -42,7 +42,7 @@ std::string formatHelp(const target::OptionTable &table) {
   return text;
 }
 
-std::string formatRoff(const target::OptionTable &table) {
+std::string formatRoff(const OptionTable &table) {
   std::string text;
   std::string_view group;
   for (const Option &option : table.options()) {
@@ -54,4 +54,4 @@ std::string formatRoff(const target::OptionTable &table) {
   return text;
 }
 
-} // namespace clast::command
+} // namespace clast::target
