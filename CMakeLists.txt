@@ -13,12 +13,15 @@ option(CLAST_BUILD_TESTS "Build the tests, tools and benchmarks" ${PROJECT_IS_TO
 
 include(cmake/Settings.cmake)
 include(cmake/Components.cmake)
+include(cmake/ClastKernels.cmake)
 
 add_subdirectory(src)
+add_subdirectory(packaging)
 if(CLAST_BUILD_TESTS)
   enable_testing()
   include(cmake/Testing.cmake)
   clast_add_subdirectories(${PROJECT_SOURCE_DIR}/tools)
   clast_add_subdirectories(${PROJECT_SOURCE_DIR}/tests)
   add_subdirectory(bench)
+  add_subdirectory(examples/vulkan_host)
 endif()

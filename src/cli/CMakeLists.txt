@@ -1,9 +1,6 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/compiler/CMakeLists.txt)
-  return()
-endif()
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clast ${sources})
+add_executable(Clast::Compiler ALIAS clast)
 target_compile_definitions(clast PRIVATE CL_TARGET_OPENCL_VERSION=300)
 
 # Each shared library and each relocation adds to the time that every compile takes. These archives
@@ -13,10 +10,11 @@ foreach(name png z zstd)
   target_link_libraries(clast PRIVATE ${${name}_archive})
 endforeach()
 target_link_libraries(clast PRIVATE clast_command clast_runtime)
-set_target_properties(clast PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+set_target_properties(clast PROPERTIES POSITION_INDEPENDENT_CODE OFF EXPORT_NAME Compiler)
 target_link_options(clast PRIVATE -no-pie -static-libstdc++ -static-libgcc -Wl,--as-needed)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
-foreach(name clspv clspv-reflection llvm-spirv)
+set(CLAST_COMPAT_NAMES clspv clspv-reflection llvm-spirv CACHE INTERNAL "Other names of clast")
+foreach(name IN LISTS CLAST_COMPAT_NAMES)
   file(CREATE_LINK ../bin/clast ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)
 endforeach()

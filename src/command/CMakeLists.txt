@@ -1,4 +1,1 @@
-clast_component(command DEPENDS clast_target clast_reflection)
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/compiler/CMakeLists.txt)
-  target_link_libraries(clast_command PUBLIC clast_compiler)
-endif()
+clast_component(command DEPENDS clast_compiler clast_reflection clast_target)

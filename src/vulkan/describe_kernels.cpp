@@ -69,6 +69,7 @@ std::string attributesOf(const Function &kernel) {
 
 ArgumentInfo infoOf(const llvm::Argument &parameter) {
   ArgumentInfo info = {argumentText(parameter, "kernel_arg_type").str(), AddressPrivate};
+  info.baseTypeName = argumentText(parameter, "kernel_arg_base_type");
   Type *type = parameter.getType();
   if (type->isPointerTy() && !parameter.hasByValAttr()) {
     unsigned space = type->getPointerAddressSpace();

@@ -4,6 +4,7 @@
 #include "cli/run/arguments.h"
 #include "command/job.h"
 #include "runtime/queue.h"
+#include "spirv/parser.h"
 #include "spirv/tools.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -118,6 +119,12 @@ Result<Program> loadProgram(command::Job &job, const Console &console) {
     return Error{"only a binary Vulkan module can be run"};
   CompileResult result = CLAST_TRY(compileInputs(job, console));
   return Program{result.words(), std::move(result.reflection), {job.options.interface.regions}};
+}
+
+bool hasLoop(const Program &program) {
+  Result<std::vector<spirv::Instruction>> instructions = spirv::parse(program.words);
+  return instructions &&
+         std::ranges::count(*instructions, spv::OpLoopMerge, &spirv::Instruction::opcode) != 0;
 }
 
 Result<const Kernel *> chooseKernel(const Reflection &reflection, const std::string &name) {
@@ -242,6 +249,8 @@ Result<void> run(RunOptions &options, runtime::Device &device, const Console &co
   for (const auto &[name, path] : options.saves)
     CLAST_TRY(findData(arguments, name));
 
+  if (device.loopCap() != 0 && hasLoop(program))
+    console.report(Severity::Warning, device.warning());
   auto module = CLAST_TRY(plain(runtime::Module::create(device, program.words, program.options)));
   std::vector<runtime::ArgumentValue> values(arguments.size());
   std::ranges::transform(arguments, values.begin(), &BoundArgument::value);
@@ -266,8 +275,6 @@ Result<void> runCommand(Words words, Console &console) {
     return Error{"no input file; 'clast run --help' shows the usage"};
 
   OpenDevice opened = CLAST_TRY(openDevice(asked.device));
-  if (std::string warning = opened.device->warning(); !warning.empty())
-    console.report(Severity::Warning, warning);
   Options defaults = optionsFor(*opened.device);
   defaults.interface.argumentInfo = true;
   defaults.interface.regions = true;

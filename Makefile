@@ -1,0 +1,43 @@
+# Shortcuts around CMake. Each first installs the Debian packages that it needs and that are missing.
+BUILD ?= build
+PREFIX ?= /usr/local
+
+.PHONY: build demo test lint bench install deb clean configure
+.NOTPARALLEL:
+
+build: configure
+	cmake --build $(BUILD)
+
+configure:
+	@tools/install-packages
+	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja
+
+demo: configure
+	cmake --build $(BUILD) --target clast clast_icd
+	$(BUILD)/bin/clast run examples/julia.cl c=-0.7269,0.1889 picture=zeros:1280x720 \
+	  --save picture=$(BUILD)/julia.png
+
+test: packages-test build
+	ctest --test-dir $(BUILD) --parallel "$$(nproc)" --output-on-failure
+
+lint: packages-lint build
+	tools/lint $(BUILD)
+
+# Clast beside the best other OpenCL driver that is installed.
+bench: build
+	mkdir -p $(BUILD)/vendors
+	cp $(wildcard /etc/OpenCL/vendors/*.icd) $(BUILD)/vendors 2>/dev/null || true
+	cp $(BUILD)/icd/clast.icd $(BUILD)/vendors
+	OCL_ICD_VENDORS="$(abspath $(BUILD))/vendors" $(BUILD)/bin/clast-bench $(BENCH_OPTIONS)
+
+install: build
+	cmake --install $(BUILD) --prefix "$(PREFIX)" --strip
+
+deb: build
+	cd $(BUILD) && cpack
+
+clean:
+	rm -rf "$(BUILD)"
+
+packages-%:
+	@tools/install-packages $*
