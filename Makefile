@@ -2,7 +2,7 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 
-.PHONY: build demo test lint bench install deb clean configure
+.PHONY: build demo test lint bench install deb clean configure build-all
 .NOTPARALLEL:
 
 build: configure
@@ -10,21 +10,27 @@ build: configure
 
 configure:
 	@tools/install-packages
-	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja
+	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja -DCLAST_BUILD_TESTS=OFF
 
-demo: configure
-	cmake --build $(BUILD) --target clast clast_icd
+# With the tests, tools and benchmarks.
+build-all:
+	@tools/install-packages test
+	cmake -S . -B $(BUILD) -G Ninja -DCLAST_BUILD_TESTS=ON
+	cmake --build $(BUILD)
+
+demo: build
 	$(BUILD)/bin/clast run examples/julia.cl c=-0.7269,0.1889 picture=zeros:1280x720 \
 	  --save picture=$(BUILD)/julia.png
 
-test: packages-test build
+test: build-all
 	ctest --test-dir $(BUILD) --parallel "$$(nproc)" --output-on-failure
 
-lint: packages-lint build
+lint: build-all
+	@tools/install-packages lint
 	tools/lint $(BUILD)
 
 # Clast beside the best other OpenCL driver that is installed.
-bench: build
+bench: build-all
 	mkdir -p $(BUILD)/vendors
 	cp $(wildcard /etc/OpenCL/vendors/*.icd) $(BUILD)/vendors 2>/dev/null || true
 	cp $(BUILD)/icd/clast.icd $(BUILD)/vendors
@@ -38,6 +44,3 @@ deb: build
 
 clean:
 	rm -rf "$(BUILD)"
-
-packages-%:
-	@tools/install-packages $*

@@ -12,5 +12,4 @@ foreach(kernel IN LISTS kernels)
   clast_embed_file(clast-bench ${name}_source ${kernel})
 endforeach()
 
-add_test(NAME bench COMMAND clast-bench --quick --repeat=1 --driver=Clast)
-set_tests_properties(bench PROPERTIES ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/icd)
+clast_driver_test(bench COMMAND clast-bench --quick --repeat=1 --driver=Clast)

@@ -62,13 +62,10 @@ Gpu openGpu() {
                                    .queueFamilyIndex = gpu.queueFamily,
                                    .queueCount = 1,
                                    .pQueuePriorities = &priority};
-  // Reflection is made of non-semantic instructions.
-  const char *extension = VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME;
+  // Before Vulkan 1.3, a module with reflection needs VK_KHR_shader_non_semantic_info.
   VkDeviceCreateInfo deviceInfo = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                    .queueCreateInfoCount = 1,
-                                   .pQueueCreateInfos = &queue,
-                                   .enabledExtensionCount = 1,
-                                   .ppEnabledExtensionNames = &extension};
+                                   .pQueueCreateInfos = &queue};
   check(vkCreateDevice(gpu.physical, &deviceInfo, nullptr, &gpu.device), "open the device");
   return gpu;
 }

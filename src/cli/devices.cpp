@@ -9,6 +9,16 @@
 namespace clast::cli {
 namespace {
 
+Result<std::unique_ptr<runtime::Instance>> connect() {
+  runtime::InstanceOptions options;
+  const char *validate = std::getenv("CLAST_VALIDATE");
+  if (validate && *validate && std::string_view(validate) != "0")
+    options.onValidationMessage = [](std::string_view message) {
+      Console::log("clast: validation: " + std::string(message) + '\n');
+    };
+  return plain(runtime::Instance::create(options));
+}
+
 std::string describe(const runtime::Adapter &adapter, size_t index) {
   uint32_t version = adapter.properties.apiVersion;
   return std::to_string(index) + ": " + adapter.name + " (" + adapter.kind() + ", " +
@@ -32,7 +42,7 @@ std::string describeFeatures(const runtime::Instance &instance, const runtime::A
 
 Result<OpenDevice> openDevice(const std::string &selector) {
   const char *fallback = std::getenv("CLAST_DEVICE");
-  auto instance = CLAST_TRY(plain(runtime::Instance::create()));
+  auto instance = CLAST_TRY(connect());
   const runtime::Adapter *adapter =
       CLAST_TRY(plain(instance->findAdapter(selector.empty() && fallback ? fallback : selector)));
   auto device = CLAST_TRY(plain(runtime::Device::open(*instance, *adapter)));
@@ -57,7 +67,7 @@ Result<void> devicesCommand(Words words, Console &console) {
     return {};
   if (!operands.empty())
     return Error{"unexpected " + inQuotes(operands[0])};
-  auto instance = CLAST_TRY(plain(runtime::Instance::create()));
+  auto instance = CLAST_TRY(connect());
   size_t index = 0;
   for (const runtime::Adapter &adapter : instance->adapters())
     CLAST_TRY(Console::print(describe(adapter, index++) +
