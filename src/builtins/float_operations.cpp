@@ -114,17 +114,6 @@ Value *lowerTruncation(Emitter &emitter, Value *x) {
                                emitter.original.getType());
 }
 
-/// lavapipe breaks the ties of doubles wrongly. On a GPU the two additions are no slower.
-Value *lowerRoundEven(Emitter &emitter, Value *x) {
-  if (!isDouble(x))
-    return nullptr;
-  Value *size = emitter.absolute(x);
-  Value *shift = floatLike(x, 0x1p52);
-  Value *rounded = emitter.CreateFSub(emitter.CreateFAdd(size, shift), shift);
-  return emitter.CreateSelect(emitter.CreateFCmpOLT(size, shift), emitter.withSignOf(rounded, x),
-                              x);
-}
-
 Value *exponentOperand(Emitter &emitter, Value *x, Value *exponent) {
   if (exponent->getType()->getScalarSizeInBits() > 32) {
     exponent = emitter.minimum(exponent, integerLike(exponent, INT32_MAX), true);
@@ -151,9 +140,6 @@ Value *lowerIntrinsic(Emitter &emitter, Intrinsic::ID id, Values x) {
   case Intrinsic::minimumnum: return emitter.glsl(GLSLstd450NMin, x);
   case Intrinsic::maxnum:
   case Intrinsic::maximumnum: return emitter.glsl(GLSLstd450NMax, x);
-  case Intrinsic::rint:
-  case Intrinsic::nearbyint:
-  case Intrinsic::roundeven: return lowerRoundEven(emitter, x[0]);
   case Intrinsic::arithmetic_fence: return x[0];
   case Intrinsic::powi:
   case Intrinsic::ldexp:

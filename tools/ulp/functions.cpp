@@ -14,11 +14,12 @@ constexpr Real pi = numbers::pi_v<Real>;
 /// Computes in the format itself where the host can, since rounding twice may miss a tie.
 template <class Operation>
 Real rounded(const Sample &s, const Format &format, Operation operation) {
-  if (format.bytes == 4)
-    return operation(float(s.x), float(s.y), float(s.z));
-  if (format.bytes == 8)
-    return operation(double(s.x), double(s.y), double(s.z));
-  return operation(s.x, s.y, s.z);
+  const Real wide = operation(s.x, s.y, s.z);
+  const Real narrow = format.bytes == 4   ? operation(float(s.x), float(s.y), float(s.z))
+                      : format.bytes == 8 ? operation(double(s.x), double(s.y), double(s.z))
+                                          : format.round(wide);
+  // Whether a result may be flushed depends on its value before rounding.
+  return format.round(wide) == narrow ? wide : narrow;
 }
 
 Real sinPi(Real x) {
@@ -49,7 +50,7 @@ Real fract(Real x, const Format &format) {
   if (x == 0 || !isfinite(x))
     return isinf(x) ? copysign(Real(0), x) : x;
   const Real fraction = rounded({x}, format, [](auto v, auto, auto) { return v - floor(v); });
-  return fmin(fraction, 1 - ldexp(Real(1), -format.precision));
+  return fmin(format.round(fraction), 1 - ldexp(Real(1), -format.precision));
 }
 
 Real fractionOf(Real x) {

@@ -101,7 +101,8 @@ private:
     return format.error(result, bound == 0 ? format.round(exact) : exact);
   }
 
-  /// A device that flushes may read each denormal operand as itself or as either zero.
+  /// To a device that flushes, each denormal operand is itself or either zero, also if it is passed
+  /// on as the result.
   double error(const Function &function, double bound, const Sample &sample, Real result) const {
     const auto readings = [&](Real value) {
       return format.isTiny(value) ? std::vector<Real>{value, 0.0L, -0.0L} : std::vector{value};
@@ -112,7 +113,8 @@ private:
       for (const Real x : readings(sample.x))
         for (const Real y : readings(sample.y))
           for (const Real z : readings(sample.z))
-            least = std::min(least, errorAt(function, bound, {x, y, z, sample.n}, result));
+            for (const Real found : readings(result))
+              least = std::min(least, errorAt(function, bound, {x, y, z, sample.n}, found));
     return least;
   }
 

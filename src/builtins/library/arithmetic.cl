@@ -5,7 +5,7 @@ typedef unsigned _BitInt(2 * BITS) wide;
 // Bits that fall off leave the lowest one set, which is all that rounding needs of them.
 HELPER wide shift_right_sticky(wide bits, int count) {
   if (count >= 2 * BITS)
-    return 1;
+    return bits != 0;
   wide kept = bits >> count;
   return kept | (kept << count != bits);
 }
@@ -13,11 +13,11 @@ HELPER wide shift_right_sticky(wide bits, int count) {
 EXPORT(real, fma)(real x, real y, real z) {
   if (!is_finite_nonzero(x) || !is_finite_nonzero(y))
     return x * y + z;
-  if (!is_finite_nonzero(z))
-    return is_zero(z) ? x * y : z;
+  if (!is_finite(z))
+    return z;
 
   // Both terms end two bits below the top, which leaves room for a carry and a sign.
-  Parts a = split(x), b = split(y), c = split(z);
+  Parts a = split(x), b = split(y), c = is_zero(z) ? (Parts){0, -4 * BIAS} : split(z);
   wide product = (wide)a.significand * b.significand << (2 * BITS - 2 - 2 * PRECISION);
   wide addend = (wide)c.significand << (2 * BITS - 2 - PRECISION);
   int lead = a.exponent + b.exponent + 1 - c.exponent;

@@ -1,50 +1,71 @@
-// The functions that come from libclc.
+// The functions that come from libclc, and repairs of their edge cases.
 
 #define UNARY(name)                                                                                \
   FROM_LIBCLC EXPORT(real, name)(real x) { return name(x); }
 #define BINARY(name, Second)                                                                       \
   FROM_LIBCLC EXPORT(real, name)(real x, Second y) { return name(x, y); }
+// For a function that has its argument's sign, which libclc loses for -0.
+#define SAME_SIGN(name)                                                                            \
+  FROM_LIBCLC EXPORT(real, name)(real x) { return from_bits(bits_of(name(x)) | sign_of(x)); }
 
 UNARY(acos)
 UNARY(acosh)
 UNARY(acospi)
-UNARY(asin)
+SAME_SIGN(asin)
 UNARY(asinh)
-UNARY(asinpi)
-UNARY(atan)
+SAME_SIGN(asinpi)
+SAME_SIGN(atan)
 UNARY(atanh)
-UNARY(atanpi)
+SAME_SIGN(atanpi)
 UNARY(cbrt)
 UNARY(cosh)
-UNARY(cospi)
-UNARY(expm1)
+SAME_SIGN(expm1)
 UNARY(log1p)
 UNARY(sinh)
-UNARY(sinpi)
 UNARY(tanh)
-UNARY(tanpi)
 BINARY(atan2, real)
 BINARY(atan2pi, real)
+
+FROM_LIBCLC EXPORT(real, cospi)(real x) {
+  real result = cospi(x);
+  return is_zero(result) ? 0 : result;
+}
+
+FROM_LIBCLC EXPORT(real, sinpi)(real x) {
+  real result = sinpi(x);
+  return is_zero(result) ? from_bits(sign_of(x)) : result;
+}
+
+FROM_LIBCLC EXPORT(real, tanpi)(real x) {
+  real result = tanpi(x);
+  return is_zero(result) ? from_bits(sign_of(is_integer(x / 2) ? x : -x)) : result;
+}
 
 FROM_LIBCLC EXPORT(real2, lgamma_r)(real x) {
   int sign;
   real result = lgamma_r(x, &sign);
-  bool is_pole = x <= 0 && __builtin_elementwise_trunc(x) == x;
-  return (real2)(result, is_pole ? 0 : sign);
+  return (real2)(result, x <= 0 && is_integer(x) ? 0 : sign);
 }
 
 #if BITS == 64
-UNARY(erf)
+SAME_SIGN(erf)
 UNARY(erfc)
-UNARY(tan)
-BINARY(pow, real)
 BINARY(pown, int)
-BINARY(powr, real)
 BINARY(rootn, int)
+
+// A larger exponent changes no power, but overflows inside libclc.
+HELPER real bounded(real y) {
+  return absolute(y) > 0x1p70 && is_finite(y) ? flip_sign(0x1p70, sign_of(y)) : y;
+}
+
+FROM_LIBCLC EXPORT(real, pow)(real x, real y) { return pow(x, bounded(y)); }
+FROM_LIBCLC EXPORT(real, powr)(real x, real y) { return powr(x, bounded(y)); }
+
+FROM_LIBCLC EXPORT(real, tan)(real x) { return flip_sign(tan(absolute(x)), sign_of(x)); }
 
 FROM_LIBCLC EXPORT(real2, sincos)(real x) {
   real cosine;
-  real sine = sincos(x, &cosine);
-  return (real2)(sine, cosine);
+  real sine = sincos(absolute(x), &cosine);
+  return (real2)(flip_sign(sine, sign_of(x)), cosine);
 }
 #endif

@@ -34,7 +34,6 @@ HELPER float power(float x, float y, float y_low) {
   return scale_by(exp2_near_zero(rest), reduced.n);
 }
 
-HELPER bool is_integer(float y) { return __builtin_elementwise_trunc(y) == y; }
 HELPER float with_sign_if(bool odd, float x, float magnitude) {
   return flip_sign(magnitude, odd ? sign_of(x) : 0);
 }

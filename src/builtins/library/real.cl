@@ -52,6 +52,7 @@ HELPER real flip_sign(real x, word sign) { return from_bits(bits_of(x) ^ sign); 
 HELPER bool is_infinite(real x) { return absolute(x) == INFINITY; }
 HELPER bool is_finite(real x) { return absolute(x) < INFINITY; }
 HELPER bool is_nan(real x) { return x != x; }
+HELPER bool is_integer(real x) { return __builtin_elementwise_floor(x) == x; }
 // By the bits, since a device that flushes denormals compares them equal to zero.
 HELPER bool is_zero(real x) { return bits_of(x) << 1 == 0; }
 HELPER bool is_finite_nonzero(real x) { return (bits_of(x) & ~SIGN_BIT) - 1 < INFINITY_BITS - 1; }

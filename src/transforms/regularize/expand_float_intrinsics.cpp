@@ -100,6 +100,17 @@ Value *expandExtreme(IRBuilderBase &builder, IntrinsicInst &call) {
   return builder.CreateSelect(takeLeft, left, right);
 }
 
+/// lavapipe gets trunc and roundeven of doubles wrong. These forms cost a GPU no more.
+Value *expandDoubleRounding(IRBuilderBase &builder, Intrinsic::ID id, Value *value) {
+  Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, value);
+  if (id == Intrinsic::trunc)
+    return expandCopySign(builder, builder.CreateUnaryIntrinsic(Intrinsic::floor, size), value);
+  Value *shift = ConstantFP::get(value->getType(), 0x1p52);
+  Value *rounded = builder.CreateFSub(builder.CreateFAdd(size, shift), shift);
+  return builder.CreateSelect(builder.CreateFCmpOLT(size, shift),
+                              expandCopySign(builder, rounded, value), value);
+}
+
 Value *expandRound(IRBuilderBase &builder, Value *value) {
   Value *whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, value);
   Value *fraction = builder.CreateUnaryIntrinsic(Intrinsic::fabs, builder.CreateFSub(value, whole));
@@ -134,6 +145,9 @@ Value *expandFloatIntrinsic(Expansion expansion, IntrinsicInst &call) {
   case Intrinsic::minimumnum:
   case Intrinsic::maximumnum: return expandExtreme(builder, call);
   case Intrinsic::round: return vulkan ? expandRound(builder, value) : nullptr;
+  case Intrinsic::trunc:
+  case Intrinsic::roundeven:
+    return vulkan && widthOf(value) == 64 ? expandDoubleRounding(builder, id, value) : nullptr;
   case Intrinsic::rint:
   case Intrinsic::nearbyint: return builder.CreateUnaryIntrinsic(Intrinsic::roundeven, value);
   case Intrinsic::lrint:

@@ -192,8 +192,11 @@ void VulkanWriter::forbidContraction(const Instruction &instruction) {
   bool rounds =
       instruction.isBinaryOp() || (call && (call->getIntrinsicID() == Intrinsic::fma ||
                                             call->getIntrinsicID() == Intrinsic::fmuladd));
-  if (rounds && instruction.getType()->isFPOrFPVectorTy() && !instruction.hasAllowContract() &&
-      !instruction.hasAllowReassoc())
+  // lavapipe turns a conversion there and back into a trunc, which it gets wrong for doubles.
+  bool truncates = isa<FPToSIInst, FPToUIInst>(instruction) &&
+                   instruction.getOperand(0)->getType()->getScalarType()->isDoubleTy();
+  if (truncates || (rounds && instruction.getType()->isFPOrFPVectorTy() &&
+                    !instruction.hasAllowContract() && !instruction.hasAllowReassoc()))
     builder.decorate(idOf(&instruction), spv::DecorationNoContraction);
 }
 
