@@ -53,6 +53,7 @@ struct DeviceFeatures {
   bool images = true;
   /// Storage images can be read without a declared format.
   bool readWriteImages = true;
+  bool multisampledImages = true;
   SubgroupFeatures subgroups;
   FloatFeatures half;
   FloatFeatures single;

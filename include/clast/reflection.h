@@ -69,22 +69,28 @@ enum class ArgumentProperty : uint32_t {
   ImageHeight,
   ImageDepth,
   ImageArraySize,
+  /// The host binds every level of an image that has this, and only the first of any other.
   ImageMipLevels,
   ImageSampleCount,
   ImageChannelDataType,
   ImageChannelOrder,
+  /// The channel order if it is an sRGB one, otherwise 0.
   ImageSrgbChannelOrder,
   SamplerAddressMode,
   SamplerNormalizedCoordinates,
   SamplerNeedsSnap,
   /// The sum of the sampler's `CLK_*` values. The host binds the sampler's normalized twin.
   SamplerMask,
+  /// 0, or the channel order of a 2D image that lives in a buffer.
   ImageIsFlat,
+  /// Not a value: `descriptor` takes a flat image's texels as a uniform or a storage texel buffer.
   FlatImageBuffer,
+  /// These four count texels.
   FlatImageOffset,
   FlatImageWidth,
   FlatImageHeight,
   FlatImagePitch,
+  SamplerFilterMode,
 };
 
 enum class ImplicitStorage : uint32_t { SpecConstant, PushConstant, UniformBuffer, StorageBuffer };

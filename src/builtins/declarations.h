@@ -23,6 +23,20 @@ __CLAST_BUILTIN int arm_dot_acc_sat(char4, char4, int);
 int get_default_queue(void)
     __attribute__((overloadable, unavailable("device-side enqueue is not supported")));
 #endif
+#if defined(VULKAN) && defined(__IMAGE_SUPPORT__)
+// The number is an ArgumentProperty, and the other argument an image or a sampler.
+int __clast_property(int, ...) __attribute__((const));
+#define clast_image_srgb_channel_order(image) __clast_property(9, image)
+#define clast_sampler_address_mode(sampler) __clast_property(10, (sampler_t)(sampler))
+#define clast_sampler_normalized_coords(sampler) __clast_property(11, (sampler_t)(sampler))
+#define clast_sampler_needs_snap(sampler) __clast_property(12, (sampler_t)(sampler))
+#define clast_sampler_filter_mode(sampler) __clast_property(20, (sampler_t)(sampler))
+#define clast_image_is_flat(image) __clast_property(14, image)
+#define clast_image_flat_offset(image) __clast_property(16, image)
+#define clast_image_flat_width(image) __clast_property(17, image)
+#define clast_image_flat_height(image) __clast_property(18, image)
+#define clast_image_flat_pitch(image) __clast_property(19, image)
+#endif
 )";
 
 } // namespace clast::builtins

@@ -51,9 +51,15 @@ void addSubgroups(FeatureList &list, const SubgroupFeatures &subgroups) {
   list.add(subgroups.shuffleRelative, {"cl_khr_subgroup_shuffle_relative"});
 }
 
-void addImages(FeatureList &list, const DeviceFeatures &device) {
-  list.add(device.images, {"__opencl_c_images", "cl_khr_3d_image_writes",
-                           "__opencl_c_3d_image_writes", "cl_khr_depth_images"});
+void addImages(FeatureList &list, const Options &options) {
+  const DeviceFeatures &device = options.device;
+  list.add(device.images,
+           {"__opencl_c_images", "cl_khr_3d_image_writes", "__opencl_c_3d_image_writes",
+            "cl_khr_depth_images", "cl_khr_mipmap_image"});
+  list.add(device.images && device.multisampledImages, {"cl_khr_gl_msaa_sharing"});
+  list.add(device.images && options.interface.flatImages, {"cl_khr_image2d_from_buffer"});
+  // A Vulkan storage image has a single level.
+  list.add(device.images && !options.targetsVulkan(), {"cl_khr_mipmap_image_writes"});
   list.add(device.images && device.readWriteImages, {"__opencl_c_read_write_images"});
 }
 
@@ -64,7 +70,7 @@ std::vector<std::string> supportedFeatures(const Options &options) {
   addTypes(list, options.device);
   addAtomics(list, options.device);
   addSubgroups(list, options.device.subgroups);
-  addImages(list, options.device);
+  addImages(list, options);
   list.add(true, {"__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables",
                   "__opencl_c_work_group_collective_functions"});
   list.add(options.targetsVulkan(),
@@ -72,8 +78,7 @@ std::vector<std::string> supportedFeatures(const Options &options) {
             "cl_arm_integer_dot_product_accumulate_int16",
             "cl_arm_integer_dot_product_accumulate_saturate_int8"});
   // cl_khr_subgroups also promises that subgroups make progress independently, as Vulkan does not.
-  list.add(!options.targetsVulkan(), {"cl_khr_subgroups", "cl_khr_mipmap_image",
-                                      "cl_khr_mipmap_image_writes", "cl_khr_gl_msaa_sharing"});
+  list.add(!options.targetsVulkan(), {"cl_khr_subgroups"});
 
   if (const auto &allowed = options.language.featureMacros)
     std::erase_if(list.names, [&](const std::string &name) {

@@ -6,6 +6,7 @@
 #include "transforms/wrap_called_kernels.h"
 #include "vulkan/check_legal.h"
 #include "vulkan/control_flow/structure.h"
+#include "vulkan/images/images.h"
 #include "vulkan/memory/lower_memory.h"
 #include "vulkan/memory/simple_accesses.h"
 #include "vulkan/prepare.h"
@@ -20,6 +21,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   using namespace vulkan;
   Interface interface;
   PointsTo pointsTo;
+  ImageUses imageUses;
   ir::Structure structure;
   spirv::Words words;
 
@@ -36,10 +38,14 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   // This may bring in constant tables, so it comes before memory is analyzed.
   stages.run("float-operations",
              [&] { builtins::lowerFloatOperations(module, options, diagnostics); });
+  stages.run("image-choices", [&] { separateImageChoices(module, diagnostics); });
   stages.run("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
   stages.run("specialize", [&] { pointsTo = specializeFunctions(module, interface, diagnostics); });
   stages.run("work-items", [&] { lowerWorkItems(module, interface, options); });
+  stages.run("image-uses",
+             [&] { imageUses = findImageUses(module, interface, options, diagnostics); });
   stages.run("bindings", [&] { assignBindings(module, interface, options, diagnostics); });
+  stages.run("images", [&] { lowerImages(module, imageUses, interface, options, diagnostics); });
   stages.run("check-calls", [&] { checkCallsAreDefined(module, diagnostics); });
   stages.run("memory", [&] { lowerMemory(module, pointsTo, interface, options, diagnostics); });
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });

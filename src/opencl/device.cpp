@@ -16,6 +16,8 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.target = adapter.target;
   options.arch = Arch::Spir64;
   options.device = features;
+  // No OpenCL call makes one.
+  options.device.multisampledImages = false;
   options.interface.regions = true;
   options.interface.globalOffset = GlobalOffset::PushConstant;
   options.interface.moduleConstantsInStorageBuffer = true;
@@ -33,8 +35,6 @@ std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
   std::set<std::string> names(compiled.begin(), compiled.end());
   names.insert({"cl_khr_create_command_queue", "cl_khr_device_uuid", "cl_khr_extended_versioning",
                 "cl_khr_icd", "cl_khr_il_program"});
-  if (adapter.features.images)
-    names.insert("cl_khr_image2d_from_buffer");
   return {names.begin(), names.end()};
 }
 

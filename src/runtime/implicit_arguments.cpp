@@ -44,6 +44,8 @@ uint32_t samplerProperty(uint32_t mask, ArgumentProperty property) {
   switch (property) {
   case ArgumentProperty::SamplerAddressMode: return mask & samplerBits::addressMask;
   case ArgumentProperty::SamplerNormalizedCoordinates: return mask & samplerBits::normalized;
+  case ArgumentProperty::SamplerFilterMode:
+    return mask & (samplerBits::nearest | samplerBits::linear);
   case ArgumentProperty::SamplerNeedsSnap:
     return mask == (samplerBits::clamp | samplerBits::nearest);
   default: return mask;

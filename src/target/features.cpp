@@ -34,6 +34,7 @@ Fields<bool> switchesOf(DeviceFeatures &device) {
                          {"integer-dot-product", &device.integerDotProduct},
                          {"images", &device.images},
                          {"read-write-images", &device.readWriteImages},
+                         {"multisampled-images", &device.multisampledImages},
                          {"subgroup-basic", &device.subgroups.basic},
                          {"subgroup-vote", &device.subgroups.vote},
                          {"subgroup-ballot", &device.subgroups.ballot},

@@ -140,6 +140,8 @@ void VulkanWriter::writePrimitive(const CallInst &call, ir::PrimitiveCall what) 
     for (unsigned index = 0; index < call.arg_size(); ++index)
       operands.push_back((what.literals >> index & 1) != 0 ? ir::constantArgument(call, index)
                                                            : idOf(call.getArgOperand(index)));
+    if (writeSignedTexelAccess(call, opcode, operands))
+      break;
     if (call.getType()->isVoidTy())
       add(opcode, operands);
     else

@@ -12,31 +12,6 @@ bool isBlock(spv::StorageClass storage) {
 
 } // namespace
 
-Id VulkanWriter::imageType(const TargetExtType &type) {
-  enum Parameter { Dim, Depth, Arrayed, Multisampled, Sampled, Format, Count };
-  if (type.getNumTypeParameters() != 1 || type.getNumIntParameters() < Count)
-    return 0;
-  bool isSampled = type.getIntParameter(Sampled) == 1;
-  if (type.getIntParameter(Dim) == spv::Dim1D)
-    builder.requireCapability(isSampled ? spv::CapabilitySampled1D : spv::CapabilityImage1D);
-  if (type.getIntParameter(Dim) == spv::DimBuffer)
-    builder.requireCapability(isSampled ? spv::CapabilitySampledBuffer
-                                        : spv::CapabilityImageBuffer);
-  IdList operands = {typeOf(type.getTypeParameter(0))};
-  append_range(operands, type.int_params().take_front(Count));
-  return builder.type(spv::OpTypeImage, operands);
-}
-
-Id VulkanWriter::writeOpaqueType(Type *type) {
-  auto *handle = dyn_cast<TargetExtType>(type);
-  StringRef name = handle ? handle->getName() : "";
-  if (name == "spirv.Sampler")
-    return builder.type(spv::OpTypeSampler);
-  Id image = name == "spirv.Image" || name == "spirv.SampledImage" ? imageType(*handle) : 0;
-  return image != 0 && name == "spirv.SampledImage" ? builder.type(spv::OpTypeSampledImage, {image})
-                                                    : image;
-}
-
 Id VulkanWriter::pointerType(spv::StorageClass storage, Id pointee) {
   if (storage == spv::StorageClassStorageBuffer)
     requireUnlessCore("SPV_KHR_storage_buffer_storage_class", spirvVersion(1, 3));

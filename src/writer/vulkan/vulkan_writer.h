@@ -33,10 +33,13 @@ private:
   void writeFloatControls(Id function);
   void writeEmptyEntryPoint();
 
-  // variables.cpp
-  Id writeOpaqueType(llvm::Type *type) override;
-  Id writeVariable(const llvm::GlobalVariable &variable) override;
+  // images.cpp
   Id imageType(const llvm::TargetExtType &type);
+  Id writeOpaqueType(llvm::Type *type) override;
+  bool writeSignedTexelAccess(const llvm::CallInst &call, spv::Op opcode, IdList operands);
+
+  // variables.cpp
+  Id writeVariable(const llvm::GlobalVariable &variable) override;
   Id pointerType(spv::StorageClass storage, Id pointee);
   Id blockType(llvm::ArrayType *array, bool isWordBlock);
   Id coherentPointerType(llvm::Type *pointee);

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "clast/reflection.h"
+
+#include <llvm/IR/Instructions.h>
+#include <spirv/unified1/spirv.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace clast::vulkan {
+
+/// OpenCL C's `CLK_*` values for samplers.
+enum SamplerBits : uint32_t {
+  NormalizedCoordinates = 1,
+  AddressClamp = 4,
+  AddressRepeat = 6,
+  AddressMirroredRepeat = 8,
+  AddressModeMask = 0xE,
+  FilterNearest = 0x10,
+  FilterLinear = 0x20,
+};
+
+/// What a shader takes an image's channels for. Half goes through float.
+enum class Texel { Float, Signed, Unsigned };
+
+/// The parameters of a `target("spirv.Image")` type.
+struct ImageShape {
+  static std::optional<ImageShape> of(const llvm::Value &value);
+
+  /// The coordinates that address a texel within a layer.
+  unsigned axes() const { return dimension == spv::Dim3D ? 3 : dimension == spv::Dim2D ? 2 : 1; }
+  bool isStorage() const { return access != spv::AccessQualifierReadOnly; }
+  bool canBeFlat() const { return dimension == spv::Dim2D && !arrayed && !multisampled; }
+
+  spv::Dim dimension;
+  bool arrayed;
+  bool multisampled;
+  spv::AccessQualifier access;
+};
+
+bool isSampler(const llvm::Value &value);
+/// The sum of a literal sampler's `CLK_*` values.
+std::optional<uint32_t> literalSamplerMask(const llvm::Value &value);
+
+/// A call of one of OpenCL C's image functions, or of a `clast_*` one.
+struct ImageCall {
+  enum class Kind { Read, Write, Property, Dimensions };
+
+  llvm::CallInst *call = nullptr;
+  Kind kind = Kind::Read;
+  Texel texel = Texel::Float;
+  ArgumentProperty property = ArgumentProperty::ImageWidth;
+  /// A query of a sampler has no image.
+  llvm::Value *image = nullptr;
+  llvm::Value *sampler = nullptr;
+  /// The index of the argument that holds the coordinates. After it come a sample, a level or two
+  /// gradients, and the colour to write.
+  unsigned coordinateIndex = 0;
+
+  llvm::Value *coordinates() const { return call->getArgOperand(coordinateIndex); }
+  llvm::Value *colour() const { return call->getArgOperand(call->arg_size() - 1); }
+  llvm::Value *extra(unsigned index) const {
+    return call->getArgOperand(coordinateIndex + 1 + index);
+  }
+  unsigned extraCount() const {
+    return call->arg_size() - coordinateIndex - (kind == Kind::Write ? 2 : 1);
+  }
+};
+
+/// Nothing for any other instruction, and for a call whose types fit no overload.
+std::optional<ImageCall> asImageCall(llvm::Instruction &instruction);
+
+/// In the order of the instructions.
+std::vector<ImageCall> imageCallsIn(llvm::Function &function);
+
+/// Whether any function takes an image or a sampler, or makes one.
+bool usesImages(const llvm::Module &module);
+
+} // namespace clast::vulkan

@@ -1,0 +1,200 @@
+#include "vulkan/images/kernel_images.h"
+
+#include "ir/primitives.h"
+#include "ir/variables.h"
+#include "vulkan/work_items.h"
+
+using namespace llvm;
+
+namespace clast::vulkan {
+namespace {
+
+using enum ArgumentProperty;
+
+unsigned ordinalOf(const Value *handle) { return cast<llvm::Argument>(handle)->getArgNo(); }
+
+Value *implicit(IRBuilderBase &builder, const Value *handle, ArgumentProperty property) {
+  return ir::emitArgumentProperty(builder, property, ordinalOf(handle));
+}
+
+/// A depth image is bound as an image of one colour channel. The last parameter, which the writer
+/// reads too, tells signed texels from unsigned ones.
+Type *imageType(LLVMContext &context, const ImageShape &shape, Texel texel) {
+  return TargetExtType::get(context, "spirv.Image", {colourType(context, texel)->getElementType()},
+                            {shape.dimension, 0, shape.arrayed, shape.multisampled,
+                             shape.isStorage() ? 2U : 1U, spv::ImageFormatUnknown,
+                             texel == Texel::Signed});
+}
+
+} // namespace
+
+Lanes splitLanes(IRBuilderBase &builder, Value *value, unsigned count) {
+  if (!value->getType()->isVectorTy())
+    return {value};
+  return map_to_vector<4>(seq(count),
+                          [&](unsigned lane) { return builder.CreateExtractElement(value, lane); });
+}
+
+Value *joinLanes(IRBuilderBase &builder, ArrayRef<Value *> lanes) {
+  if (lanes.size() == 1)
+    return lanes.front();
+  Value *vector = PoisonValue::get(FixedVectorType::get(lanes.front()->getType(), lanes.size()));
+  for (auto [index, lane] : enumerate(lanes))
+    vector = builder.CreateInsertElement(vector, lane, index);
+  return vector;
+}
+
+FixedVectorType *colourType(LLVMContext &context, Texel texel) {
+  return FixedVectorType::get(
+      texel == Texel::Float ? Type::getFloatTy(context) : Type::getInt32Ty(context), 4);
+}
+
+Value *emitImageOp(IRBuilderBase &builder, spv::Op opcode, Type *result, ArrayRef<Value *> operands,
+                   uint32_t literals) {
+  return ir::emitSpirvOp(builder, opcode, result, operands, ir::Effects::WritesHidden, literals);
+}
+
+KernelImages::KernelImages(Function &kernel, const ImageUses &uses, Interface &interface,
+                           const Options &options)
+    : kernel(kernel), uses(uses), options(options), reflection(interface.reflection),
+      description(interface.kernelOf(kernel)) {
+  for (llvm::Argument &parameter : kernel.args()) {
+    std::optional<ImageShape> shape = ImageShape::of(parameter);
+    if (!options.interface.flatImages || !shape || !shape->canBeFlat())
+      continue;
+    uint32_t ordinal = parameter.getArgNo();
+    uint32_t specId = flatSpecIds[&parameter] = interface.newSpecId();
+    description.implicitArguments.push_back(
+        {.ordinal = ordinal, .property = ImageIsFlat, .specId = specId});
+    if (!uses.of(&parameter).texel)
+      continue;
+    DescriptorBinding binding = flatBindings[&parameter] = interface.newBinding(description);
+    description.implicitArguments.push_back(
+        {ordinal, FlatImageBuffer,
+         shape->isStorage() ? ImplicitStorage::StorageBuffer : ImplicitStorage::UniformBuffer,
+         binding});
+  }
+}
+
+const clast::Argument &KernelImages::argumentOf(const Value *handle) const {
+  return description.arguments[ordinalOf(handle)];
+}
+
+Value *KernelImages::load(IRBuilderBase &builder, DescriptorBinding descriptor, Type *type,
+                          std::optional<spv::AccessQualifier> access, const Twine &name) {
+  GlobalVariable *&variable = variables[{descriptor.set, descriptor.binding, type}];
+  if (!variable) {
+    ir::VariableInfo info = {spv::StorageClassUniformConstant, descriptor};
+    info.nonReadable = access == spv::AccessQualifierWriteOnly;
+    info.coherent = info.aliased = access == spv::AccessQualifierReadWrite;
+    variable = ir::createVariable(*kernel.getParent(), type, info, name);
+  }
+  return builder.CreateLoad(type, ir::emitElement(builder, variable));
+}
+
+Value *KernelImages::loadImage(IRBuilderBase &builder, Value *image, Texel texel) {
+  ImageShape shape = *ImageShape::of(*image);
+  const clast::Argument &argument = argumentOf(image);
+  return load(builder, argument.descriptor, imageType(builder.getContext(), shape, texel),
+              shape.access, argument.name);
+}
+
+Value *KernelImages::loadFlatTexels(IRBuilderBase &builder, Value *image, Texel texel) {
+  ImageShape shape = *ImageShape::of(*image);
+  shape.dimension = spv::DimBuffer;
+  return load(builder, flatBindings.at(image), imageType(builder.getContext(), shape, texel),
+              shape.access, argumentOf(image).name + ".flat");
+}
+
+Value *KernelImages::loadSampler(IRBuilderBase &builder, const ImageCall &read) {
+  Type *type = read.sampler->getType();
+  if (!literalSamplerMask(*read.sampler)) {
+    const clast::Argument &argument = argumentOf(read.sampler);
+    return load(builder, argument.descriptor, type, std::nullopt, argument.name);
+  }
+  auto literal =
+      std::ranges::find(reflection.literalSamplers, uses.boundMask(read), &LiteralSampler::mask);
+  return load(builder, literal->descriptor, type, std::nullopt, "sampler");
+}
+
+Value *KernelImages::samplerProperty(IRBuilderBase &builder, Value *sampler,
+                                     ArgumentProperty property) const {
+  std::optional<uint32_t> literal = literalSamplerMask(*sampler);
+  if (!literal && !uses.of(sampler).needsTwin)
+    return implicit(builder, sampler, property);
+  Value *mask = literal ? builder.getInt32(*literal) : implicit(builder, sampler, SamplerMask);
+  return emitSamplerProperty(builder, mask, property);
+}
+
+Value *emitSamplerProperty(IRBuilderBase &builder, Value *mask, ArgumentProperty property) {
+  switch (property) {
+  case SamplerAddressMode: return builder.CreateAnd(mask, AddressModeMask);
+  case SamplerNormalizedCoordinates: return builder.CreateAnd(mask, NormalizedCoordinates);
+  case SamplerFilterMode: return builder.CreateAnd(mask, FilterNearest | FilterLinear);
+  default:
+    return builder.CreateZExt(builder.CreateICmpEQ(builder.CreateOr(mask, FilterNearest),
+                                                   builder.getInt32(AddressClamp | FilterNearest)),
+                              builder.getInt32Ty());
+  }
+}
+
+Value *KernelImages::loadForQuery(IRBuilderBase &builder, Value *image) {
+  return loadImage(builder, image, uses.of(image).texel.value_or(Texel::Float));
+}
+
+Value *KernelImages::querySize(IRBuilderBase &builder, Value *image, unsigned component) {
+  ImageShape shape = *ImageShape::of(*image);
+  unsigned count = shape.axes() + shape.arrayed;
+  Type *type = builder.getInt32Ty();
+  if (count > 1)
+    type = FixedVectorType::get(type, count);
+  Value *handle = loadForQuery(builder, image);
+  bool hasLevels = !shape.isStorage() && !shape.multisampled && shape.dimension != spv::DimBuffer;
+  Value *sizes = hasLevels ? emitImageOp(builder, spv::OpImageQuerySizeLod, type,
+                                         {handle, builder.getInt32(0)})
+                           : emitImageOp(builder, spv::OpImageQuerySize, type, {handle});
+  return count > 1 ? builder.CreateExtractElement(sizes, component) : sizes;
+}
+
+Value *KernelImages::size(IRBuilderBase &builder, Value *image, ArgumentProperty property) {
+  ImageShape shape = *ImageShape::of(*image);
+  unsigned axis = static_cast<unsigned>(property) - static_cast<unsigned>(ImageWidth);
+  if (property == ImageArraySize ? !shape.arrayed : axis >= shape.axes())
+    return builder.getInt32(0);
+  if (options.interface.imageQueries == ImageQueries::Implicit)
+    return implicit(builder, image, property);
+  Value *queried = querySize(builder, image, std::min(axis, shape.axes()));
+  if (!mayBeFlat(image))
+    return queried;
+  Value *flat = implicit(builder, image, property == ImageWidth ? FlatImageWidth : FlatImageHeight);
+  return builder.CreateSelect(flag(builder, image, ImageIsFlat), flat, queried);
+}
+
+Value *KernelImages::property(IRBuilderBase &builder, Value *handle, ArgumentProperty property) {
+  if (isSampler(*handle))
+    return samplerProperty(builder, handle, property);
+  switch (property) {
+  case ImageWidth:
+  case ImageHeight:
+  case ImageDepth:
+  case ImageArraySize: return size(builder, handle, property);
+  case ImageSampleCount:
+    if (!ImageShape::of(*handle)->multisampled)
+      return builder.getInt32(1);
+    if (options.interface.imageQueries == ImageQueries::Implicit)
+      return implicit(builder, handle, property);
+    return emitImageOp(builder, spv::OpImageQuerySamples, builder.getInt32Ty(),
+                       {loadForQuery(builder, handle)});
+  case ImageIsFlat:
+    return mayBeFlat(handle) ? emitSpecConstant(builder, flatSpecIds.at(handle), 0)
+                             : builder.getInt32(0);
+  case FlatImageOffset:
+  case FlatImageWidth:
+  case FlatImageHeight:
+  case FlatImagePitch:
+    return mayBeFlat(handle) ? implicit(builder, handle, property) : builder.getInt32(0);
+  default: return implicit(builder, handle, property);
+  }
+}
+
+} // namespace clast::vulkan
