@@ -10,8 +10,7 @@ set(O0_environment CLAST_OPTIONS=-O0)
 set(physical_environment CLAST_OPTIONS=-physical-storage-buffers)
 if(CLAST_SWIFTSHADER)
   list(APPEND modes minimal)
-  set(minimal_environment VK_ICD_FILENAMES=${CLAST_SWIFTSHADER} VK_DRIVER_FILES=${CLAST_SWIFTSHADER}
-    CLAST_DEVICE=0)
+  set(minimal_environment ${CLAST_MINIMAL_DEVICE})
 endif()
 
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cl)

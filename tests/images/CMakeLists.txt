@@ -1,0 +1,1 @@
+clast_gtest(images DEPENDS clast_compiler clast_runtime)

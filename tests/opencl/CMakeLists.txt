@@ -1,0 +1,11 @@
+clast_gtest(opencl)
+clast_driver_test(opencl/staged ENVIRONMENT CLAST_STAGE_TRANSFERS=1
+  COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:ImageTransfers.*)
+if(CLAST_SWIFTSHADER)
+  clast_driver_test(opencl/minimal ENVIRONMENT ${CLAST_MINIMAL_DEVICE}
+    COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:Kernels.*)
+endif()
+
+add_test(NAME opencl/exports COMMAND sh -c
+  "test \"$(${CMAKE_NM} -D --defined-only -j $<TARGET_FILE:clast_icd> | xargs)\" = \
+   'clGetExtensionFunctionAddress clGetPlatformInfo clIcdGetPlatformIDsKHR'")

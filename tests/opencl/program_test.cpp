@@ -1,0 +1,119 @@
+#include "support/driver.h"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace clast::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Bytes = std::vector<unsigned char>;
+
+int resultOf(cl_program program) {
+  std::vector<int> value(1);
+  Kernel(program, "k").bind(value).run({{1}});
+  return value[0];
+}
+
+Bytes binaryOf(cl_program program) {
+  Bytes bytes(info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES));
+  unsigned char *destination = bytes.data();
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof destination, &destination, nullptr));
+  return bytes;
+}
+
+cl_program load(const Bytes &bytes, cl_int *code) {
+  cl_device_id only = device();
+  size_t size = bytes.size();
+  const unsigned char *data = bytes.data();
+  return clCreateProgramWithBinary(context(), 1, &only, &size, &data, nullptr, code);
+}
+
+Handle<cl_program> reload(cl_program program) {
+  return create(clReleaseProgram, load, binaryOf(program));
+}
+
+Handle<cl_program> compile(const std::string &source, const std::string &header = "") {
+  Handle<cl_program> program = programFromSource(source);
+  Handle<cl_program> included = programFromSource(header);
+  cl_program headerHandle = included;
+  const char *name = "sub/header.h";
+  check(clCompileProgram(program, 0, nullptr, "", 1, &headerHandle, &name, nullptr, nullptr));
+  return program;
+}
+
+cl_program link(const std::vector<cl_program> &inputs, const char *options, cl_int *code) {
+  return clLinkProgram(context(), 0, nullptr, options, inputs.size(), inputs.data(), nullptr,
+                       nullptr, code);
+}
+
+TEST(Programs, BinariesRunAgain) {
+  Program original("kernel void k(global int *v) { *v = N; }", "-DN=42");
+  EXPECT_EQ(resultOf(Program(reload(original))), 42);
+}
+
+TEST(Programs, DamagedBinariesAreRefused) {
+  const Bytes good = binaryOf(Program("kernel void k(global int *v) { *v = 1; }"));
+  for (size_t position = 1; position < good.size(); position += 37) {
+    Bytes flipped = good;
+    flipped[position] ^= 1;
+    for (const Bytes &bad : {flipped, Bytes(good.data(), good.data() + position)}) {
+      cl_int code = CL_SUCCESS;
+      ASSERT_EQ(load(bad, &code), nullptr);
+      ASSERT_EQ(code, CL_INVALID_BINARY);
+    }
+  }
+}
+
+TEST(Programs, ObjectsAndLibrariesLink) {
+  Handle<cl_program> helper = compile("int seven(void) { return 7; }");
+  Handle<cl_program> main =
+      compile("#include \"sub/header.h\"\nkernel void k(global int *v) { *v = seven(); }",
+              "int seven(void);");
+  Handle<cl_program> library =
+      reload(create(clReleaseProgram, link, std::vector<cl_program>{helper}, "-create-library"));
+  EXPECT_EQ(resultOf(create(clReleaseProgram, link, std::vector<cl_program>{main, library}, "")),
+            7);
+
+  cl_int code = CL_SUCCESS;
+  Handle<cl_program> broken(link({main}, "", &code), clReleaseProgram);
+  EXPECT_EQ(code, CL_LINK_PROGRAM_FAILURE);
+  EXPECT_NE(buildLog(broken).find("seven"), std::string::npos);
+}
+
+TEST(Programs, FailuresAreInTheLog) {
+  Handle<cl_program> program = programFromSource("kernel void k() {\n  oops;\n}");
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "-no-such-option", nullptr, nullptr),
+            CL_INVALID_BUILD_OPTIONS);
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  EXPECT_NE(buildLog(program).find(":2:3: error:"), std::string::npos) << buildLog(program);
+}
+
+TEST(Programs, TheCacheNoticesChangedAndShadowedHeaders) {
+  fs::path root = fs::path(testing::TempDir()) / ("clast-headers-" + std::to_string(getpid()));
+  auto put = [&](const char *folder, int value) {
+    fs::create_directories(root / folder);
+    std::ofstream(root / folder / "n.h") << "#define N " << value << '\n';
+    fs::last_write_time(root / folder / "n.h",
+                        fs::file_time_type::clock::now() - std::chrono::hours(1));
+  };
+  auto build = [&] {
+    return resultOf(
+        Program("#include <n.h>\nkernel void k(global int *v) { *v = N; }",
+                "-I " + (root / "first").string() + " -I " + (root / "second").string()));
+  };
+  put("second", 1);
+  EXPECT_EQ(build(), 1);
+  EXPECT_EQ(build(), 1);
+  put("second", 2);
+  EXPECT_EQ(build(), 2);
+  put("first", 3);
+  EXPECT_EQ(build(), 3);
+  fs::remove_all(root);
+}
+
+} // namespace
+} // namespace clast::test

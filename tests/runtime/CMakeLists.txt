@@ -1,0 +1,1 @@
+clast_gtest(runtime DEPENDS clast_runtime)
