@@ -1,0 +1,32 @@
+"""Tests of the command line: lit --param build=build tests/cli"""
+
+import os
+
+import lit.formats  # type: ignore
+
+suite = globals()["config"]
+parameters = globals()["lit_config"].params
+build = os.path.abspath(parameters.get("build", "build"))
+llvm = parameters.get("llvm", "/usr/lib/llvm-22")
+here = os.path.dirname(__file__)
+
+suite.name = "cli"
+suite.test_format = lit.formats.ShTest(
+    execute_external=True, preamble_commands=["rm -rf %t && mkdir -p %t && cd %t"]
+)
+suite.suffixes = [".cl", ".test"]
+suite.excludes = ["Inputs"]
+suite.test_source_root = here
+suite.test_exec_root = f"{build}/tests/cli"
+suite.substitutions += [
+    ("%examples", f"{here}/../../examples"),
+    ("%inputs", f"{here}/Inputs"),
+    # Debian's own Python is the one that has Debian's NumPy.
+    ("%numpy", "/usr/bin/python3"),
+]
+suite.environment.update(
+    {name: value for name, value in os.environ.items() if name.startswith(("VK_", "CLAST_"))},
+    PATH=f"{build}/bin:{build}/compat:{llvm}/bin:{os.environ['PATH']}",
+    XDG_CACHE_HOME=f"{build}/test-cache",
+    CLAST_VALIDATE="1",
+)
