@@ -1,0 +1,19 @@
+#pragma once
+
+#include "program/program.h"
+
+namespace clast::random {
+
+/// The optional parts of OpenCL C that a kernel may use.
+struct Dialect {
+  bool doubles = true;
+  bool genericPointers = true;
+  bool programScopeVariables = true;
+};
+
+/// A kernel with its arguments, the same for the same inputs on every machine. It is free of data
+/// races, misaligned accesses and accesses out of bounds by construction. Whatever else the
+/// interpreter finds undefined is cut out. `size` is about the number of statements.
+Program generate(uint64_t seed, const Dialect &dialect, unsigned size);
+
+} // namespace clast::random

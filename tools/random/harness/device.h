@@ -1,0 +1,51 @@
+#pragma once
+
+#include "generator/generator.h"
+
+#include <clast/result.h>
+
+#include <CL/cl.h>
+
+namespace clast::random {
+
+/// All that a device needs to run a kernel once.
+struct Launch {
+  /// OpenCL C, or a SPIR-V module.
+  std::string code;
+  bool isSpirv = false;
+  std::string options;
+  std::vector<Argument> arguments;
+  uint32_t groupSize = 1;
+  uint32_t groupCount = 1;
+};
+
+/// For each argument, what a Buffer holds afterwards; nothing for the other kinds.
+using Buffers = std::vector<std::vector<uint8_t>>;
+
+struct Description {
+  std::string name;
+  bool isClast = false;
+  Dialect dialect;
+};
+
+class Device {
+public:
+  /// The first device whose platform's and own name contain `wanted`.
+  static Result<Device> open(const std::string &wanted);
+
+  Description describe() const;
+  Result<Buffers> run(const Launch &launch);
+
+private:
+  template <class T> using Handle = std::unique_ptr<std::remove_pointer_t<T>, cl_int (*)(T)>;
+
+  explicit Device(cl_device_id device);
+  Result<Handle<cl_program>> build(const Launch &launch);
+  Result<std::vector<Handle<cl_mem>>> setArguments(cl_kernel kernel, const Launch &launch);
+
+  cl_device_id device;
+  Handle<cl_context> context;
+  Handle<cl_command_queue> queue;
+};
+
+} // namespace clast::random

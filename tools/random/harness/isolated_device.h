@@ -1,0 +1,31 @@
+#pragma once
+
+#include "harness/device.h"
+
+#include <sys/types.h>
+
+namespace clast::random {
+
+/// A Device in a child process, so that a driver's crash or hang is one more result. The child is
+/// kept between calls, and started again when it has died. The caller must have one thread.
+class IsolatedDevice {
+public:
+  explicit IsolatedDevice(std::string wanted) : wanted(std::move(wanted)) {}
+  IsolatedDevice(const IsolatedDevice &) = delete;
+  ~IsolatedDevice() { stop(); }
+
+  Result<Description> describe();
+  Result<Buffers> run(Launch launch);
+  /// Says how the child ended.
+  Error stop();
+
+private:
+  Result<void> start();
+
+  std::string wanted;
+  Description description;
+  pid_t child = 0;
+  int socket = -1;
+};
+
+} // namespace clast::random
