@@ -13,7 +13,7 @@ endif()
 add_library(clast_icd MODULE)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(clast_icd PROPERTIES OUTPUT_NAME clast-opencl LINK_DEPENDS ${exports})
-target_link_libraries(clast_icd PRIVATE clast_opencl clast_compiler)
+target_link_libraries(clast_icd PRIVATE clast_opencl clast_worker_main)
 target_link_options(clast_icd PRIVATE
   -Wl,--version-script=${exports} -Wl,-Bsymbolic -Wl,-z,defs -Wl,-z,nodelete)
 

@@ -1,0 +1,1 @@
+clast_gtest(compiler DEPENDS clast_compiler)
