@@ -1,5 +1,7 @@
 #include "compile_helpers.h"
 
+#include <algorithm>
+
 namespace clast::test {
 namespace {
 
@@ -58,11 +60,9 @@ TEST(Remarks, NameTheLinesOfSlowLowerings) {
 TEST(Linking, InlineFunctionsMayStandInEverySource) {
   CompileRequest request;
   request.headers = {{"lib/twice.h", "inline int twice(int x) { return 2 * x; }\nint other(int);"}};
-  request.sources = {
-    {"a.cl", "#include \"lib/twice.h\"\n" + kernelWith("*o = twice(other(*o));")},
-    {"b.cl", "#include <algorithm>
-#include <lib/twice.h>\nint other(int x) { return twice(x); }"}};
-             request.options.spirv.validate = true;
+  request.sources = {{"a.cl", "#include \"lib/twice.h\"\n" + kernelWith("*o = twice(other(*o));")},
+                     {"b.cl", "#include <lib/twice.h>\nint other(int x) { return twice(x); }"}};
+  request.options.spirv.validate = true;
   EXPECT_TRUE(accepted(compile(request)));
   request.sources[1].contents += kernelWith("");
   EXPECT_TRUE(refused(compile(request), "multiply defined"));
