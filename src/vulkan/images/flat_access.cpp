@@ -195,7 +195,8 @@ Value *FlatAccess::emitSampled(IRBuilderBase &builder, const ImageCall &read) {
     return nearest;
 
   auto neighbour = [&](uint32_t x, uint32_t y) {
-    return texelAt(builder.CreateAdd(first, ConstantDataVector::get(builder.getContext(), {x, y})));
+    return texelAt(builder.CreateAdd(
+        first, ConstantDataVector::get(builder.getContext(), ArrayRef<uint32_t>({x, y}))));
   };
   Lanes weights = splitLanes(builder, builder.CreateFSub(corner, whole), 2);
   Value *top = blend(builder, nearest, neighbour(1, 0), weights[0]);

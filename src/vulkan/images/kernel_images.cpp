@@ -4,6 +4,8 @@
 #include "ir/variables.h"
 #include "vulkan/work_items.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 using namespace llvm;
 
 namespace clast::vulkan {
