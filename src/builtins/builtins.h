@@ -4,8 +4,9 @@
 #include "support/diagnostics.h"
 
 namespace llvm {
+class Function;
 class Module;
-}
+} // namespace llvm
 
 namespace clast::builtins {
 
@@ -15,6 +16,10 @@ namespace clast::builtins {
 /// Needs: IR before optimization. Leaves: calls of printf, of the image and sampler functions, and
 /// of functions that it does not know.
 void expandCalls(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+
+/// Gives a body to a function of the built-in library that is only declared, and says if it did.
+bool defineLibraryFunction(llvm::Function &function, const Options &options,
+                           Diagnostics &diagnostics);
 
 /// Rewrites floating-point instructions and intrinsics for which the device's own instruction is
 /// missing or less exact than OpenCL asks.

@@ -267,6 +267,13 @@ void specialize(Function &function, const Options &options, Diagnostics &diagnos
 
 } // namespace
 
+bool defineLibraryFunction(Function &function, const Options &options, Diagnostics &diagnostics) {
+  if (!function.isDeclaration() || libraryName(function).empty() || !defineFromLibrary(function))
+    return false;
+  specialize(function, options, diagnostics);
+  return true;
+}
+
 void lowerFloatOperations(Module &module, const Options &options, Diagnostics &diagnostics) {
   for (Function &function : module)
     lowerFunction(function, options, diagnostics);
@@ -275,10 +282,8 @@ void lowerFloatOperations(Module &module, const Options &options, Diagnostics &d
   for (bool added = true; added;) {
     added = false;
     for (Function &function : module) {
-      if (!function.isDeclaration() || function.use_empty() || libraryName(function).empty() ||
-          !defineFromLibrary(function))
+      if (function.use_empty() || !defineLibraryFunction(function, options, diagnostics))
         continue;
-      specialize(function, options, diagnostics);
       lowerFunction(function, options, diagnostics);
       added = true;
     }

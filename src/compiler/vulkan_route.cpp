@@ -5,6 +5,7 @@
 #include "transforms/regularize.h"
 #include "transforms/wrap_called_kernels.h"
 #include "vulkan/check_legal.h"
+#include "vulkan/constructors/constructors.h"
 #include "vulkan/control_flow/structure.h"
 #include "vulkan/images/images.h"
 #include "vulkan/memory/lower_memory.h"
@@ -31,6 +32,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
              [&] { interface = describeKernels(module, options, diagnostics); });
   stages.run("unpack-arguments", [&] { unpackValueArguments(module, interface); });
   stages.run("builtins", [&] { builtins::expandCalls(module, options, diagnostics); });
+  stages.run("constructors", [&] { runConstructors(module, options, diagnostics); });
   stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
   stages.run("work-group-size", [&] { foldRequiredWorkGroupSizes(module, interface); });
   stages.run("optimize", [&] { transforms::optimize(module, options); });

@@ -20,7 +20,8 @@ void addLanguage(Arguments &arguments, const std::string &name, const Options &o
       name.ends_with(".clcpp") ? Standard::Cpp2021 : Standard::CL1_2);
   append(arguments, {std::string("-cl-std=") + names[static_cast<size_t>(standard)]});
   if (standard >= Standard::Cpp1_0)
-    append(arguments, {"-x", "clcpp", "-fno-rtti", "-fno-threadsafe-statics"});
+    append(arguments, {"-x", "clcpp", "-fno-rtti", "-fno-threadsafe-statics",
+                       "-fc++-static-destructors=none"});
   else
     append(arguments, {"-x", "cl", "-fgnu89-inline"});
   if (options.language.singlePrecisionConstants)

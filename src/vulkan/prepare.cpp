@@ -3,11 +3,8 @@
 #include "ir/call_graph.h"
 #include "ir/primitives.h"
 
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/CtorUtils.h>
-#include <llvm/Transforms/Utils/Evaluator.h>
 
 using namespace llvm;
 
@@ -15,29 +12,6 @@ namespace clast::vulkan {
 namespace {
 
 std::string quoted(const GlobalValue &global) { return "'" + demangle(global.getName()) + "'"; }
-
-/// No host would know to run them, so their results become the variables' initial values.
-void runConstructors(Module &module, Diagnostics &diagnostics) {
-  if (!module.getNamedGlobal("llvm.global_ctors"))
-    return;
-  TargetLibraryInfoImpl noLibrary(module.getTargetTriple());
-  noLibrary.disableAllFunctions();
-  TargetLibraryInfo library(noLibrary);
-  optimizeGlobalCtorsList(module, [&](uint32_t, Function *constructor) {
-    Evaluator evaluator(module.getDataLayout(), &library);
-    Constant *result = nullptr;
-    if (!evaluator.EvaluateFunction(constructor, result, SmallVector<Constant *, 0>())) {
-      diagnostics.error(ir::locationOf(*constructor),
-                        "the constructor of a program-scope variable cannot be evaluated at "
-                        "compile time");
-      return false;
-    }
-    for (auto [variable, value] : evaluator.getMutatedInitializers())
-      variable->setInitializer(value);
-    constructor->setCallingConv(CallingConv::SPIR_FUNC);
-    return true;
-  });
-}
 
 void internalize(Module &module) {
   for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
@@ -47,7 +21,7 @@ void internalize(Module &module) {
   for (GlobalObject &global : module.global_objects()) {
     auto *function = dyn_cast<Function>(&global);
     global.setComdat(nullptr);
-    if (global.isDeclaration())
+    if (global.isDeclaration() || global.getName() == "llvm.global_ctors")
       continue;
     global.setVisibility(GlobalValue::DefaultVisibility);
     global.setLinkage(function && ir::isKernel(*function) ? GlobalValue::ExternalLinkage
@@ -99,7 +73,6 @@ void closeProgram(Module &module, const Options &options, Diagnostics &diagnosti
     diagnostics.error({module.getSourceFileName()},
                       "-physical-storage-buffers needs -arch=spir64 and 64-bit integers");
   internalize(module);
-  runConstructors(module, diagnostics);
   ir::eraseUnused(module);
 
   std::vector<CallBase *> recursiveCalls;

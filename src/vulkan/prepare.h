@@ -10,7 +10,7 @@ class Module;
 namespace clast::vulkan {
 
 /// Makes the module a closed program, whose only entries are its kernels, and drops what they do
-/// not reach. Runs the constructors of program-scope variables. Reports what no Vulkan device can
+/// and constructors do not reach. Reports what no Vulkan device can
 /// do: recursion, calls through pointers, inline assembly, arrays of variable size.
 void closeProgram(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 

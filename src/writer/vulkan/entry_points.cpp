@@ -56,7 +56,8 @@ void VulkanWriter::writeFloatControls(Id function) {
     const FloatFeatures &features = options.device.floatFeatures(width);
     if (features.preserveSpecialsMode && !(math.finiteMathOnly && math.noSignedZeros))
       set(spv::ExecutionModeSignedZeroInfNanPreserve, spv::CapabilitySignedZeroInfNanPreserve);
-    if (features.preserveDenormalsMode && !math.denormalsAreZero)
+    // vload_half and vstore_half keep denormals under any option.
+    if (features.preserveDenormalsMode && !(math.denormalsAreZero && width == 32))
       set(spv::ExecutionModeDenormPreserve, spv::CapabilityDenormPreserve);
     if (features.roundToNearestMode)
       set(spv::ExecutionModeRoundingModeRTE, spv::CapabilityRoundingModeRTE);
