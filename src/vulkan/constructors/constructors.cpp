@@ -161,7 +161,7 @@ private:
       if (auto *cast = dyn_cast<PtrToIntOperator>(value))
         value = llvm::cast<Constant>(cast->getPointerOperand());
       if (!value->getType()->isPointerTy())
-        return {};
+        return {nullptr, APInt()};
       APInt offset(layout.getIndexTypeSizeInBits(value->getType()), 0);
       const Value *base = value->stripAndAccumulateConstantOffsets(layout, offset, true);
       return {base, offset};
