@@ -14,7 +14,7 @@ namespace clast::runtime {
 namespace {
 
 /// Part of the cache key; it changes whenever a probe does.
-constexpr const char *probeVersion = "probes 1\n";
+constexpr const char *probeVersion = "probes 2\n";
 constexpr uint32_t sampleCount = 16384;
 constexpr uint32_t loopIterations = 70'000;
 
@@ -80,10 +80,28 @@ template <class Bits> std::vector<Bits> floatSamples() {
   return data;
 }
 
+template <class Bits> bool roundsToNearest(const std::vector<Bits> &data) {
+  using F = Format<Bits>;
+  for (uint32_t index = 2; index < sampleCount / 2; ++index) {
+    const Bits *record = &data[index * SlotCount];
+    if (record[SlotProduct] != F::encode(F::decode(record[SlotA]) * F::decode(record[SlotB])))
+      return false;
+  }
+  return true;
+}
+
 template <class Bits> Status probeFloats(Device &device, FloatFeatures &features) {
   using F = Format<Bits>;
   std::vector<Bits> data = floatSamples<Bits>();
+  // Under the rounding mode, NVIDIA's arithmetic is slow and flushes only some denormals, so it is
+  // set only where it makes a difference. Half needs it for conversions, which are not probed.
+  bool hasMode = features.roundToNearestMode;
+  features.roundToNearestMode &= F::width == 16;
   CLAST_TRY(run(device, floatProbeShader(F::width, features), data, sampleCount));
+  if (hasMode && !roundsToNearest(data)) {
+    features.roundToNearestMode = true;
+    CLAST_TRY(run(device, floatProbeShader(F::width, features), data, sampleCount));
+  }
   features.keepsDenormals = data[SlotProduct] == F::smallestNormal / 4 &&
                             data[SlotCount + SlotProduct] == F::smallestNormal;
   features.fusedFma = features.exactDivide = features.exactSqrt = true;

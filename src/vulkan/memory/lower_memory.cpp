@@ -183,7 +183,9 @@ private:
     return builder.CreateCall(lowering.replacements[&callee], arguments);
   }
 
-  Value *emitAccessTo(ObjectId object, Instruction &access, Value *pointer) {
+  /// `objects` share one buffer or variable.
+  Value *emitAccessTo(ArrayRef<ObjectId> objects, Instruction &access, Value *pointer) {
+    ObjectId object = objects.front();
     Storage storage = lowering.plan.storages.at(object);
     storage.coherent = lowering.plan.coherentKernels.contains(kernel);
     Value *offset = parts.offsetOf(pointer);
@@ -197,6 +199,14 @@ private:
             computeKnownBits(offset, function->getDataLayout()).countMinTrailingZeros();
         alignment = std::max(alignment, Align(1U << std::min(unit + zeros, 4U)));
       }
+    }
+    if (objects.size() > 1) {
+      Value *start = builder.getInt32(std::exchange(storage.start, 0) >> unit);
+      for (ObjectId id : objects.drop_front())
+        start = builder.CreateSelect(parts.emitPointsInto(builder, pointer, id),
+                                     builder.getInt32(lowering.plan.storages.at(id).start >> unit),
+                                     start);
+      offset = builder.CreateAdd(start, offset);
     }
     if (lowering.options.remarks && storage.isPrivate() && !isa<Constant>(offset))
       lowering.diagnostics.remark(ir::locationOf(access),
@@ -228,8 +238,12 @@ private:
     Type *type = access.getType();
     if (candidates.empty())
       return type->isVoidTy() ? nullptr : Constant::getNullValue(type);
-    if (candidates.size() == 1)
-      return emitAccessTo(candidates.front(), access, pointer);
+    auto homeOf = [&](ObjectId id) {
+      const Storage &storage = lowering.plan.storages.at(id);
+      return std::pair(storage.buffer, storage.variable);
+    };
+    if (all_equal(map_range(candidates, homeOf)))
+      return emitAccessTo(candidates, access, pointer);
     if (lowering.options.remarks)
       lowering.diagnostics.remark(ir::locationOf(access),
                                   "this pointer may refer to " + std::to_string(candidates.size()) +

@@ -12,8 +12,6 @@ namespace {
 
 /// A larger constant has more elements than one SPIR-V instruction can list.
 constexpr uint64_t largestPrivateConstant = 60000;
-/// Lets an object in a pool be accessed through any view.
-constexpr uint64_t poolAlignment = 16;
 
 class Planner {
 public:
@@ -26,8 +24,12 @@ public:
     checkSizes();
     if (diagnostics.hasErrors())
       return StoragePlan();
+    for (const auto *group : usage.alternatives)
+      if (group->isLeader())
+        poolLocalVariables(ObjectSet(usage.alternatives.members(*group)));
     for (auto [id, object] : enumerate(pointsTo.objects))
-      if (const auto *found = usage.objects.find(id); found != usage.objects.end())
+      if (const auto *found = usage.objects.find(id);
+          found != usage.objects.end() && !plan.storages.contains(id))
         plan.storages[id] = place(object, found->second);
     bindModuleBuffers();
     for (const auto &[kernel, used] : usage.kernels)
@@ -109,6 +111,25 @@ private:
   static ArrayType *arrayOf(Type *element, uint64_t bytes) {
     return ArrayType::get(
         element, std::max<uint64_t>(1, divideCeil(bytes * 8, element->getPrimitiveSizeInBits())));
+  }
+
+  /// In one array, the choice between them is an addition and not a branch.
+  void poolLocalVariables(const ObjectSet &group) {
+    auto elementOf = [&](ObjectId id) {
+      return usage.objects.find(id)->second.chooseElement(module.getContext(), options.device);
+    };
+    // Padding could take a kernel past the device's limit.
+    if (!all_equal(map_range(group, elementOf)) ||
+        any_of(group, [&](ObjectId id) { return sizeOf(pointsTo.objects[id]) % poolAlignment; }))
+      return;
+    uint64_t size = 0;
+    for (ObjectId id : group)
+      size += sizeOf(pointsTo.objects[id]);
+    Storage storage = inArray({spv::StorageClassWorkgroup}, elementOf(group.front()), size, "pool");
+    for (ObjectId id : group) {
+      plan.storages[id] = storage;
+      storage.start += sizeOf(pointsTo.objects[id]);
+    }
   }
 
   Storage place(const Object &object, const ObjectUsage &used) {

@@ -19,11 +19,15 @@ struct BufferViews {
   llvm::GlobalVariable *viewAs(llvm::Module &module, llvm::Type *element);
 };
 
+/// Lets an object in a pool be accessed through any view.
+constexpr uint32_t poolAlignment = 16;
+
 /// Where an object's bytes are.
 struct Storage {
   spv::StorageClass storageClass = spv::StorageClassPrivate;
-  /// For a storage buffer, and where the object starts in it.
+  /// For a storage buffer.
   BufferViews *buffer = nullptr;
+  /// Where the object starts, if it shares its buffer or variable; a multiple of `poolAlignment`.
   uint32_t start = 0;
   /// For the other classes, which allow only one type: an array of `element`.
   llvm::Value *variable = nullptr;

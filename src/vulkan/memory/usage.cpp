@@ -54,6 +54,19 @@ void record(ObjectUsage &usage, const Instruction &access, Align alignment,
   }
 }
 
+void noteAlternatives(Usage &usage, const PointsTo &pointsTo, const ObjectSet &objects) {
+  ObjectId first = nullObject;
+  for (ObjectId id : objects) {
+    const Object &object = pointsTo.objects[id];
+    if (object.kind != Object::Kind::Variable || object.addressSpace != ir::Local)
+      continue;
+    if (first == nullObject)
+      first = id;
+    else
+      usage.alternatives.unionSets(first, id);
+  }
+}
+
 } // namespace
 
 bool deviceHas(const Type *scalar, const DeviceFeatures &device) {
@@ -134,6 +147,7 @@ Usage findUsage(const PointsTo &pointsTo, const OffsetUnits &units, const Device
       if (!pointer)
         continue;
       Align alignment = std::max(accessAlignment(instruction), Align(1U << units.of(pointer)));
+      noteAlternatives(usage, pointsTo, pointsTo.of(pointer));
       for (ObjectId object : pointsTo.of(pointer)) {
         if (object == nullObject)
           continue;

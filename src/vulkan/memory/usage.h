@@ -2,6 +2,7 @@
 
 #include "vulkan/memory/offset_units.h"
 
+#include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
@@ -46,6 +47,8 @@ struct KernelUsage {
 struct Usage {
   llvm::MapVector<ObjectId, ObjectUsage> objects;
   llvm::MapVector<llvm::Function *, KernelUsage> kernels;
+  /// `local` variables that one access chooses between.
+  llvm::EquivalenceClasses<ObjectId> alternatives;
 };
 
 Usage findUsage(const PointsTo &pointsTo, const OffsetUnits &units, const DeviceFeatures &device);
