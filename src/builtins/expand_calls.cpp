@@ -77,10 +77,29 @@ std::optional<Match> findBuiltin(StringRef name, ArrayRef<Type *> types) {
   return std::nullopt;
 }
 
-/// Clang's own names for keywords such as `to_global` are the only ones that are not mangled.
+/// Reads a name of C's math library, such as `erff`. Clang's `__builtin_erff` calls these, as does
+/// a program that repeats a built-in's prototype.
+std::optional<ir::MangledName> nameInLibm(const Function &declaration) {
+  Type *type = declaration.getReturnType();
+  const ArrayRef<Type *> types = declaration.getFunctionType()->params();
+  if (!type->isFloatingPointTy() || count(types, type) != std::ssize(types))
+    return std::nullopt;
+  const StringRef symbol = declaration.getName();
+  for (const Builtin &builtin : mathBuiltins())
+    if (symbol == builtin.name || (type->isFloatTy() && symbol == (builtin.name + "f").str())) {
+      ir::MangledName name = {builtin.name};
+      name.parameters.assign(types.size(), ir::MangledType::floating(type->getScalarSizeInBits()));
+      return name;
+    }
+  return std::nullopt;
+}
+
+/// Clang does not mangle its own names for keywords such as `to_global`.
 std::optional<ir::MangledName> nameOf(const Function &declaration) {
   if (declaration.getName().starts_with("__"))
     return ir::MangledName{declaration.getName()};
+  if (!declaration.getName().starts_with("_Z"))
+    return nameInLibm(declaration);
   std::optional<ir::MangledName> name = ir::demangle(declaration.getName());
   return name && name->parameters.size() == declaration.arg_size() ? name : std::nullopt;
 }

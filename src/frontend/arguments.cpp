@@ -2,6 +2,7 @@
 
 #include "clast/compiler.h"
 
+#include <algorithm>
 #include <array>
 
 namespace clast::frontend {
@@ -13,11 +14,9 @@ void append(Arguments &arguments, std::initializer_list<std::string> more) {
   arguments.insert(arguments.end(), more);
 }
 
-void addLanguage(Arguments &arguments, const std::string &name, const Options &options) {
+void addLanguage(Arguments &arguments, Standard standard, const Options &options) {
   constexpr std::array<const char *, 7> names = {"CL1.0", "CL1.1",    "CL1.2",    "CL2.0",
                                                  "CL3.0", "CLC++1.0", "CLC++2021"};
-  Standard standard = options.language.standard.value_or(
-      name.ends_with(".clcpp") ? Standard::Cpp2021 : Standard::CL1_2);
   append(arguments, {std::string("-cl-std=") + names[static_cast<size_t>(standard)]});
   if (standard >= Standard::Cpp1_0)
     append(arguments, {"-x", "clcpp", "-fno-rtti", "-fno-threadsafe-statics",
@@ -30,15 +29,26 @@ void addLanguage(Arguments &arguments, const std::string &name, const Options &o
     append(arguments, {"-cl-uniform-work-group-size"});
 }
 
-void addFeatures(Arguments &arguments, const Options &options) {
-  std::string enabled = "-cl-ext=-all";
-  for (const std::string &feature : supportedFeatures(options)) {
+/// cl_khr_subgroups also promises independent progress, so its macro is defined only where no
+/// feature macro stands for the same functions. Its pragma is always accepted.
+void addSubgroups(Arguments &arguments, Standard standard) {
+  append(arguments, {"-cl-ext=+cl_khr_subgroups", "-D__opencl_subgroup_builtins=1"});
+  if (standard != Standard::CL2_0 && standard != Standard::Cpp1_0)
+    append(arguments, {"-Ucl_khr_subgroups"});
+}
+
+void addFeatures(Arguments &arguments, Standard standard, const Options &options) {
+  const std::vector<std::string> features = supportedFeatures(options);
+  std::string enabled = "-cl-ext=-all,+cl_clang_storage_class_specifiers";
+  for (const std::string &feature : features) {
     enabled += ",+" + feature;
     // Clang defines only the macros of the features that it knows. It sees to OpenCL C's own.
     if (feature.starts_with("cl_"))
       append(arguments, {"-D" + feature + "=1"});
   }
   append(arguments, {enabled, "-D__OPENCL_VERSION__=300"});
+  if (options.targetsVulkan() && std::ranges::count(features, "__opencl_c_subgroups") != 0)
+    addSubgroups(arguments, standard);
   if (options.device.images)
     append(arguments, {"-D__IMAGE_SUPPORT__=1"});
   else
@@ -78,6 +88,11 @@ void addWarnings(Arguments &arguments, const LanguageOptions &language) {
 
 } // namespace
 
+Standard standardOf(const std::string &name, const Options &options) {
+  return options.language.standard.value_or(name.ends_with(".clcpp") ? Standard::Cpp2021
+                                                                     : Standard::CL1_2);
+}
+
 Arguments clangArguments(const std::string &name, const Options &options) {
   Arguments arguments = {"-triple", options.arch == Arch::Spir64 ? "spir64" : "spir"};
   // -O2 only makes Clang emit all that an optimizer can use; it runs no pass here.
@@ -94,8 +109,8 @@ Arguments clangArguments(const std::string &name, const Options &options) {
   append(arguments, {"-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins",
                      "-finclude-default-header", "-I" + folder, "-include",
                      folder + std::string(declarationsHeader)});
-  addLanguage(arguments, name, options);
-  addFeatures(arguments, options);
+  addLanguage(arguments, standardOf(name, options), options);
+  addFeatures(arguments, standardOf(name, options), options);
   addMath(arguments, options.math);
   addWarnings(arguments, options.language);
   for (const std::string &directory : options.language.includeDirectories)

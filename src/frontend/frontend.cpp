@@ -1,7 +1,9 @@
 #include "frontend/frontend.h"
 
 #include "builtins/declarations.h"
+#include "frontend/absent_names.h"
 #include "frontend/arguments.h"
+#include "frontend/builtin_overloads.h"
 #include "frontend/code_generation.h"
 #include "support/embedded_file.h"
 #include "support/limits.h"
@@ -10,6 +12,7 @@
 #include <clang/Basic/Stack.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
@@ -34,7 +37,8 @@ SourceLocation locationOf(const clang::SourceManager &sources, clang::SourceLoca
 
 class DiagnosticCollector : public clang::DiagnosticConsumer {
 public:
-  explicit DiagnosticCollector(Diagnostics &diagnostics) : diagnostics(diagnostics) {}
+  DiagnosticCollector(Diagnostics &diagnostics, Options options)
+      : diagnostics(diagnostics), options(std::move(options)) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &reported) override {
@@ -45,13 +49,23 @@ public:
         reported.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(reported.getID());
     if (!option.empty())
       message.append({" [-W", option, "]"});
-    Diagnostic diagnostic = {severityOf(level), {}, std::string(message), {}};
+    Diagnostic diagnostic = {severityOf(level), {}, explained(message), {}};
     if (reported.hasSourceManager() && reported.getLocation().isValid())
       locate(diagnostic, reported.getSourceManager(), reported.getLocation());
     diagnostics.report(std::move(diagnostic));
   }
 
 private:
+  /// For a name that OpenCL C has, Clang's guess at a misspelling gives way to the real cause.
+  std::string explained(StringRef message) const {
+    auto [what, rest] = message.split(" '");
+    if (what != "use of undeclared identifier" && what != "unknown type name")
+      return message.str();
+    StringRef name = rest.split('\'').first;
+    StringRef reason = whyAbsent(name, options);
+    return reason.empty() ? message.str() : ("'" + name + "' is not available: " + reason).str();
+  }
+
   static Severity severityOf(clang::DiagnosticsEngine::Level level) {
     switch (level) {
     case clang::DiagnosticsEngine::Ignored:
@@ -77,6 +91,7 @@ private:
   }
 
   Diagnostics &diagnostics;
+  Options options;
 };
 
 /// Macros can expand without end before the parser sees a token, so this counts them all.
@@ -117,7 +132,10 @@ public:
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         StringRef) override {
-    return makeCodeGenerator(compiler, context, translation.wholeProgram, module);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(makeBuiltinOverloadKeeper());
+    consumers.push_back(makeCodeGenerator(compiler, context, translation.wholeProgram, module));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   void ExecuteAction() override {
@@ -201,7 +219,9 @@ std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LL
   const std::string &given = translation.source.name;
   std::string name = given.empty() || given == "-" ? "stdin.cl" : given;
 
-  DiagnosticCollector collector(diagnostics);
+  Options options = translation.options;
+  options.language.standard = standardOf(name, options);
+  DiagnosticCollector collector(diagnostics, std::move(options));
   auto invocation = std::make_shared<clang::CompilerInvocation>();
   if (!configure(*invocation, translation, name, collector))
     return nullptr;

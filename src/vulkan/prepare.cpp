@@ -11,7 +11,11 @@ using namespace llvm;
 namespace clast::vulkan {
 namespace {
 
-std::string quoted(const GlobalValue &global) { return "'" + demangle(global.getName()) + "'"; }
+std::string quoted(const GlobalValue &global) {
+  StringRef name = global.getName();
+  name.consume_front("__clang_ocl_kern_imp_");
+  return "'" + demangle(name) + "'";
+}
 
 void internalize(Module &module) {
   for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {

@@ -5,9 +5,9 @@
 namespace clast {
 namespace {
 
-void expectMessage(const std::string &source, const std::string &message) {
-  Options options;
-  options.language.standard = Standard::CL2_0;
+void expectMessage(const std::string &source, const std::string &message,
+                   std::string_view flags = "-cl-std=CL2.0") {
+  Options options = *parseOptions(flags);
   options.remarks = true;
   const std::string found =
       formatDiagnostics(compile({{{"k.cl", source}}, {}, options}).diagnostics);
@@ -24,6 +24,21 @@ TEST(BuiltinDiagnostics, DeviceSideEnqueueIsRefused) {
   expectMessage("kernel void k(global int *o) {\n"
                 "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *o = 1; }); }",
                 "device-side enqueue");
+}
+
+TEST(BuiltinDiagnostics, AMissingFeatureIsNamed) {
+  const std::string kernel = "kernel void k(global float16 *o) {\n";
+  expectMessage(kernel + "double16 x = 1; }", "'double16' is not available: it needs cl_khr_fp64",
+                "-fp64=0");
+  expectMessage(kernel + "*o = sub_group_reduce_add(1); }", "it needs subgroups",
+                "--features=-subgroup-basic");
+  expectMessage(kernel + "*o = ctz(4); }", "it needs -cl-std=CL2.0", "-cl-std=CL1.2");
+  expectMessage(kernel + "create_user_event(); }", "device-side enqueue", "-cl-std=CL3.0");
+}
+
+TEST(BuiltinDiagnostics, AConstructorMustRunAtCompileTime) {
+  expectMessage("struct A { int n;\n A() : n(get_global_id(0)) {} }; A a;",
+                "cannot run at compile time: this needs a device", "-cl-std=CLC++");
 }
 
 TEST(BuiltinDiagnostics, PrintfNeedsAConstantFormat) {

@@ -40,6 +40,12 @@ TEST_P(Kernels, Atomics) { check("atomics.cl", twoGroupsOf({32, 1, 1})); }
 TEST_P(Kernels, WorkGroups) { check("work_groups.cl", twoGroupsOf({5, 3, 2})); }
 TEST_P(Kernels, Subgroups) { check("subgroups.cl", twoGroupsOf({37, 1, 1})); }
 
+TEST_P(Kernels, SubgroupsInOpenCL20) {
+  options.language.standard = Standard::CL2_0;
+  options.language.warningsAsErrors = true;
+  check("subgroups.cl", twoGroupsOf({12, 1, 1}));
+}
+
 TEST_P(Kernels, RelaxedMath) {
   options.math.unsafeOptimizations = options.math.fastRelaxed = true;
   check("relaxed_math.cl");

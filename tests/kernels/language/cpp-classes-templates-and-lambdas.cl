@@ -12,7 +12,7 @@ global_size: 4 0 0
 local_size: 4 0 0
 arg_in: 0 buffer int[8] 1 2 3 4 5 6 7 8
 arg_out: 0 buffer int[8] 2 4 6 8 10 12 14 16
-arg_out: 1 buffer int[16] 56 13 6 21 56 49 14 41 56 109 22 61 56 193 30 81
+arg_out: 1 buffer int[16] 56 13 6 21 56 53 14 41 56 125 22 61 56 229 30 81
 !*/
 
 namespace geometry {

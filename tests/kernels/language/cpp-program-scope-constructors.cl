@@ -27,12 +27,13 @@ struct Offset {
 
 struct Three {
     short value;
-    Three() : value(3) {}
+    Three() : value(rint(6 * sinpi(1.0f / 6) * exp(0.0f) * rsqrt(1.0f))) {}
 };
 
 global Squares squares;
 global Offset offsets[2] = {{squares.count, 0}, {squares.count, 3}};
 global Three threes[40];
+global Three *middle = threes + (&threes[30] - &threes[10]);
 global int4 scale = (int4)(2, 4, 2, 4) * squares.values[1];
 
 kernel void look_up(global const int *in, global int *out)
@@ -40,5 +41,5 @@ kernel void look_up(global const int *in, global int *out)
     const int id = get_global_id(0);
     out[3 * id] = squares.values[in[id]];
     out[3 * id + 1] = offsets[id & 1].value;
-    out[3 * id + 2] = threes[in[id] % 40].value * scale[id];
+    out[3 * id + 2] = middle[in[id] % 20].value * scale[id];
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+}
+
+namespace clast::frontend {
+
+/// Keeps a built-in's overloads visible when the program adds one of its own. Clang declares them
+/// only where a name is otherwise unknown, so `Complex exp(Complex)` would hide `exp(float)`.
+std::unique_ptr<clang::ASTConsumer> makeBuiltinOverloadKeeper();
+
+} // namespace clast::frontend
