@@ -9,6 +9,8 @@ namespace clast {
 struct FloatFeatures {
   /// GLSL's Fma rounds once. Otherwise `fma` is emulated.
   bool fusedFma = false;
+  /// SPV_KHR_fma's instruction stands in for GLSL's. It goes with `fusedFma`.
+  bool fmaInstruction = false;
   /// Arithmetic keeps denormals, by default or through `preserveDenormalsMode`.
   bool keepsDenormals = false;
   /// OpFDiv and GLSL's Sqrt are correctly rounded. Otherwise they are refined where OpenCL asks.
@@ -75,6 +77,14 @@ struct Workarounds {
   bool snapNegativeCoordinates = false;
   /// Undefined values become zero.
   bool zeroUndefined = false;
+  bool avoidSignedComparisons = false;
+  bool avoidExtendedMultiplication = false;
+  bool avoidStructPhis = false;
+  bool avoidStructInserts = false;
+  /// A driver cannot take an integer's conversion to floating point and back for no change.
+  bool keepConversionsToFloat = false;
+  /// The host binds a CL_BGRA buffer image as RGBA, and reads swap red and blue.
+  bool swapBgraBufferImages = false;
 };
 
 } // namespace clast

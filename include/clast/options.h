@@ -47,7 +47,8 @@ struct LanguageOptions {
   bool verifyDiagnostics = false;
 };
 
-/// Liberties with floating point. Each flag stands alone: parsing sets those that an option implies.
+/// Liberties with floating point. Each flag stands alone: parsing sets those that an option
+/// implies.
 struct MathOptions {
   bool madEnable = false;
   bool noSignedZeros = false;
@@ -84,10 +85,14 @@ struct InterfaceOptions {
   /// The host may run a range as several dispatches, each described by push constants. That allows
   /// non-uniform work-groups and ranges past Vulkan's limits.
   bool regions = false;
+  /// With `regions`, work-groups may be non-uniform even before OpenCL C 2.0.
+  bool nonUniformWorkGroups = false;
   /// The kernels need uniform work-groups, even where the language allows others.
   bool uniformWorkGroups = false;
   /// Reflection has each argument's type name and qualifiers.
   bool argumentInfo = false;
+  /// The host has a buffer for `printf`. Otherwise its calls are left out.
+  bool enablePrintf = true;
   uint32_t printfBufferSize = 1U << 20;
   ImageQueries imageQueries = ImageQueries::Native;
   /// A 2D image argument may live in a buffer.

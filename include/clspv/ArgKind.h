@@ -1,6 +1,10 @@
 // Part of Clast's stand-in for the library of clspv. The names are that project's.
 #pragma once
 
+#include "clast/export.h"
+
+#include <string>
+
 namespace clspv {
 
 enum class ArgKind : int {
@@ -20,5 +24,9 @@ enum class ArgKind : int {
   ReadOnlyImage = SampledImage,
   WriteOnlyImage = StorageImage,
 };
+
+/// The names are those of a descriptor map. An unknown one gives `Buffer`.
+CLAST_API const char *GetArgKindName(ArgKind kind);
+CLAST_API ArgKind GetArgKindFromName(const std::string &name);
 
 } // namespace clspv

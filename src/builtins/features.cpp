@@ -1,5 +1,7 @@
 #include "clast/compiler.h"
 
+#include "target/versions.h"
+
 #include <algorithm>
 
 namespace clast {
@@ -63,13 +65,20 @@ void addImages(FeatureList &list, const Options &options) {
   list.add(device.images && device.readWriteImages, {"__opencl_c_read_write_images"});
 }
 
+/// These have options of their own, and are offered whatever `-enable-feature-macros` lists.
+bool followsDevice(const std::string &feature) {
+  return feature == "__opencl_c_int64" || feature == "__opencl_c_fp64" ||
+         feature == "__opencl_c_images";
+}
+
 } // namespace
 
 std::vector<std::string> supportedFeatures(const Options &options) {
   FeatureList list;
   addTypes(list, options.device);
   addAtomics(list, options.device);
-  addSubgroups(list, options.device.subgroups);
+  if (target::versionHasSubgroups(options))
+    addSubgroups(list, options.device.subgroups);
   addImages(list, options);
   list.add(true, {"__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables",
                   "__opencl_c_work_group_collective_functions"});
@@ -77,13 +86,19 @@ std::vector<std::string> supportedFeatures(const Options &options) {
            {"cl_arm_integer_dot_product_int8", "cl_arm_integer_dot_product_accumulate_int8",
             "cl_arm_integer_dot_product_accumulate_int16",
             "cl_arm_integer_dot_product_accumulate_saturate_int8"});
+  list.add(options.interface.nonUniformWorkGroups, {"cl_arm_non_uniform_work_group_size"});
   // cl_khr_subgroups also promises that subgroups make progress independently, as Vulkan does not.
-  list.add(!options.targetsVulkan(), {"cl_khr_subgroups"});
+  // A program that can do without may ask for it by defining its macro.
+  list.add(!options.targetsVulkan() ||
+               std::ranges::count(options.language.defines, "cl_khr_subgroups") != 0,
+           {"cl_khr_subgroups"});
 
   if (const auto &allowed = options.language.featureMacros)
     std::erase_if(list.names, [&](const std::string &name) {
-      return name.starts_with("__opencl_c_") && name != "__opencl_c_int64" &&
-             std::ranges::find(*allowed, name) == allowed->end();
+      // Clang wants this extension and its feature together.
+      std::string feature = name == "cl_khr_3d_image_writes" ? "__opencl_c_3d_image_writes" : name;
+      return feature.starts_with("__opencl_c_") && !followsDevice(feature) &&
+             std::ranges::find(*allowed, feature) == allowed->end();
     });
   return list.names;
 }

@@ -67,13 +67,22 @@ Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
     return defaults;
 
   defaults.zeroPrivateVariables = true;
-  if (asked.device.empty())
+  defaults.interface.enablePrintf = false;
+  if (asked.device.empty()) {
     defaults.target = Target::Vulkan1_0;
+    // clspv never declares this capability, so its hosts do not enable it, and clvk refuses it.
+    DeviceFeatures &device = defaults.device;
+    for (FloatFeatures *width : {&device.half, &device.single, &device.doublePrecision})
+      width->preserveSpecialsMode = false;
+  }
   if (setup.usesMaps || !asked.job.descriptorMap.empty() || !asked.job.samplerMap.empty()) {
     defaults.interface.podStorage = PodStorage::StorageBuffer;
     defaults.interface.clusterPodArguments = false;
   }
   const Options &options = asked.job.options;
+  defaults.language.defines = {"cl_khr_subgroups"};
+  if (options.language.standard == Standard::CL3_0)
+    defaults.language.featureMacros.emplace();
   if (options.language.standard >= Standard::CL2_0) {
     defaults.interface.regions = !options.interface.uniformWorkGroups;
     if (options.interface.globalOffset != GlobalOffset::None)

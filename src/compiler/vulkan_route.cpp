@@ -14,6 +14,7 @@
 #include "vulkan/prepare.h"
 #include "vulkan/printf.h"
 #include "vulkan/work_items.h"
+#include "vulkan/workarounds.h"
 #include "writer/writer.h"
 
 namespace clast::compiler {
@@ -57,6 +58,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
   stages.run("check", [&] { checkLegal(module, options, diagnostics); });
+  stages.run("workarounds", [&] { applyWorkarounds(module, options.workarounds); });
   stages.run("write", [&] {
     words = writer::writeVulkan(module, structure, interface.reflection, options, diagnostics);
   });

@@ -45,6 +45,9 @@ void addFeatures(Arguments &arguments, Standard standard, const Options &options
     // Clang defines only the macros of the features that it knows. It sees to OpenCL C's own.
     if (feature.starts_with("cl_"))
       append(arguments, {"-D" + feature + "=1"});
+    // Before OpenCL C 3.0, no feature macro declares the functions that this extension extends.
+    if (feature == "cl_khr_subgroup_extended_types")
+      append(arguments, {"-D__opencl_subgroup_builtins=1"});
   }
   append(arguments, {enabled, "-D__OPENCL_VERSION__=300"});
   if (options.targetsVulkan() && std::ranges::count(features, "__opencl_c_subgroups") != 0)

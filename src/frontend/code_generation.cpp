@@ -1,5 +1,7 @@
 #include "frontend/code_generation.h"
 
+#include "ir/conventions.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -42,6 +44,18 @@ FunctionSet reachableFunctions(ArrayRef<FunctionDecl *> functions) {
   return reached;
 }
 
+void notePointeeSizes(const FunctionDecl &kernel, llvm::Function &function) {
+  for (auto [declared, parameter] : llvm::zip(kernel.parameters(), function.args())) {
+    QualType pointee = declared->getType()->getPointeeType();
+    if (pointee.isNull() || pointee.getAddressSpace() != LangAS::opencl_local ||
+        pointee->isIncompleteType() || function.arg_size() != kernel.getNumParams())
+      continue;
+    CharUnits size = kernel.getASTContext().getTypeSizeInChars(pointee);
+    parameter.addAttr(llvm::Attribute::get(function.getContext(), ir::pointeeSizeAttribute,
+                                           std::to_string(size.getQuantity())));
+  }
+}
+
 /// Forwards to Clang's code generator, but holds function definitions back until the end.
 class DeferringGenerator : public MultiplexConsumer {
 public:
@@ -51,7 +65,10 @@ public:
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     auto *function = group.isSingleDecl() ? dyn_cast<FunctionDecl>(group.getSingleDecl()) : nullptr;
-    if (!onlyReachable || !function || !function->doesThisDeclarationHaveABody())
+    bool isDefinition = function && function->doesThisDeclarationHaveABody();
+    if (isDefinition && function->hasAttr<DeviceKernelAttr>() && function->getIdentifier())
+      kernels.push_back(function);
+    if (!onlyReachable || !isDefinition)
       return MultiplexConsumer::HandleTopLevelDecl(group);
     definitions.push_back(function);
     return true;
@@ -64,12 +81,16 @@ public:
         MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
     MultiplexConsumer::HandleTranslationUnit(context);
     module = static_cast<CodeGenerator &>(*Consumers.front()).ReleaseModule();
+    for (const FunctionDecl *kernel : kernels)
+      if (llvm::Function *function = module ? module->getFunction(kernel->getName()) : nullptr)
+        notePointeeSizes(*kernel, *function);
   }
 
 private:
   bool onlyReachable;
   std::unique_ptr<llvm::Module> &module;
   std::vector<FunctionDecl *> definitions;
+  std::vector<const FunctionDecl *> kernels;
 };
 
 } // namespace

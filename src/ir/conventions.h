@@ -12,6 +12,9 @@ namespace clast::ir {
 
 enum AddressSpace : unsigned { Private = 0, Global = 1, Constant = 2, Local = 3, Generic = 4 };
 
+/// On a kernel's `local` parameter: the bytes of the type that the source says it points to.
+constexpr llvm::StringLiteral pointeeSizeAttribute = "clast.pointee-size";
+
 inline bool isKernel(const llvm::Function &function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }

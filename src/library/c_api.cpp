@@ -198,6 +198,8 @@ const ClastResult *clastReflect(const uint32_t *module, size_t wordCount) {
 }
 
 char *clastFormatReflection(const ClastResult *result, ClastFormat format) {
+  if (!result)
+    return nullptr;
   const clast::Reflection &reflection =
       static_cast<const OwningResult *>(result)->typedReflection();
   return orNull([&] {

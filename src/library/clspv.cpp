@@ -1,12 +1,15 @@
 #include "clspv/Compiler.h"
 
 #include "clast/formats.h"
+#include "clspv/Sampler.h"
 #include "command/compile.h"
 #include "library/c_strings.h"
 #include "reflection/descriptor_map.h"
+#include "reflection/names.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "support/try.h"
+#include "target/samplers.h"
 
 #include <algorithm>
 #include <array>
@@ -168,6 +171,27 @@ std::string rowOf(const DescriptorMapEntry &entry) {
 
 std::ostream &version0::operator<<(std::ostream &stream, const DescriptorMapEntry &entry) {
   return stream << rowOf(entry);
+}
+
+const char *GetArgKindName(ArgKind kind) {
+  return &reflection::nameOf(fromArgKind<ArgumentKind>(argKinds, kind)).front();
+}
+
+ArgKind GetArgKindFromName(const std::string &name) {
+  const auto *found = std::ranges::find(argKinds, name, GetArgKindName);
+  return found == argKinds.end() ? ArgKind::Buffer : *found;
+}
+
+const char *GetSamplerCoordsName(uint32_t mask) {
+  return target::samplerModeName(mask, kSamplerNormalizedCoordsMask);
+}
+
+const char *GetSamplerAddressingModeName(uint32_t mask) {
+  return target::samplerModeName(mask, kSamplerAddressMask);
+}
+
+const char *GetSamplerFilteringModeName(uint32_t mask) {
+  return target::samplerModeName(mask, kSamplerFilterMask);
 }
 
 int Compile(int argc, const char *const argv[]) {

@@ -3,6 +3,7 @@
 #include "reflection/instructions.h"
 #include "reflection/names.h"
 #include "spirv/parser.h"
+#include "support/limits.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ using spirv::Id;
 
 /// Instructions can name one string many times, so a small module could otherwise ask for any
 /// amount of memory.
-constexpr size_t maxDecodedBytes = size_t{1} << 30;
+constexpr size_t maxDecodedBytes = 4 * limits::moduleData;
 
 /// Reads the instructions of a module in order. After a fault, operands read as zero or empty, and
 /// `failure` keeps the first reason.
@@ -48,7 +49,7 @@ private:
 
   bool spend(size_t bytes) {
     decodedBytes += bytes;
-    require(decodedBytes <= maxDecodedBytes, "it holds more than 1 GiB of data");
+    require(decodedBytes <= maxDecodedBytes, "it holds more data than any program may have");
     return !failure;
   }
 

@@ -2,6 +2,7 @@
 
 #include "reflection/instructions.h"
 #include "reflection/names.h"
+#include "support/text.h"
 #include "target/samplers.h"
 
 #include <algorithm>
@@ -14,6 +15,14 @@ using std::to_string;
 
 std::string padded(std::string_view text, size_t width) {
   return std::string(text) + std::string(std::max(width, text.size()) - text.size() + 2, ' ');
+}
+
+/// A name in a module may hold anything, a terminal's commands included.
+std::string printable(std::string_view name) {
+  std::string text;
+  for (uint8_t byte : name)
+    text += byte < ' ' || byte == 0x7f ? "\\x" + toHex({&byte, 1}) : std::string(1, byte);
+  return text;
 }
 
 std::string place(DescriptorBinding descriptor) {
@@ -63,15 +72,16 @@ std::string describeArguments(const Kernel &kernel) {
         "       + " + std::string(nameOf(implicit.property)) + ": " + place(implicit) + '\n';
   std::string text;
   for (const Argument &argument : kernel.arguments)
-    text += "  " + padded(to_string(argument.ordinal), 1) + padded(argument.name, nameWidth) +
-            padded(nameOf(argument.kind), kindWidth) + place(argument) +
-            (argument.info ? " (" + argument.info->typeName + ")\n" : "\n") +
+    text += "  " + padded(to_string(argument.ordinal), 1) +
+            padded(printable(argument.name), nameWidth) + padded(nameOf(argument.kind), kindWidth) +
+            place(argument) +
+            (argument.info ? " (" + printable(argument.info->typeName) + ")\n" : "\n") +
             implicitLines.at(argument.ordinal);
   return text;
 }
 
 std::string describe(const Kernel &kernel) {
-  std::string text = "kernel " + kernel.name + '\n' + describeArguments(kernel);
+  std::string text = "kernel " + printable(kernel.name) + '\n' + describeArguments(kernel);
   if (const auto &size = kernel.requiredWorkGroupSize)
     text += "  work-group size: " + to_string((*size)[0]) + " x " + to_string((*size)[1]) + " x " +
             to_string((*size)[2]) + '\n';

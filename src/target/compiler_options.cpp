@@ -20,16 +20,18 @@ Handler appendTo(std::vector<std::string> &items) {
   };
 }
 
-/// For a list of floating-point widths: turns on a feature of each.
-Handler enableForWidth(DeviceFeatures &device, bool FloatFeatures::*feature) {
-  return [&device, feature](std::string_view width) -> Result<void> {
+/// For a list of floating-point widths: turns on features of each.
+Handler enableForWidth(DeviceFeatures &device, std::vector<bool FloatFeatures::*> switches) {
+  return [&device, switches = std::move(switches)](std::string_view width) -> Result<void> {
     FloatFeatures *features = nullptr;
     Result<void> found = OptionTable::oneOf<FloatFeatures *>(
         features,
         {{"16", &device.half}, {"32", &device.single}, {"64", &device.doublePrecision}})(width);
-    if (found && feature)
+    if (!found)
+      return found;
+    for (bool FloatFeatures::*feature : switches)
       features->*feature = true;
-    return found;
+    return {};
   };
 }
 
@@ -97,18 +99,11 @@ void addNeedless(OptionTable &table) {
                            "-decorate-nonuniform",
                            "-enable-link-options",
                            "-enable-opaque-pointers",
-                           "-enable-printf",
                            "-hack-block-order",
                            "-hack-clamp-width",
-                           "-hack-convert-to-float",
                            "-hack-dis",
-                           "-hack-image1d-buffer-bgra",
                            "-hack-initializers",
-                           "-hack-inserts",
                            "-hack-logical-ptrtoint",
-                           "-hack-mul-extended",
-                           "-hack-phis",
-                           "-hack-scf",
                            "-inline-entry-points",
                            "-long-vector",
                            "-no-dra",
@@ -176,6 +171,7 @@ CompilerOptions::CompilerOptions(OptionTable &table, Options defaults)
   addMath(table);
   addInterface(table);
   addDevice(table);
+  addWorkarounds(table);
   addReports(table);
   addNeedless(table);
 }
@@ -210,7 +206,8 @@ void CompilerOptions::addLanguage(OptionTable &table) {
                });
   table.flag("-cl-single-precision-constant", "Floating-point literals are float",
              language.singlePrecisionConstants);
-  table.value("-enable-feature-macros", "NAME,...", "Offer only these __opencl_c_* features",
+  table.value("-enable-feature-macros", "NAME,...",
+              "The __opencl_c_* features, beside types and images",
               [&features = language.featureMacros](std::string_view names) -> Result<void> {
                 if (!features)
                   features.emplace();
@@ -317,12 +314,13 @@ void CompilerOptions::addInterface(OptionTable &table) {
                [&interface] { interface.globalOffset = GlobalOffset::PushConstant; });
   table.flag("-work-dim", "With =0, get_work_dim is always 3", interface.workDimensions);
   table.flag("-cl-arm-non-uniform-work-group-size", "A range may be run as several dispatches",
-             interface.regions);
+             [&interface](bool on) { interface.regions = interface.nonUniformWorkGroups = on; });
   table.flag("-cl-uniform-work-group-size", "The work-group size divides the global size",
              interface.uniformWorkGroups);
   table.flag("-uniform-workgroup-size", "The same", interface.uniformWorkGroups);
   table.flag("-cl-kernel-arg-info", "Keep each argument's type name and qualifiers",
              interface.argumentInfo);
+  table.flag("-enable-printf", "With =0, printf prints nothing", interface.enablePrintf);
   table.number("-printf-buffer-size", "Bytes in printf's buffer", interface.printfBufferSize);
   table.value("--image-queries", "native|implicit", "Ask the device for image sizes, or the host",
               OptionTable::oneOf<ImageQueries>(
@@ -347,16 +345,27 @@ void CompilerOptions::addDevice(OptionTable &table) {
   table.flag("-cl-arm-integer-dot-product", "The device has integer dot products",
              device.integerDotProduct);
   table.list("-rounding-mode-rte", "16,32,64", "Widths that can be set to round to nearest",
-             enableForWidth(device, &FloatFeatures::roundToNearestMode));
+             enableForWidth(device, {&FloatFeatures::roundToNearestMode}));
   table.list("-spv-khr-fma", "16,32,64", "Widths that have SPV_KHR_fma's instruction",
-             enableForWidth(device, nullptr));
+             enableForWidth(device, {&FloatFeatures::fusedFma, &FloatFeatures::fmaInstruction}));
   table.number("-max-pushconstant-size", "Bytes of push constants", device.maxPushConstantSize);
   table.number("-max-ubo-size", "Bytes in a uniform buffer", device.maxUniformBufferSize);
+}
 
+void CompilerOptions::addWorkarounds(OptionTable &table) {
+  Workarounds &workarounds = options.workarounds;
   table.group("Driver workarounds");
   table.flag("--snap-negative-coordinates", "A tiny negative coordinate reads the border",
-             options.workarounds.snapNegativeCoordinates);
-  table.flag("-hack-undef", "Undefined values are zero", options.workarounds.zeroUndefined);
+             workarounds.snapNegativeCoordinates);
+  table.flag("-hack-undef", "Undefined values are zero", workarounds.zeroUndefined);
+  table.flag("-hack-scf", "No signed comparisons", workarounds.avoidSignedComparisons);
+  table.flag("-hack-mul-extended", "No OpUMulExtended", workarounds.avoidExtendedMultiplication);
+  table.flag("-hack-phis", "No OpPhi of a struct", workarounds.avoidStructPhis);
+  table.flag("-hack-inserts", "No OpCompositeInsert into a struct", workarounds.avoidStructInserts);
+  table.flag("-hack-convert-to-float", "Keep a driver from dropping conversions to float",
+             workarounds.keepConversionsToFloat);
+  table.flag("-hack-image1d-buffer-bgra", "CL_BGRA buffer images are bound as RGBA",
+             workarounds.swapBgraBufferImages);
 }
 
 void CompilerOptions::addReports(OptionTable &table) {

@@ -12,6 +12,7 @@ template <class T> using Fields = std::vector<std::pair<std::string, T *>>;
 
 void addFloatSwitches(Fields<bool> &fields, const std::string &type, FloatFeatures &features) {
   fields.insert(fields.end(), {{type + "-fused-fma", &features.fusedFma},
+                               {type + "-fma-instruction", &features.fmaInstruction},
                                {type + "-denormals", &features.keepsDenormals},
                                {type + "-exact-divide", &features.exactDivide},
                                {type + "-exact-sqrt", &features.exactSqrt},

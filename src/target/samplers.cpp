@@ -20,7 +20,7 @@ constexpr Field addressing = {0x0e, "addressing mode (CLK_ADDRESS_*)"};
 constexpr Field filter = {0x30, "filter mode (CLK_FILTER_*)"};
 
 struct Mode {
-  std::string_view name;
+  const char *name;
   Field field;
   uint32_t value;
 };
@@ -139,11 +139,18 @@ Result<std::vector<uint32_t>, Diagnostic> parseSamplerMap(std::string_view text,
   return SamplerMapParser(*decoded, name).parse();
 }
 
+const char *target::samplerModeName(uint32_t mask, uint32_t fieldBits) {
+  for (const Mode &mode : modes)
+    if (mode.field.bits == fieldBits && mode.value == (mask & fieldBits))
+      return mode.name;
+  return "";
+}
+
 std::string target::samplerExpression(uint32_t mask, bool alphabetical) {
   std::vector<std::string_view> names;
   for (const Mode &mode : modes)
     if ((mask & mode.field.bits) == mode.value)
-      names.push_back(mode.name);
+      names.emplace_back(mode.name);
   if (alphabetical)
     std::ranges::sort(names);
   return join(names, "|");

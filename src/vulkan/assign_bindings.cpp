@@ -71,7 +71,6 @@ public:
     for (clast::Argument &argument : kernel.arguments) {
       if (argument.kind == ArgumentKind::Local) {
         argument.specId = interface.newSpecId();
-        argument.elementSize = 4;
       } else if (!isValue(argument)) {
         argument.descriptor = interface.newBinding(kernel);
       } else if (inBuffer && !clustered) {

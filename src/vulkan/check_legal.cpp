@@ -1,6 +1,7 @@
 #include "vulkan/check_legal.h"
 
 #include "ir/primitives.h"
+#include "target/versions.h"
 #include "vulkan/memory/usage.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -26,7 +27,18 @@ bool isAddress(const Value *value) {
          ir::isPrimitive(*value, ir::Primitive::Element);
 }
 
-std::string problemWith(const Instruction &instruction, const DeviceFeatures &device) {
+bool usesSubgroups(const Instruction &instruction) {
+  std::optional<ir::PrimitiveCall> what = ir::asPrimitive(instruction);
+  if (what && what->primitive == ir::Primitive::BuiltInVariable)
+    return what->code >= spv::BuiltInSubgroupSize;
+  return what && what->primitive == ir::Primitive::SpirvOp &&
+         what->code >= spv::OpGroupNonUniformElect && what->code <= spv::OpGroupNonUniformQuadSwap;
+}
+
+std::string problemWith(const Instruction &instruction, const Options &options) {
+  const DeviceFeatures &device = options.device;
+  if (!target::versionHasSubgroups(options) && usesSubgroups(instruction))
+    return "subgroup functions need SPIR-V 1.3: use -spv-version=1.3 or --target=vulkan1.1";
   const auto *call = dyn_cast<CallInst>(&instruction);
   for (const Value *operand : call ? call->args() : instruction.operands()) {
     Type *type = operand->getType();
@@ -54,7 +66,7 @@ std::string problemWith(const Instruction &instruction, const DeviceFeatures &de
 void checkLegal(const Module &module, const Options &options, Diagnostics &diagnostics) {
   for (const Function &function : module)
     for (const Instruction &instruction : instructions(function))
-      if (std::string problem = problemWith(instruction, options.device); !problem.empty()) {
+      if (std::string problem = problemWith(instruction, options); !problem.empty()) {
         diagnostics.error(ir::locationOf(instruction), problem);
         break;
       }

@@ -119,12 +119,24 @@ std::optional<ArgumentKind> kindOf(const llvm::Argument &parameter,
                                         : ArgumentKind::StorageBuffer;
 }
 
+/// A host may count a `local` argument in elements of its declared type. IR from another front end
+/// has only their alignment, which for a scalar or a vector is the size.
+uint32_t pointeeSize(const llvm::Argument &parameter) {
+  Attribute declared = parameter.getParent()->getAttributes().getParamAttr(
+      parameter.getArgNo(), ir::pointeeSizeAttribute);
+  uint32_t size = 0;
+  if (to_integer(declared.getValueAsString(), size) && size != 0)
+    return size;
+  return parameter.getParamAlign().value_or(Align(4)).value();
+}
+
 Kernel describe(const Function &function, const Options &options, Diagnostics &diagnostics) {
   Kernel kernel = {function.getName().str(), attributesOf(function)};
   kernel.requiredWorkGroupSize = sizeMetadata(function, "reqd_work_group_size");
   kernel.uniformWorkGroups =
       !options.interface.regions || options.interface.uniformWorkGroups ||
-      function.getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
+      (!options.interface.nonUniformWorkGroups &&
+       function.getFnAttribute("uniform-work-group-size").getValueAsString() == "true");
   uint64_t valueBytes = 0;
   for (const llvm::Argument &parameter : function.args()) {
     StringRef name = argumentText(parameter, "kernel_arg_name");
@@ -145,6 +157,8 @@ Kernel describe(const Function &function, const Options &options, Diagnostics &d
       argument.size = size;
       valueBytes += size;
     }
+    if (argument.kind == ArgumentKind::Local)
+      argument.elementSize = pointeeSize(parameter);
     if (options.interface.argumentInfo)
       argument.info = infoOf(parameter);
   }

@@ -286,8 +286,16 @@ void lowerPrintf(Module &module, const Options &options, Reflection &reflection,
         calls.push_back(call);
 
   StringTable strings(reflection.printfStrings);
-  for (CallInst *call : calls)
-    CallLowering(*call, strings, options).lower(diagnostics);
+  for (CallInst *call : calls) {
+    if (options.interface.enablePrintf) {
+      CallLowering(*call, strings, options).lower(diagnostics);
+      continue;
+    }
+    if (!options.language.suppressWarnings)
+      diagnostics.warning(ir::locationOf(*call), "printf prints nothing without -enable-printf");
+    call->replaceAllUsesWith(Constant::getNullValue(call->getType()));
+    call->eraseFromParent();
+  }
   if (printf->use_empty())
     printf->eraseFromParent();
 

@@ -19,6 +19,11 @@ suite.excludes = ["Inputs"]
 suite.test_source_root = here
 suite.test_exec_root = f"{build}/tests/cli"
 suite.substitutions += [
+    ("%build", build),
+    # Writes out the files at the end of a test. That replaces the working folder.
+    ("%unpack", "split-file %s %t && cd %t"),
+    # Prints a manual page's blocks in one language: %blocks sh library.md
+    ("%blocks", f"{here}/Inputs/blocks"),
     ("%examples", f"{here}/../../examples"),
     ("%inputs", f"{here}/Inputs"),
     # Debian's own Python is the one that has Debian's NumPy.

@@ -115,8 +115,7 @@ Result<Array> decodePng(std::string_view bytes) {
 Result<std::string> encodePng(const Array &array) {
   size_t channels = array.shape.size() == 3 ? array.shape[2] : 1;
   if (array.shape.size() < 2 || array.shape.size() > 3 || channels > 4)
-    return Error{"a PNG file needs a width, a height and at most four channels, as from "
-                 "zeros:640x480"};
+    return Error{"a PNG file has a width, a height and at most four channels"};
   try {
     return write(CLAST_TRY(toPixels(array, channels)), channels);
   } catch (const PngFailure &failure) {

@@ -156,8 +156,12 @@ Result<Array> readDataFile(const std::string &path) {
   return array;
 }
 
-Result<std::string> encodeDataFile(const Array &array, std::string_view path) {
-  return isPicture(path) ? encodePng(array) : encodeNpy(array);
+Result<std::string> encodeDataFile(const Grid &grid, std::string_view path) {
+  if (!isPicture(path))
+    return encodeNpy(grid.array);
+  if (grid.extent.size() < 2)
+    return Error{"a PNG file needs a width and a height, as from zeros:640x480"};
+  return encodePng(grid.array);
 }
 
 Result<Grid> arrange(const Array &array, ElementType type, bool isPicture) {

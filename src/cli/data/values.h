@@ -28,7 +28,7 @@ Result<std::vector<uint8_t>> parseStruct(std::string_view text);
 bool isDataFile(std::string_view text);
 bool isPicture(std::string_view text);
 Result<Array> readDataFile(const std::string &path);
-Result<std::string> encodeDataFile(const Array &array, std::string_view path);
+Result<std::string> encodeDataFile(const Grid &grid, std::string_view path);
 
 /// Takes the contents of a file as elements of a type. A picture's values become floating-point
 /// ones from 0 to 1, and its channels are completed as those of an opaque RGBA pixel.

@@ -201,7 +201,7 @@ Result<void> saveResults(const RunOptions &options, std::span<const BoundArgumen
   std::list<std::string> contents;
   std::vector<OutputFile> files;
   for (const auto &[name, path] : options.saves) {
-    auto encoded = encodeDataFile(CLAST_TRY(findData(arguments, name))->contents->array, path);
+    auto encoded = encodeDataFile(CLAST_TRY(findData(arguments, name))->contents.value(), path);
     if (!encoded)
       return Error{"cannot save " + inQuotes(name) + ": " + encoded.error().message};
     files.push_back({path, contents.emplace_back(std::move(*encoded))});

@@ -143,8 +143,15 @@ Value *emitNativeRead(IRBuilderBase &builder, KernelImages &images, const ImageC
   ImageShape shape = *ImageShape::of(*read.image);
   Value *coordinates = wholeCoordinates(builder, read);
   Value *image = images.loadImage(builder, read.image, read.texel);
-  if (shape.isStorage() || shape.dimension == spv::DimBuffer)
-    return emitFetch(builder, image, shape.isStorage(), read.texel, coordinates);
+  if (shape.isStorage() || shape.dimension == spv::DimBuffer) {
+    Value *colour = emitFetch(builder, image, shape.isStorage(), read.texel, coordinates);
+    if (shape.dimension != spv::DimBuffer || !images.options.workarounds.swapBgraBufferImages)
+      return colour;
+    constexpr uint32_t orderBgra = 0x10B6;
+    Value *isBgra = builder.CreateICmpEQ(images.property(builder, read.image, ImageChannelOrder),
+                                         builder.getInt32(orderBgra));
+    return builder.CreateSelect(isBgra, builder.CreateShuffleVector(colour, {2, 1, 0, 3}), colour);
+  }
   Value *mask = builder.getInt32(shape.multisampled ? spv::ImageOperandsSampleMask
                                                     : spv::ImageOperandsLodMask);
   Value *sampleOrLevel = shape.multisampled ? read.extra(0) : builder.getInt32(0);

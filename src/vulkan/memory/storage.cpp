@@ -138,7 +138,6 @@ private:
     case Object::Kind::BufferArgument: return placeBuffer(argumentOf(object));
     case Object::Kind::LocalArgument: {
       clast::Argument &argument = argumentOf(object);
-      argument.elementSize = element->getPrimitiveSizeInBits() / 8;
       return inArray({.storage = spv::StorageClassWorkgroup, .lengthSpecId = argument.specId},
                      element, 0, argument.name);
     }

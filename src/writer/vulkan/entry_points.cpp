@@ -1,31 +1,18 @@
 #include "ir/call_graph.h"
 #include "reflection/encode.h"
+#include "target/versions.h"
 #include "writer/vulkan/vulkan_writer.h"
 #include "writer/writer.h"
 
 using namespace llvm;
 
 namespace clast::writer {
-namespace {
-
-uint32_t versionFor(const Options &options) {
-  if (options.spirv.version != 0)
-    return options.spirv.version;
-  switch (options.target) {
-  case Target::Vulkan1_0: return spirvVersion(1, 0);
-  case Target::Vulkan1_1: return spirvVersion(1, 3);
-  case Target::Vulkan1_2: return spirvVersion(1, 5);
-  default: return spirvVersion(1, 6);
-  }
-}
-
-} // namespace
 
 VulkanWriter::VulkanWriter(const Module &module, const ir::Structure &structure,
                            const Reflection &reflection, const Options &options,
                            Diagnostics &diagnostics)
-    : ModuleWriter(module, options, versionFor(options), diagnostics), structure(structure),
-      reflection(reflection) {}
+    : ModuleWriter(module, options, target::vulkanModuleVersion(options), diagnostics),
+      structure(structure), reflection(reflection) {}
 
 void VulkanWriter::requireUnlessCore(std::string_view extension, uint32_t coreVersion) {
   if (version < coreVersion)

@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::string_view glslSet = "GLSL.std.450";
 
+// SPV_KHR_fma is newer than Debian's headers.
+constexpr uint32_t opFma = 4427;
+constexpr uint32_t capabilityFma = 6030;
+
 GLSLstd450 glslInstruction(Intrinsic::ID intrinsic) {
   switch (intrinsic) {
   case Intrinsic::abs: return GLSLstd450SAbs;
@@ -165,6 +169,13 @@ void VulkanWriter::writePrimitive(const CallInst &call, ir::PrimitiveCall what) 
 void VulkanWriter::writeIntrinsic(const CallInst &call) {
   Intrinsic::ID intrinsic = call.getIntrinsicID();
   GLSLstd450 instruction = glslInstruction(intrinsic);
+  if (instruction == GLSLstd450Fma &&
+      options.device.floatFeatures(call.getType()->getScalarSizeInBits()).fmaInstruction) {
+    builder.requireCapability(static_cast<spv::Capability>(capabilityFma));
+    builder.requireExtension("SPV_KHR_fma");
+    define(call, static_cast<spv::Op>(opFma), idsOf(call.args()));
+    return;
+  }
   if (intrinsic == Intrinsic::ctpop || intrinsic == Intrinsic::bitreverse)
     define(call, intrinsic == Intrinsic::ctpop ? spv::OpBitCount : spv::OpBitReverse,
            idsOf(call.args()));

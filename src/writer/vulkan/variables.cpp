@@ -1,5 +1,7 @@
 #include "writer/vulkan/vulkan_writer.h"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace clast::writer {
@@ -49,6 +51,27 @@ Id VulkanWriter::blockType(ArrayType *array, bool isWordBlock) {
   return bufferBlocks[array] = block;
 }
 
+/// The host counts elements of the argument's declared type, and the array may have another.
+Id VulkanWriter::localArrayLength(uint32_t specId, Type *element) {
+  uint32_t stored = element->getPrimitiveSizeInBits() / 8;
+  uint32_t declared = stored;
+  for (const Kernel &kernel : reflection.kernels)
+    for (const clast::Argument &argument : kernel.arguments)
+      if (argument.kind == ArgumentKind::Local && argument.specId == specId)
+        declared = argument.elementSize;
+  Id length = specConstant(specId, 1);
+  auto apply = [&](spv::Op opcode, uint32_t operand, uint32_t identity) {
+    if (operand != identity)
+      length = builder.addValue(Section::Globals, spv::OpSpecConstantOp, builder.uintType(),
+                                {opcode, length, builder.uintConstant(operand)});
+  };
+  uint32_t common = std::gcd(declared, stored);
+  apply(spv::OpIMul, declared / common, 1);
+  apply(spv::OpIAdd, stored / common - 1, 0);
+  apply(spv::OpUDiv, stored / common, 1);
+  return length;
+}
+
 Id VulkanWriter::writeVariable(const GlobalVariable &variable) {
   ir::VariableInfo info = ir::variableInfo(variable).value_or(ir::VariableInfo());
   auto *array = dyn_cast<ArrayType>(variable.getValueType());
@@ -57,7 +80,8 @@ Id VulkanWriter::writeVariable(const GlobalVariable &variable) {
     type = blockType(array, info.isWordBlock);
   else if (info.lengthSpecId)
     type = builder.type(spv::OpTypeArray,
-                        {typeOf(array->getElementType()), specConstant(*info.lengthSpecId, 1)});
+                        {typeOf(array->getElementType()),
+                         localArrayLength(*info.lengthSpecId, array->getElementType())});
   else
     type = typeOf(variable.getValueType());
 

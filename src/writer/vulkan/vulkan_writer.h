@@ -42,6 +42,7 @@ private:
   Id writeVariable(const llvm::GlobalVariable &variable) override;
   Id pointerType(spv::StorageClass storage, Id pointee);
   Id blockType(llvm::ArrayType *array, bool isWordBlock);
+  Id localArrayLength(uint32_t specId, llvm::Type *element);
   Id coherentPointerType(llvm::Type *pointee);
   void requireNarrowStorage(llvm::Type *element);
   Id builtInVariable(spv::BuiltIn builtIn, llvm::Type *type);

@@ -27,13 +27,13 @@ kernel void k(global uint4 *out) {
 // REDEFINE: %{options} = -cl-std=CL2.0 -cl-arm-non-uniform-work-group-size
 // RUN: %{check} --check-prefix=REGIONS
 // REDEFINE: %{options} = -cl-std=CL1.2 -cl-arm-non-uniform-work-group-size
-// RUN: clast %s %{options} -descriptormap=- | grep -q region_offset
+// RUN: clast %s %{options} -descriptormap=- | grep region_offset
 // REGIONS: pushconstant,name,global_size,
 // REGIONS: pushconstant,name,region_offset,
 // REGIONS: = (0, 1, 2, 3) (1, 1, 2, 3) (2, 1, 1, 3)
 
 // Under clspv's name, OpenCL C 2.0 has non-uniform work-groups unless told otherwise.
-// RUN: clspv %s -cl-std=CL2.0 -descriptormap=- | grep -q region_offset
+// RUN: clspv %s -cl-std=CL2.0 -descriptormap=- | grep region_offset
 // RUN: clspv %s -cl-std=CL2.0 -cl-kernel-arg-info -uniform-workgroup-size -descriptormap=map
 // RUN: not grep pushconstant map && not clast run a.spv out=zeros:3 --local=2
 // RUN: clast run a.spv out=zeros:3 --local=3 | FileCheck %s --check-prefix=UNIFORM

@@ -50,8 +50,6 @@ kernel void k(global float *out, float gain, constant float *in, char bias, int4
 // RUN: %{check} --check-prefixes=ADDRESS-UBO,RIGHT
 // ADDRESS-UBO: kernel,k,arg,out,argOrdinal,0,descriptorSet,0,binding,0,offset,0,argKind,pointer_ubo,argSize,8
 
-// RIGHT: out: float[2] = 6 11
-
 // Under clspv's name, asking for a map brings back a storage buffer for each value.
 // RUN: clspv %s -cl-kernel-arg-info -descriptormap map
 // RUN: clast run a.spv out=zeros:2 gain=0.5 in=10,20 bias=-3 wide=1,2,3,4 | cat map - | \
@@ -60,7 +58,9 @@ kernel void k(global float *out, float gain, constant float *in, char bias, int4
 // RUN: clspv %s -descriptormap map -cluster-pod-kernel-args && FileCheck %s --check-prefix=SSBO < map
 // RUN: clspv %s && clspv-reflection a.spv -o map && FileCheck %s --check-prefix=PUSH < map
 
-// RUN: not clast %s -pod-pushconstant -max-pushconstant-size=16 2>&1 | grep -q 'do not fit'
+// RUN: not clast %s -pod-pushconstant -max-pushconstant-size=16 2>&1 | grep 'do not fit'
 
 // Without 8- and 16-bit storage, no such capability is declared.
 // RUN: clast %s -pod-ubo -constant-args-ubo -no-8bit-storage=ubo,pushconstant -S -o - | not grep 8BitAccess
+
+// RIGHT: out: float[2] = 6 11

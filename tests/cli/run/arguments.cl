@@ -37,5 +37,5 @@ kernel void add(global const long *in, global const int *mask, global long *out,
 // RUN: not %{add} in=1 mask=0.5 out=1 amount=1 2>&1 | FileCheck %s --check-prefixes=ITEM,SIGNATURE
 // ITEM: error: argument 'mask': '0.5' is not a value of type int
 // SIGNATURE-NEXT: kernel void add(global const long* in, global const int* mask, global long* out, ulong amount)
-// RUN: not %{add} in=1 mask=1 out=1 amount=1 --save amount=a.npy 2>&1 | grep -q "'amount' is not an argument with a buffer"
-// RUN: not %{add} in=zeros:99999x99999x9999 mask=1 out=1 amount=1 2>&1 | grep -q 'more than 16 GiB'
+// RUN: not %{add} in=1 mask=1 out=1 amount=1 --save amount=a.npy 2>&1 | grep "'amount' is not an argument with a buffer"
+// RUN: not %{add} in=zeros:99999x99999x9999 mask=1 out=1 amount=1 2>&1 | grep 'more than 16 GiB'
