@@ -1,0 +1,1 @@
+clast_gtest(library DEPENDS clast_library)
