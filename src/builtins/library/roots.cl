@@ -39,7 +39,12 @@ HELPER real unit_if_infinite(real x) { return is_infinite(x) ? flip_sign(1, sign
 
 EXPORT(real4, normalize)(real squares, real4 v) {
   if (__builtin_expect(!is_trustworthy(squares), false)) {
-    v *= power_of_two(squares < 1 ? RESCALE : -RESCALE);
+    // The largest lane stays above 2, so no lane underflows unless its result does.
+    word top = bits_of(v.x) & INFINITY_BITS;
+#pragma unroll
+    for (int lane = 1; lane < 4; ++lane)
+      top = __builtin_elementwise_max(top, bits_of(v[lane]) & INFINITY_BITS);
+    v *= power_of_two(clamp(BIAS + 1 - (int)(top >> (PRECISION - 1)), 1 - BIAS, BIAS));
     if (sum_of_squares(v) == INFINITY)
       v = (real4)(unit_if_infinite(v.x), unit_if_infinite(v.y), unit_if_infinite(v.z),
                   unit_if_infinite(v.w));

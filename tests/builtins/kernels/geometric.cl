@@ -29,6 +29,7 @@ TEST(directions) {
   CHECK_NEAR(normalize(v).y, -0.8f, 4 * FLT_EPSILON);
   CHECK_NEAR(normalize(v * 0x1p120f).x, 0.6f, 4 * FLT_EPSILON);
   CHECK_NEAR(normalize(v * 0x1p-120f).x, 0.6f, 4 * FLT_EPSILON);
+  CHECK_NEAR(normalize(v * (float2)(0x1.1234p-40f, 0x1p78f)).x, 0x1.1234p-120f * 3, 4 * FLT_EPSILON);
   CHECK_NEAR(fast_normalize(v).x, 0.6f, 1e-3f);
   CHECK_NEAR(normalize((float3)(v, -INFINITY)).z, -1.0f, 4 * FLT_EPSILON);
   CHECK(all(isnan(normalize((float4)(v, INFINITY, NAN)))));
