@@ -169,6 +169,9 @@ Info floatConfiguration(Device &device, unsigned bits) {
   cl_device_fp_config config = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_FMA;
   if (features.floatFeatures(bits).keepsDenormals)
     config |= CL_FP_DENORM;
+  // Conversions are the only way to round in a direction, and OpenCL 1.2 asks this of doubles.
+  if (bits == 64)
+    config |= CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
   return ulongInfo(bits == 32 ? config | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : config);
 }
 
