@@ -111,6 +111,8 @@ struct SpirvOptions {
   std::vector<std::string> extensions;
   /// Bits for the specialization constants of a SPIR-V input, by SpecId.
   std::map<uint32_t, uint64_t> specConstants;
+  /// In LLVM output, built-ins keep SPIR-V's names (`__spirv_*`) and do not get OpenCL C's.
+  bool spirvBuiltinNames = false;
   /// Runs the SPIR-V validator on the output.
   bool validate = false;
 };

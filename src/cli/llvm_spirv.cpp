@@ -67,7 +67,6 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   bool reverse = false;
   bool assembly = false;
   bool listConstants = false;
-  bool openclNames = true;
 
   target::OptionTable table;
   table.group("Translation");
@@ -76,9 +75,11 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   table.flag("--spirv-tools-dis", "Write SPIR-V assembly", assembly);
   table.value("--spirv-max-version", "1.0..1.6", "The highest SPIR-V version to write",
               target::spirvVersionHandler(options.spirv.version));
-  table.value("--spirv-target-env", "CL1.2|CL2.0", "With -r, built-ins have OpenCL C's names",
-              target::OptionTable::oneOf<bool>(
-                  openclNames, {{"CL1.2", true}, {"CL2.0", true}, {"SPV-IR", false}}));
+  table.value(
+      "--spirv-target-env", "CL1.2|CL2.0|SPV-IR",
+      "With -r, whether built-ins have OpenCL C's names or SPIR-V's",
+      target::OptionTable::oneOf<bool>(options.spirv.spirvBuiltinNames,
+                                       {{"CL1.2", false}, {"CL2.0", false}, {"SPV-IR", true}}));
   target::addTranslatorOptions(table, options.spirv);
   table.flag("--spec-const-info", "List a module's specialization constants", listConstants);
   addNeedless(table);
@@ -93,8 +94,6 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   const std::string &input = job.inputs[0];
   if (listConstants)
     return listSpecConstants(input);
-  if (reverse && !openclNames)
-    return Error{"--spirv-target-env=SPV-IR is not supported: built-ins get OpenCL C's names"};
   options.inputLanguage = reverse ? InputLanguage::Spirv : InputLanguage::LlvmIr;
   options.outputFormat = reverse    ? OutputFormat::LlvmBitcode
                          : assembly ? OutputFormat::SpirvAssembly

@@ -1,13 +1,14 @@
 #include "compiler/inputs.h"
 
 #include "frontend/frontend.h"
+#include "normalize/normalize.h"
+#include "reader/reader.h"
 #include "spirv/parser.h"
 #include "support/limits.h"
 #include "support/text.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
@@ -94,20 +95,30 @@ private:
     return module;
   }
 
-  std::unique_ptr<Module> loadIr(const Source &source) {
-    std::unique_ptr<Module> module;
+  std::unique_ptr<Module> readSpirv(const Source &source) {
+    Result<std::unique_ptr<Module>> module = reader::read(source.contents, options.spirv, context);
+    if (!module) {
+      diagnostics.error({source.name}, module.error().message);
+      return nullptr;
+    }
+    (*module)->setModuleIdentifier(source.name);
+    (*module)->setSourceFileName(source.name);
+    return std::move(*module);
+  }
+
+  std::unique_ptr<Module> readIr(const Source &source) {
     if (isBitcode(source.contents))
-      module = parse(source);
-    else if (std::optional<Source> text = decoded(source))
-      module = parse(*text);
-    if (!module)
+      return parse(source);
+    std::optional<Source> text = decoded(source);
+    return text ? parse(*text) : nullptr;
+  }
+
+  std::unique_ptr<Module> loadIr(const Source &source) {
+    std::unique_ptr<Module> module =
+        languageOf(source, options) == InputLanguage::Spirv ? readSpirv(source) : readIr(source);
+    if (!module || !normalize::adopt(*module, options, diagnostics))
       return nullptr;
 
-    std::string problems;
-    raw_string_ostream stream(problems);
-    if (verifyModule(*module, &stream))
-      diagnostics.error({source.name},
-                        "invalid LLVM IR: " + StringRef(problems).take_front(1000).trim().str());
     Arch arch = module->getTargetTriple().isArch64Bit() ? Arch::Spir64 : Arch::Spir;
     if (options.arch.value_or(arch) != arch)
       diagnostics.error({source.name}, "the pointer width of the triple '" +

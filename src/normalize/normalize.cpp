@@ -1,0 +1,107 @@
+#include "normalize/normalize.h"
+
+#include "dialect/calls.h"
+#include "dialect/kernel_arguments.h"
+#include "dialect/types.h"
+#include "normalize/passes.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
+
+using namespace llvm;
+
+namespace clast::normalize {
+namespace {
+
+void checkTarget(const Module &module, Diagnostics &diagnostics) {
+  const Triple &triple = module.getTargetTriple();
+  if (!is_contained({Triple::spir, Triple::spir64, Triple::spirv32, Triple::spirv64},
+                    triple.getArch()))
+    diagnostics.error({module.getSourceFileName()},
+                      (triple.empty() ? "the module has no target triple"
+                                      : "the target triple '" + triple.str() + "' is foreign") +
+                          ": expected spir, spir64, spirv32 or spirv64");
+  if (!module.getModuleInlineAsm().empty())
+    diagnostics.error({module.getSourceFileName()}, "inline assembly is not supported");
+}
+
+void normalizeCalls(Function &function, Diagnostics &diagnostics) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction)) {
+      if (call->isInlineAsm())
+        diagnostics.error(ir::locationOf(*call), "inline assembly is not supported, but '" +
+                                                     function.getName().str() + "' has some");
+      // SPIR-V has one convention, and LLVM would make a call that names another unreachable.
+      else if (const Function *callee = call->getCalledFunction())
+        call->setCallingConv(callee->getCallingConv());
+    }
+}
+
+/// SPIR 1.2 lists each kernel with nodes such as `!{!"kernel_arg_type", !"int*"}`.
+void attachKernelLists(Module &module) {
+  NamedMDNode *kernels = module.getNamedMetadata("opencl.kernels");
+  if (!kernels)
+    return;
+  for (MDNode *entry : kernels->operands()) {
+    auto *kernel = entry->getNumOperands() == 0
+                       ? nullptr
+                       : mdconst::dyn_extract_or_null<Function>(entry->getOperand(0));
+    if (!kernel || kernel->isDeclaration() || !kernel->getReturnType()->isVoidTy())
+      continue;
+    kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+    for (const MDOperand &operand : drop_begin(entry->operands())) {
+      auto *list = dyn_cast_or_null<MDNode>(operand);
+      auto *kind = list && list->getNumOperands() != 0
+                       ? dyn_cast_or_null<MDString>(list->getOperand(0))
+                       : nullptr;
+      if (kind && kind->getString().contains('_'))
+        kernel->setMetadata(kind->getString(),
+                            MDNode::get(module.getContext(),
+                                        SmallVector<Metadata *>(drop_begin(list->operands()))));
+    }
+  }
+  kernels->eraseFromParent();
+}
+
+void verify(const Module &module, Diagnostics &diagnostics) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyModule(module, &stream))
+    diagnostics.error({module.getSourceFileName()},
+                      "invalid LLVM IR: " + StringRef(problems).take_front(1000).trim().str());
+}
+
+void adoptConventions(Module &module, Diagnostics &diagnostics) {
+  dialect::setSpirTarget(module, module.getTargetTriple().isArch64Bit() ? 64 : 32);
+  retypeHandles(module, diagnostics);
+  if (diagnostics.hasErrors())
+    return;
+  passComponentsByValue(module);
+  for (Function &function : module)
+    if (ir::isKernel(function))
+      dialect::completeArgumentMetadata(function);
+}
+
+} // namespace
+
+bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
+  verify(module, diagnostics);
+  if (diagnostics.hasErrors())
+    return false;
+  checkTarget(module, diagnostics);
+  attachKernelLists(module);
+  for (Function &function : module)
+    normalizeCalls(function, diagnostics);
+  if (!diagnostics.hasErrors())
+    adoptConventions(module, diagnostics);
+
+  bool keepsNames = options.outputFormat >= OutputFormat::LlvmText ? options.spirv.spirvBuiltinNames
+                                                                   : !options.targetsVulkan();
+  if (!diagnostics.hasErrors() && !keepsNames) {
+    rewriteSpirvVariables(module, diagnostics);
+    rewriteSpirvCalls(module, options.spirv);
+  }
+  return !diagnostics.hasErrors();
+}
+
+} // namespace clast::normalize

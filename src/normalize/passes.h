@@ -1,0 +1,26 @@
+#pragma once
+
+#include "clast/options.h"
+#include "support/diagnostics.h"
+
+#include <llvm/IR/Module.h>
+
+/// The larger steps of `adopt`.
+namespace clast::normalize {
+
+/// Gives values the types that `recoverHandleTypes` finds, and renames built-ins to match.
+void retypeHandles(llvm::Module &module, Diagnostics &diagnostics);
+
+/// SYCL wraps half and bfloat16 in a struct, which it passes and returns through memory.
+///
+///   call void @__spirv_VectorExtractDynamic(ptr sret({half}) %r, %matrix, %i)
+///     =>   store half (call half @__spirv_VectorExtractDynamic(%matrix, %i)), ptr %r
+///
+/// Likewise for the `byval` component of `__spirv_VectorInsertDynamic`.
+void passComponentsByValue(llvm::Module &module);
+
+/// Turns calls of `__spirv_*` functions into instructions and OpenCL C's built-ins. Leaves those
+/// that OpenCL C lacks, and those whose arguments do not fit the instruction.
+void rewriteSpirvCalls(llvm::Module &module, const SpirvOptions &options);
+
+} // namespace clast::normalize
