@@ -98,7 +98,8 @@ int main(int count, char **arguments) {
     out << "};\n";
   }
   for (const json::Object *kind : objectsIn(*core.getAsObject(), "operand_kinds"))
-    if (StringRef name = *kind->getString("kind"); name == "Capability" || name == "BuiltIn") {
+    if (StringRef name = *kind->getString("kind");
+        is_contained({"Capability", "BuiltIn", "ExecutionMode"}, name)) {
       out << "constexpr Enumerant valuesOf" << name << "[] = {\n";
       writeEnumerants(out, *kind);
       out << "};\n";

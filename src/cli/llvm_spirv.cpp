@@ -99,6 +99,7 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
                          : assembly ? OutputFormat::SpirvAssembly
                                     : OutputFormat::Spirv;
   options.optimization = Optimization::O0;
+  options.lineInformation = true;
   if (job.output.empty() && input != "-")
     job.output = std::filesystem::path(input).replace_extension(reverse ? ".bc" : ".spv");
   else if (job.output.empty())

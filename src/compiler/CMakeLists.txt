@@ -1,5 +1,5 @@
 clast_component(compiler USES_LLVM
-  DEPENDS clast_builtins clast_frontend clast_normalize clast_reader clast_target
+  DEPENDS clast_builtins clast_frontend clast_kernel clast_normalize clast_reader clast_target
     clast_transforms clast_vulkan clast_worker
     clast_writer)
 set_source_files_properties(version.cpp PROPERTIES

@@ -29,7 +29,10 @@ void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
     result.output = formatIr(module, options.outputFormat);
     return;
   }
-  spirv::Words words = compileForVulkan(module, options, stages, result.reflection, diagnostics);
+  spirv::Words words =
+      options.targetsVulkan()
+          ? compileForVulkan(module, options, stages, result.reflection, diagnostics)
+          : compileForOpenCL(module, options, stages, diagnostics);
   stages.watch(nullptr);
   stages.run("output", [&] {
     if (Result<std::string> output = formatSpirv(words, options))

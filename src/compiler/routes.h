@@ -10,4 +10,8 @@ namespace clast::compiler {
 spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stages &stages,
                               Reflection &reflection, Diagnostics &diagnostics);
 
+/// Writes a linked program or library as SPIR-V for OpenCL.
+spirv::Words compileForOpenCL(llvm::Module &module, const Options &options, Stages &stages,
+                              Diagnostics &diagnostics);
+
 } // namespace clast::compiler

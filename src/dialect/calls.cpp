@@ -104,6 +104,17 @@ CallInst *emitOverloadedCall(IRBuilderBase &builder, StringRef name, Type *resul
   return emitCall(builder, ir::mangle(name, types), result, values);
 }
 
+bool hasClasses(ArrayRef<Value *> operands, StringRef classes) {
+  return classes.size() <= operands.size() && all_of(zip(classes, operands), [](auto pair) {
+           auto [letter, operand] = pair;
+           const Type *type = operand->getType();
+           return letter == 'i'   ? type->isIntOrIntVectorTy()
+                  : letter == 'u' ? type->isIntegerTy()
+                  : letter == 'f' ? type->isFPOrFPVectorTy()
+                                  : letter == '.' || type->isPointerTy();
+         });
+}
+
 SmallVector<CallInst *> callsTo(Function &function) {
   SmallVector<CallInst *> calls;
   for (Use &use : function.uses())

@@ -66,6 +66,10 @@ llvm::CallInst *emitOverloadedCall(llvm::IRBuilderBase &builder, llvm::StringRef
 /// Clang's function from the sum of `CLK_*` flags to a sampler.
 constexpr llvm::StringLiteral samplerInitializer = "__translate_sampler_initializer";
 
+/// Whether the operands from the first on are of these classes: `i` for integers and `f` for
+/// floats, scalar or vector, `u` for a scalar integer, `p` for a pointer and `.` for anything.
+bool hasClasses(llvm::ArrayRef<llvm::Value *> operands, llvm::StringRef classes);
+
 /// The direct calls of a function.
 llvm::SmallVector<llvm::CallInst *> callsTo(llvm::Function &function);
 

@@ -78,6 +78,10 @@ const Enumerant *findCapability(std::string_view name) {
   return found ? findCapability(found->value) : byName(newerCapabilities, name);
 }
 
+const Enumerant *findExecutionMode(uint32_t value) {
+  return byValue(std::span(valuesOfExecutionMode), value);
+}
+
 const Enumerant *findBuiltIn(uint32_t value) {
   const auto *found = std::ranges::find(valuesOfBuiltIn, value, &Enumerant::value);
   return found == std::end(valuesOfBuiltIn) ? nullptr : found;

@@ -45,6 +45,7 @@ const InstructionInfo *findOpenclInstruction(uint32_t number);
 const InstructionInfo *findOpenclInstruction(std::string_view name);
 const Enumerant *findCapability(uint32_t value);
 const Enumerant *findCapability(std::string_view name);
+const Enumerant *findExecutionMode(uint32_t value);
 const Enumerant *findBuiltIn(uint32_t value);
 const Enumerant *findBuiltIn(std::string_view name);
 

@@ -1,5 +1,6 @@
 #include "dialect/calls.h"
 #include "dialect/types.h"
+#include "ir/signatures.h"
 #include "normalize/handle_types.h"
 #include "normalize/passes.h"
 
@@ -51,18 +52,10 @@ void replaceSignature(Function &function, Type *result) {
   auto *type = FunctionType::get(result, parameters, function.isVarArg());
   if (type == function.getFunctionType())
     return;
-  Function *retyped = Function::Create(type, function.getLinkage(), function.getAddressSpace());
-  function.getParent()->getFunctionList().insert(function.getIterator(), retyped);
-  retyped->copyAttributesFrom(&function);
+  Function *retyped = ir::moveBody(function, type);
   retyped->setAttributes(withoutHandleAttributes(function.getAttributes(), type));
-  retyped->copyMetadata(&function, 0);
-  retyped->takeName(&function);
-  retyped->splice(retyped->begin(), &function);
-  for (auto [before, after] : zip(function.args(), retyped->args())) {
-    after.takeName(&before);
+  for (auto [before, after] : zip(function.args(), retyped->args()))
     before.replaceAllUsesWith(&after);
-  }
-  function.replaceAllUsesWith(retyped);
   function.eraseFromParent();
 }
 

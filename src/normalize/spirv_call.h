@@ -16,8 +16,7 @@ struct SpirvCall : dialect::SpirvFunction {
   llvm::StringRef name() const { return instruction->name; }
   std::optional<uint64_t> constant(size_t index) const;
 
-  /// Whether the operands from the first on are of these classes: `i` for integers and `f` for
-  /// floats, scalar or vector, `u` for a scalar integer, `p` for a pointer and `.` for anything.
+  /// Whether the operands start with these classes, as `dialect::hasClasses` has them.
   bool takes(llvm::StringRef classes) const;
 
   llvm::Value *call(const llvm::Twine &builtin, llvm::ArrayRef<dialect::TypedArgument> arguments,

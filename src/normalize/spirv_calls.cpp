@@ -104,16 +104,7 @@ std::optional<uint64_t> SpirvCall::constant(size_t index) const {
   return value ? std::optional(value->getLimitedValue()) : std::nullopt;
 }
 
-bool SpirvCall::takes(StringRef classes) const {
-  return classes.size() <= operands.size() && all_of(zip(classes, operands), [](auto pair) {
-           auto [letter, operand] = pair;
-           const Type *type = operand->getType();
-           return letter == 'i'   ? type->isIntOrIntVectorTy()
-                  : letter == 'u' ? type->isIntegerTy()
-                  : letter == 'f' ? type->isFPOrFPVectorTy()
-                                  : letter == '.' || type->isPointerTy();
-         });
-}
+bool SpirvCall::takes(StringRef classes) const { return dialect::hasClasses(operands, classes); }
 
 Value *SpirvCall::call(const Twine &builtin, ArrayRef<dialect::TypedArgument> arguments,
                        Type *result) const {

@@ -2,9 +2,9 @@
 
 #include "ir/call_graph.h"
 #include "ir/primitives.h"
+#include "transforms/prepare_program.h"
 
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
@@ -18,10 +18,7 @@ std::string quoted(const GlobalValue &global) {
 }
 
 void internalize(Module &module) {
-  for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
-    alias.replaceAllUsesWith(alias.getAliasee());
-    alias.eraseFromParent();
-  }
+  transforms::resolveAliases(module);
   for (GlobalObject &global : module.global_objects()) {
     auto *function = dyn_cast<Function>(&global);
     global.setComdat(nullptr);
@@ -30,42 +27,6 @@ void internalize(Module &module) {
     global.setVisibility(GlobalValue::DefaultVisibility);
     global.setLinkage(function && ir::isKernel(*function) ? GlobalValue::ExternalLinkage
                                                           : GlobalValue::InternalLinkage);
-  }
-}
-
-void checkInstruction(const Instruction &instruction, Diagnostics &diagnostics) {
-  const char *problem = nullptr;
-  if (const auto *call = dyn_cast<CallBase>(&instruction)) {
-    if (call->isInlineAsm())
-      problem = "inline assembly is not supported";
-    else if (isa<Function>(call->getCalledOperand()) && !call->getCalledFunction())
-      problem = "this call does not match the function's definition";
-    else if (!call->getCalledFunction())
-      problem = "a call through a pointer is not supported";
-  } else if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-    if (!isa<ConstantInt>(variable->getArraySize()))
-      problem = "an array of variable size is not supported";
-  }
-  if (instruction.isTerminator() &&
-      !isa<BranchInst, SwitchInst, ReturnInst, UnreachableInst>(instruction))
-    problem = "exceptions and computed jumps are not supported";
-  if (problem)
-    diagnostics.error(ir::locationOf(instruction), problem);
-}
-
-void zeroVariables(Function &function) {
-  for (Instruction &instruction : instructions(function)) {
-    auto *variable = dyn_cast<AllocaInst>(&instruction);
-    if (!variable || variable->getAllocatedType()->isTargetExtTy())
-      continue;
-    Type *type = variable->getAllocatedType();
-    IRBuilder<> builder(variable->getNextNode());
-    if (type->isAggregateType() || variable->isArrayAllocation())
-      builder.CreateMemSet(variable, builder.getInt8(0),
-                           *variable->getAllocationSize(function.getDataLayout()),
-                           variable->getAlign());
-    else
-      builder.CreateAlignedStore(Constant::getNullValue(type), variable, variable->getAlign());
   }
 }
 
@@ -78,17 +39,9 @@ void closeProgram(Module &module, const Options &options, Diagnostics &diagnosti
                       "-physical-storage-buffers needs -arch=spir64 and 64-bit integers");
   internalize(module);
   ir::eraseUnused(module);
-
-  std::vector<CallBase *> recursiveCalls;
-  for (Function *function : ir::calleesFirst(ir::kernelsOf(module), &recursiveCalls))
-    for (Instruction &instruction : instructions(function))
-      checkInstruction(instruction, diagnostics);
-  for (CallBase *call : recursiveCalls)
-    diagnostics.error(ir::locationOf(*call), "recursion is not supported: this calls " +
-                                                 quoted(*call->getCalledFunction()) +
-                                                 ", which leads back here");
+  transforms::checkProgram(module, diagnostics);
   if (options.zeroPrivateVariables && !diagnostics.hasErrors())
-    for_each(module, zeroVariables);
+    transforms::zeroPrivateVariables(module);
 }
 
 void checkCallsAreDefined(Module &module, Diagnostics &diagnostics) {

@@ -209,7 +209,7 @@ void ModuleWriter::writeCommon(const Instruction &instruction) {
     writeFloatComparison(*comparison);
   } else if (isa<SelectInst>(instruction)) {
     IdList parts = idsOf(instruction.operands());
-    emitSelect(instruction.getType(), instruction.getOperand(0), parts[1], parts[2],
+    emitSelect(typeOfValue(instruction), instruction.getOperand(0), parts[1], parts[2],
                idOf(&instruction));
   } else if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
     writeLaneAccess(instruction);

@@ -14,9 +14,7 @@ Id ModuleWriter::typeOf(Type *type) {
     return known;
   Id id = writeType(type);
   if (id == 0) {
-    diagnostics.error(current ? ir::locationOf(*current)
-                              : SourceLocation{module.getSourceFileName()},
-                      "SPIR-V has no type " + ir::toString(*type));
+    report("SPIR-V has no type " + ir::toString(*type));
     id = builder.uintType();
   }
   return types[type] = id;
@@ -64,6 +62,11 @@ Id ModuleWriter::writeType(Type *type) {
   }
 }
 
+Type *ModuleWriter::typeOfValue(const Value &value) const {
+  const auto *function = dyn_cast<Function>(&value);
+  return function ? function->getFunctionType() : value.getType();
+}
+
 Id ModuleWriter::idOf(const Value *value) {
   if (Id known = ids.lookup(value))
     return known;
@@ -97,9 +100,7 @@ Id ModuleWriter::writeConstant(const Constant &constant) {
   if (isa<UndefValue>(constant))
     return idOf(Constant::getNullValue(type));
   if (isa<ConstantExpr>(constant) || isa<GlobalValue>(constant)) {
-    diagnostics.error(current ? ir::locationOf(*current)
-                              : SourceLocation{module.getSourceFileName()},
-                      "this constant expression is not supported");
+    report("this constant expression is not supported");
     return builder.constant(spv::OpUndef, typeId);
   }
   if (type->isIntegerTy(1))
@@ -128,7 +129,7 @@ Id ModuleWriter::emit(spv::Op opcode, Id type, Operands operands) {
 }
 
 void ModuleWriter::define(const Value &value, spv::Op opcode, Operands operands) {
-  IdList words = {typeOf(value.getType()), idOf(&value)};
+  IdList words = {typeOf(typeOfValue(value)), idOf(&value)};
   words.append(operands.begin(), operands.end());
   add(opcode, words);
 }
@@ -157,11 +158,13 @@ void ModuleWriter::writeInstruction(const Instruction &instruction) {
 }
 
 void ModuleWriter::writeFunction(const Function &function) {
-  uint32_t control = function.hasFnAttribute(Attribute::NoInline)
-                         ? spv::FunctionControlDontInlineMask
-                         : spv::FunctionControlMaskNone;
-  add(spv::OpFunction, {typeOf(function.getReturnType()), idOf(&function), control,
-                        typeOf(function.getFunctionType())});
+  uint32_t control =
+      function.hasFnAttribute(Attribute::NoInline)       ? spv::FunctionControlDontInlineMask
+      : function.hasFnAttribute(Attribute::AlwaysInline) ? spv::FunctionControlInlineMask
+                                                         : spv::FunctionControlMaskNone;
+  auto *signature = cast<FunctionType>(typeOfValue(function));
+  add(spv::OpFunction,
+      {typeOf(signature->getReturnType()), idOf(&function), control, typeOf(signature)});
   if (function.hasName())
     builder.name(idOf(&function), function.getName());
   for (const llvm::Argument &parameter : function.args())
@@ -178,6 +181,11 @@ void ModuleWriter::writeFunction(const Function &function) {
   }
   add(spv::OpFunctionEnd);
   current = nullptr;
+}
+
+void ModuleWriter::report(std::string message) {
+  diagnostics.error(current ? ir::locationOf(*current) : SourceLocation{module.getSourceFileName()},
+                    std::move(message));
 }
 
 void ModuleWriter::reportUnsupported(const Instruction &instruction) {

@@ -30,10 +30,16 @@ protected:
   virtual Id writeVariable(const llvm::GlobalVariable &variable) = 0;
   /// Has the first say on each instruction. Returns false to leave it to `writeCommon`.
   virtual bool writeSpecific(const llvm::Instruction &instruction) = 0;
+  virtual Id writeType(llvm::Type *type);
+  virtual Id writeConstant(const llvm::Constant &constant);
+  /// A flavour may know more of a pointer's type than LLVM does. For a function, its signature.
+  virtual llvm::Type *typeOfValue(const llvm::Value &value) const;
 
   Id typeOf(llvm::Type *type);
   /// Any value may be named before it is written.
   Id idOf(const llvm::Value *value);
+  /// Makes a value stand for a constant. It must not have been named yet.
+  void bind(const llvm::Value &value, Id id) { ids[&value] = id; }
   IdList idsOf(llvm::iterator_range<const llvm::Use *> values);
   Id constantLike(llvm::Type *type, int64_t value);
 
@@ -50,6 +56,8 @@ protected:
   /// Writes the blocks in the function's own order, with the entry block's allocas first.
   void writeFunction(const llvm::Function &function);
   void writeCommon(const llvm::Instruction &instruction);
+  /// Reports an error at the instruction that is being written, if there is one.
+  void report(std::string message);
   void reportUnsupported(const llvm::Instruction &instruction);
   spirv::Words finish();
 
@@ -60,8 +68,6 @@ protected:
   spirv::Builder builder;
 
 private:
-  Id writeType(llvm::Type *type);
-  Id writeConstant(const llvm::Constant &constant);
   void writeInstruction(const llvm::Instruction &instruction);
   void writeLine(const llvm::Instruction &instruction);
   void writeCast(const llvm::CastInst &cast);

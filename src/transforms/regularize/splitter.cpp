@@ -1,6 +1,7 @@
 #include "transforms/regularize/splitter.h"
 
 #include "ir/primitives.h"
+#include "ir/signatures.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
@@ -125,22 +126,14 @@ AttributeList Splitter::keptAttributes(AttributeList attributes, FunctionType *t
 /// Moves the body to a function with the new signature. The old parameters remain in use.
 Function *Splitter::replaceSignature(Function &function) {
   FunctionType *type = function.getFunctionType();
-  Function *result = Function::Create(cast<FunctionType>(packedType(type)), function.getLinkage(),
-                                      function.getAddressSpace());
-  module.getFunctionList().insert(function.getIterator(), result);
-  result->copyAttributesFrom(&function);
+  Function *result = ir::moveBody(function, cast<FunctionType>(packedType(type)));
   result->setAttributes(keptAttributes(function.getAttributes(), type));
-  result->copyMetadata(&function, 0);
-  result->takeName(&function);
-  result->splice(result->begin(), &function);
-  function.replaceAllUsesWith(result);
   if (result->isDeclaration())
     return result;
 
   builder.SetInsertPointPastAllocas(result);
   builder.SetCurrentDebugLocation({});
   for (auto [before, after] : zip(function.args(), result->args())) {
-    after.takeName(&before);
     if (changes(before.getType()))
       parts[&before] = unpack(&after, before.getType());
     else
