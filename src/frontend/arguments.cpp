@@ -65,7 +65,7 @@ void addMath(Arguments &arguments, const MathOptions &math) {
   if (math.noSignedZeros)
     append(arguments, {"-cl-no-signed-zeros"});
   if (math.finiteMathOnly)
-    append(arguments, {"-cl-finite-math-only"});
+    append(arguments, {"-cl-finite-math-only", "-menable-no-nans", "-menable-no-infs"});
   if (math.unsafeOptimizations)
     append(arguments, {"-cl-unsafe-math-optimizations"});
   if (math.fastRelaxed)

@@ -5,6 +5,7 @@
 #include "frontend/arguments.h"
 #include "frontend/builtin_overloads.h"
 #include "frontend/code_generation.h"
+#include "frontend/narrowed_atomics.h"
 #include "support/embedded_file.h"
 #include "support/limits.h"
 
@@ -134,6 +135,7 @@ protected:
                                                         StringRef) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(makeBuiltinOverloadKeeper());
+    consumers.push_back(makeNarrowedAtomicsCheck());
     consumers.push_back(makeCodeGenerator(compiler, context, translation.wholeProgram, module));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }

@@ -251,6 +251,7 @@ Answer languages(Device &device, cl_device_info name) {
     return withVersions(featuresStartingWith(device, "__opencl_c_"), openCLVersion);
   case CL_DEVICE_OPENCL_C_VERSION: return Info::text("OpenCL C 1.2 Clast");
   case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return uintInfo(CL_MAKE_VERSION(1, 2, 0));
+  case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: return uintInfo(CL_MAKE_VERSION(1, 0, 0));
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
     for (auto [major, minor] : {std::pair{1, 0}, {1, 1}, {1, 2}, {3, 0}})
       versions.push_back(nameAndVersion("OpenCL C", CL_MAKE_VERSION(major, minor, 0)));

@@ -36,6 +36,13 @@ TEST(BuiltinDiagnostics, AMissingFeatureIsNamed) {
   expectMessage(kernel + "create_user_event(); }", "device-side enqueue", "-cl-std=CL3.0");
 }
 
+TEST(BuiltinDiagnostics, AWideAtomicIsNeverNarrowed) {
+  const std::string kernel = "kernel void k(global long *o) {\n";
+  expectMessage(kernel + "atom_add(o, 1); }", "error: 'atom_add' on 64 bits needs cl_khr_int64",
+                "-w --features=-int64-atomics");
+  expectMessage(kernel + "atomic_add(o, 1); }", "error: 'atomic_add' works on 32 bits", "-w");
+}
+
 TEST(BuiltinDiagnostics, AConstructorMustRunAtCompileTime) {
   expectMessage("struct A { int n;\n A() : n(get_global_id(0)) {} }; A a;",
                 "cannot run at compile time: this needs a device", "-cl-std=CLC++");
