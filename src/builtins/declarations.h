@@ -22,18 +22,19 @@ __CLAST_BUILTIN int arm_dot_acc_sat(char4, char4, int);
 #undef __CLAST_BUILTIN
 #endif
 #if defined(VULKAN) && defined(__IMAGE_SUPPORT__)
-// The number is an ArgumentProperty, and the other argument an image or a sampler.
-int __clast_property(int, ...) __attribute__((const));
-#define clast_image_srgb_channel_order(image) __clast_property(9, image)
-#define clast_sampler_address_mode(sampler) __clast_property(10, (sampler_t)(sampler))
-#define clast_sampler_normalized_coords(sampler) __clast_property(11, (sampler_t)(sampler))
-#define clast_sampler_needs_snap(sampler) __clast_property(12, (sampler_t)(sampler))
-#define clast_sampler_filter_mode(sampler) __clast_property(20, (sampler_t)(sampler))
-#define clast_image_is_flat(image) __clast_property(14, image)
-#define clast_image_flat_offset(image) __clast_property(16, image)
-#define clast_image_flat_width(image) __clast_property(17, image)
-#define clast_image_flat_height(image) __clast_property(18, image)
-#define clast_image_flat_pitch(image) __clast_property(19, image)
+// The number is an ArgumentProperty.
+int __clast_image_property(int, ...) __attribute__((const));
+int __clast_sampler_property(int, sampler_t) __attribute__((const));
+#define clast_image_srgb_channel_order(image) __clast_image_property(9, image)
+#define clast_sampler_address_mode(sampler) __clast_sampler_property(10, sampler)
+#define clast_sampler_normalized_coords(sampler) __clast_sampler_property(11, sampler)
+#define clast_sampler_needs_snap(sampler) __clast_sampler_property(12, sampler)
+#define clast_sampler_filter_mode(sampler) __clast_sampler_property(20, sampler)
+#define clast_image_is_flat(image) __clast_image_property(14, image)
+#define clast_image_flat_offset(image) __clast_image_property(16, image)
+#define clast_image_flat_width(image) __clast_image_property(17, image)
+#define clast_image_flat_height(image) __clast_image_property(18, image)
+#define clast_image_flat_pitch(image) __clast_image_property(19, image)
 #endif
 )";
 

@@ -57,11 +57,9 @@ void addImages(FeatureList &list, const Options &options) {
   const DeviceFeatures &device = options.device;
   list.add(device.images,
            {"__opencl_c_images", "cl_khr_3d_image_writes", "__opencl_c_3d_image_writes",
-            "cl_khr_depth_images", "cl_khr_mipmap_image"});
+            "cl_khr_depth_images", "cl_khr_mipmap_image", "cl_khr_mipmap_image_writes"});
   list.add(device.images && device.multisampledImages, {"cl_khr_gl_msaa_sharing"});
   list.add(device.images && options.interface.flatImages, {"cl_khr_image2d_from_buffer"});
-  // A Vulkan storage image has a single level.
-  list.add(device.images && !options.targetsVulkan(), {"cl_khr_mipmap_image_writes"});
   list.add(device.images && device.readWriteImages, {"__opencl_c_read_write_images"});
 }
 

@@ -7,6 +7,7 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 using namespace clang;
@@ -56,6 +57,35 @@ void notePointeeSizes(const FunctionDecl &kernel, llvm::Function &function) {
   }
 }
 
+/// Clang inlines a program-scope sampler only where it is an argument or an initializer. Elsewhere,
+/// as in `?:`, it loads a variable that it never defines.
+void inlineSamplers(CodeGenerator &generator, llvm::Module &module, const ASTContext &context) {
+  for (llvm::GlobalVariable &variable : module.globals()) {
+    if (!variable.getValueType()->isTargetExtTy())
+      continue;
+    const auto *sampler =
+        dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(variable.getName()));
+    const Expr *initializer = sampler ? sampler->getAnyInitializer() : nullptr;
+    Expr::EvalResult mask;
+    if (!initializer || !initializer->IgnoreParenImpCasts()->EvaluateAsInt(mask, context))
+      continue;
+    for (llvm::User *user : llvm::make_early_inc_range(variable.users())) {
+      auto *load = dyn_cast<llvm::LoadInst>(user);
+      if (!load)
+        continue;
+      llvm::IRBuilder<> builder(load);
+      llvm::FunctionCallee make = module.getOrInsertFunction("__translate_sampler_initializer",
+                                                             load->getType(), builder.getInt32Ty());
+      llvm::CallInst *made =
+          builder.CreateCall(make, builder.getInt32(mask.Val.getInt().getZExtValue()));
+      made->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+      cast<llvm::Function>(make.getCallee())->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+      load->replaceAllUsesWith(made);
+      load->eraseFromParent();
+    }
+  }
+}
+
 /// Forwards to Clang's code generator, but holds function definitions back until the end.
 class DeferringGenerator : public MultiplexConsumer {
 public:
@@ -80,9 +110,13 @@ public:
       if (reached.contains(function))
         MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
     MultiplexConsumer::HandleTranslationUnit(context);
-    module = static_cast<CodeGenerator &>(*Consumers.front()).ReleaseModule();
+    auto &generator = static_cast<CodeGenerator &>(*Consumers.front());
+    module = generator.ReleaseModule();
+    if (!module)
+      return;
+    inlineSamplers(generator, *module, context);
     for (const FunctionDecl *kernel : kernels)
-      if (llvm::Function *function = module ? module->getFunction(kernel->getName()) : nullptr)
+      if (llvm::Function *function = module->getFunction(kernel->getName()))
         notePointeeSizes(*kernel, *function);
   }
 

@@ -5,10 +5,6 @@ foreach(version 1_0 1_1 1_2 2_0 2_2)
   target_compile_definitions(clast_opencl PUBLIC CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/compiler/CMakeLists.txt)
-  return()
-endif()
-
 # The library keeps threads and exit handlers, so it must never be unloaded.
 add_library(clast_icd MODULE)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -63,14 +63,22 @@ runtime::Outcome<std::shared_ptr<runtime::Module>> loadModule(const Device &devi
   return runtime::Module::create(device.runtime(), *words, {.regions = true});
 }
 
-/// An image that may be flat takes two descriptors, which a kernel with many cannot afford.
-bool hasTooManyFlatImages(const runtime::Module &module) {
+/// Changes the options to need fewer descriptors, if a kernel has more than the device allows.
+bool saveDescriptors(InterfaceOptions &options, const runtime::Module &module) {
   const Reflection &reflection = module.reflection();
-  return std::ranges::any_of(reflection.kernels, [&](const clast::Kernel &kernel) {
-    return std::ranges::count(kernel.implicitArguments, ArgumentProperty::FlatImageBuffer,
-                              &ImplicitArgument::property) != 0 &&
-           !runtime::describeInterface(reflection, kernel, module.device().adapter().limits());
-  });
+  const runtime::Adapter &adapter = module.device().adapter();
+  for (const clast::Kernel &kernel : reflection.kernels) {
+    if (runtime::describeInterface(reflection, kernel, adapter.limits()))
+      continue;
+    // An image that may be flat takes two descriptors, and a buffer passed by its address none.
+    if (std::ranges::count(kernel.implicitArguments, ArgumentProperty::FlatImageBuffer,
+                           &ImplicitArgument::property) != 0)
+      return std::exchange(options.flatImages, false);
+    if (adapter.hasDeviceAddresses() &&
+        std::ranges::count(kernel.arguments, ArgumentKind::StorageBuffer, &Argument::kind) != 0)
+      return !std::exchange(options.physicalStorageBuffers, true);
+  }
+  return false;
 }
 
 /// Leaves the binary, the module and the log in `build`.
@@ -109,8 +117,7 @@ cl_int run(Build &build, const Device &device, Job job, const ProgramBinary *exe
   }
   CompileRequest request{std::move(job.sources), std::move(job.headers), std::move(*options)};
   bool succeeded = compileInto(build, device, job.product, request, optionText);
-  if (succeeded && build.module && hasTooManyFlatImages(*build.module)) {
-    request.options.interface.flatImages = false;
+  while (build.module && saveDescriptors(request.options.interface, *build.module)) {
     build.module = nullptr;
     succeeded = compileInto(build, device, job.product, request, optionText);
   }

@@ -36,9 +36,10 @@ std::string keyFor(const runtime::Device &device, const CompileRequest &request,
   static const auto *compiler = new std::string(describeLibrary());
   const Options &options = request.options;
   std::string settings;
-  for (size_t number : {size_t(options.outputFormat), size_t(options.inputLanguage),
-                        size_t(options.interface.flatImages), size_t(options.spirv.validate),
-                        request.sources.size()})
+  for (size_t number :
+       {size_t(options.outputFormat), size_t(options.inputLanguage),
+        size_t(options.interface.flatImages), size_t(options.interface.physicalStorageBuffers),
+        size_t(options.spirv.validate), request.sources.size()})
     settings += std::to_string(number) + ' ';
   for (auto [id, bits] : options.spirv.specConstants)
     settings += std::to_string(id) + '=' + std::to_string(bits) + ' ';

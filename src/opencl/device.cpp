@@ -23,6 +23,8 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.interface.moduleConstantsInStorageBuffer = true;
   options.interface.argumentInfo = true;
   options.interface.flatImages = true;
+  // A push constant is cheaper than a query, which also has to guess the type of an unread image.
+  options.interface.imageQueries = ImageQueries::Implicit;
   options.workarounds.snapNegativeCoordinates = true;
   options.spirv.validate = environment().validate;
   return options;

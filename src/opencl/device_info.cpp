@@ -214,6 +214,17 @@ Answer dotProducts(Device &device, cl_device_info name) {
   }
 }
 
+/// The headers that Debian has lack cl_ext_float_atomics.
+Answer floatAtomics(Device &device, cl_device_info name) {
+  enum : cl_device_info { Single = 0x4231, Double, Half };
+  constexpr cl_bitfield addMinAndMaxInGlobalAndLocal = 0x60006;
+  if (name < Single || name > Half)
+    return std::nullopt;
+  bool present =
+      name == Single || (name == Double && device.has("__opencl_c_ext_fp64_global_atomic_add"));
+  return ulongInfo(present ? addMinAndMaxInGlobalAndLocal : 0);
+}
+
 cl_device_atomic_capabilities atomicCapabilities(const Device &device) {
   auto bitIf = [&](const char *feature, cl_bitfield bit) { return device.has(feature) ? bit : 0; };
   return CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
@@ -277,8 +288,8 @@ Answer languages(Device &device, cl_device_info name) {
 }
 
 Checked<Info> getDeviceInfo(Device &device, cl_device_info name) {
-  for (auto group :
-       {identity, execution, memory, images, arithmetic, dotProducts, languages, absentFeatures})
+  for (auto group : {identity, execution, memory, images, arithmetic, dotProducts, floatAtomics,
+                     languages, absentFeatures})
     if (Answer answer = group(device, name))
       return *answer;
   return ApiError{CL_INVALID_VALUE};

@@ -31,8 +31,8 @@ bool hasSlices(ImageType type) { return isArray(type) || type == ImageType::Imag
 bool isSupported(const Device &device, const ImageDescription &image, cl_mem_flags flags,
                  bool inBuffer) {
   auto support = runtime::imageSupport(device.runtime(), image.type, image.format, inBuffer);
-  if (flags & CL_MEM_KERNEL_READ_AND_WRITE && !device.has("__opencl_c_read_write_images"))
-    return false;
+  if (flags & CL_MEM_KERNEL_READ_AND_WRITE)
+    return support.readWrite;
   return support.read && (support.write || flags & CL_MEM_READ_ONLY);
 }
 
@@ -82,20 +82,45 @@ Checked<runtime::Pitches> readPitches(const cl_image_desc &given, const ImageDes
   return runtime::Pitches{row, slice};
 }
 
-/// The buffer whose bytes the image shares, if any.
+/// The buffer or image whose bytes the image shares, if any.
 Checked<std::shared_ptr<Memory>> findParent(const Context &context, const cl_image_desc &given) {
   bool needsParent = given.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
   if (!given.buffer && !needsParent)
     return std::shared_ptr<Memory>();
   Memory *parent = Memory::find(given.buffer);
-  CLAST_REQUIRE(parent && parent->isBuffer() && parent->context.get() == &context &&
-                    (needsParent || given.image_type == CL_MEM_OBJECT_IMAGE2D) &&
-                    given.num_mip_levels <= 1,
+  CLAST_REQUIRE(parent && parent->context.get() == &context && given.num_mip_levels <= 1,
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  bool is2D = given.image_type == CL_MEM_OBJECT_IMAGE2D;
+  CLAST_REQUIRE(parent->isBuffer() ? needsParent || is2D : is2D && parent->type == given.image_type,
                 CL_INVALID_IMAGE_DESCRIPTOR);
   return parent->shared_from_this();
 }
 
+Checked<runtime::Pitches> pitchesOfAlias(const cl_image_desc &given, const ImageDescription &alias,
+                                         const Memory &parent) {
+  constexpr std::pair<uint32_t, uint32_t> compatibleOrders[] = {{CL_sRGBA, CL_RGBA},
+                                                                {CL_RGBA, CL_sRGBA},
+                                                                {CL_sBGRA, CL_BGRA},
+                                                                {CL_BGRA, CL_sBGRA},
+                                                                {CL_DEPTH, CL_R}};
+  const ImageDescription &original = parent.image->description();
+  CLAST_REQUIRE(alias.width == original.width && alias.height == original.height &&
+                    original.mipLevels == 1 &&
+                    (given.image_row_pitch == 0 || given.image_row_pitch == parent.pitches.row),
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  std::pair orders(alias.format.order, original.format.order);
+  CLAST_REQUIRE(
+      alias.format.dataType == original.format.dataType &&
+          (orders.first == orders.second || std::ranges::count(compatibleOrders, orders) != 0),
+      CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+  return parent.pitches;
+}
+
 Status allocateTexels(Memory &memory, const ImageDescription &description) {
+  if (memory.parent && memory.parent->image) {
+    memory.image = CLAST_TRY(runtime::Image::createAlias(memory.parent->image, description.format));
+    return {};
+  }
   if (memory.parent)
     CLAST_REQUIRE(memory.size <= memory.parent->size, CL_INVALID_IMAGE_SIZE);
   auto image = memory.parent
@@ -119,8 +144,11 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
   CLAST_REQUIRE(description.mipLevels == 1 || !pointer, CL_INVALID_VALUE);
   if (parent)
     flags = CLAST_TRY(inheritFlags(flags, *parent));
-  runtime::Pitches pitches = CLAST_TRY(readPitches(*given, description, pointer || parent));
-  CLAST_REQUIRE(isSupported(context.device, description, flags, parent != nullptr),
+  runtime::Pitches pitches =
+      CLAST_TRY(parent && parent->image ? pitchesOfAlias(*given, description, *parent)
+                                        : readPitches(*given, description, pointer || parent));
+  bool inBuffer = parent && (parent->isBuffer() || parent->image->isInBuffer());
+  CLAST_REQUIRE(isSupported(context.device, description, flags, inBuffer),
                 CL_IMAGE_FORMAT_NOT_SUPPORTED);
 
   auto image = std::make_shared<Memory>(context.shared_from_this(), given->image_type,

@@ -69,7 +69,6 @@ Checked<KernelArgument> readArgument(const Kernel &kernel, const Argument &param
     CLAST_REQUIRE(size != 0, CL_INVALID_ARG_SIZE);
     return KernelArgument{runtime::LocalMemory{size}};
   case ValueClass::Sampler: {
-    CLAST_REQUIRE(value, CL_INVALID_ARG_VALUE);
     Sampler *sampler = Sampler::find(CLAST_TRY(readHandle<cl_sampler>(size, value)));
     CLAST_REQUIRE(sampler, CL_INVALID_SAMPLER);
     return KernelArgument{sampler->state()};

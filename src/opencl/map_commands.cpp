@@ -51,7 +51,7 @@ Checked<void *> mapImage(CommandQueue &queue, Memory &image, cl_bool blocking, c
 
   Mapping mapping{{box, {}, extent}};
   runtime::HostBox &host = mapping.transfer.host;
-  if (image.hostPointer || image.parent) {
+  if (image.hostPointer || image.image->isInBuffer()) {
     host = {CLAST_TRY(image.mappedAddress()) + image.pitches.offsetOf(box.origin), image.pitches};
   } else {
     host.pitches = runtime::Pitches::packed(extent);

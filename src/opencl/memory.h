@@ -47,7 +47,7 @@ public:
   const std::shared_ptr<Context> context;
   const cl_mem_object_type type;
   const cl_mem_flags flags;
-  /// The buffer that a sub-buffer or an image was made from.
+  /// What a sub-buffer or an image was made from.
   std::shared_ptr<Memory> parent;
   std::vector<cl_mem_properties> properties;
   size_t size = 0;

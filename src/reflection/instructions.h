@@ -134,5 +134,7 @@ constexpr BufferOps printfOps = {Op::PrintfBufferStorageBuffer, Op::PrintfBuffer
 
 constexpr uint32_t deviceAddressSize = 8;
 constexpr uint32_t implicitArgumentSize = 4;
+/// The binding of a storage image that takes `ImageMipLevels` is an array of this many descriptors.
+constexpr uint32_t storageMipLevels = 16;
 
 } // namespace clast::reflection

@@ -133,6 +133,17 @@ Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size) const {
                        "create a buffer");
 }
 
+Outcome<Owned<VkBuffer>> Allocator::createAlias(const MemoryBlock &block,
+                                                VkBufferUsageFlags usage) const {
+  const DeviceFunctions &vk = device.vk();
+  VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = block.size, .usage = usage};
+  Owned<VkBuffer> alias =
+      CLAST_TRY(device.create(vk.CreateBuffer, vk.DestroyBuffer, info, "create a buffer"));
+  CLAST_TRY(check(vk.BindBufferMemory(device.handle(), alias, block.memory, 0), "create a buffer"));
+  return alias;
+}
+
 Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, bool forBuffers) {
   const DeviceFunctions &vk = device.vk();
   MemoryBlock block{.size = size, .type = type, .freeRanges = {{0, size}}};

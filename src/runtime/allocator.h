@@ -50,6 +50,8 @@ public:
   Outcome<Allocation> allocateBuffer(uint64_t size, Placement placement);
   Outcome<Allocation> allocateImage(const VkMemoryRequirements &requirements);
   void free(const Allocation &allocation);
+  /// A second buffer over the whole of a block, for fewer uses.
+  Outcome<Owned<VkBuffer>> createAlias(const MemoryBlock &block, VkBufferUsageFlags usage) const;
 
   /// Whether the host can use `Placement::Device` memory directly, at full speed.
   bool isUnified() const { return unified; }

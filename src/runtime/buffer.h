@@ -25,6 +25,7 @@ public:
 
   /// Buffers share Vulkan buffers; this one starts at `base()` within `handle()`.
   VkBuffer handle() const { return allocation.block->buffer; }
+  const MemoryBlock &block() const { return *allocation.block; }
   uint64_t base() const { return allocation.offset; }
   VkDeviceAddress address() const { return allocation.block->address + allocation.offset; }
 
@@ -45,7 +46,7 @@ struct BufferRange {
   std::shared_ptr<Buffer> buffer;
   uint64_t offset = 0;
   uint64_t size = 0;
-  /// A promise that kernels do not write it, which lets those that share it run together.
+  /// Kernels that take it as `const` do not write it, which lets them run together.
   bool readOnly = false;
 };
 

@@ -19,6 +19,7 @@ struct Descriptor {
   VkDescriptorBufferInfo buffer{};
   VkDescriptorImageInfo image{};
   VkBufferView texels = VK_NULL_HANDLE;
+  uint32_t arrayElement = 0;
 };
 
 Size3 rangeValue(PushConstantKind kind, const Launch &launch, const Region &region) {
@@ -38,6 +39,15 @@ Size3 rangeValue(PushConstantKind kind, const Launch &launch, const Region &regi
     }
   }
   return value;
+}
+
+/// Programs do write buffers that they created read-only, and cast `const` away, but hardly both.
+bool mayWrite(const Argument &argument, const BufferRange &range) {
+  if (argument.kind == ArgumentKind::UniformBuffer)
+    return false;
+  const std::optional<ArgumentInfo> &info = argument.info;
+  return !info || (info->addressQualifier != CL_KERNEL_ARG_ADDRESS_CONSTANT &&
+                   !(range.readOnly && info->typeQualifier & CL_KERNEL_ARG_TYPE_CONST));
 }
 
 class LaunchRecorder {
@@ -103,10 +113,7 @@ private:
   }
 
   void bindBufferArgument(const Argument &argument, const BufferRange &range) {
-    bool constant =
-        argument.kind == ArgumentKind::UniformBuffer ||
-        (argument.info && argument.info->addressQualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT);
-    bool written = !range.readOnly && !constant;
+    bool written = mayWrite(argument, range);
     if (argument.kind == ArgumentKind::StorageBuffer ||
         argument.kind == ArgumentKind::UniformBuffer)
       return bindBuffer(argument.descriptor, descriptorTypeOf(argument.kind), range, written);
@@ -138,11 +145,13 @@ private:
     bool allLevels = takesProperty(about, argument.ordinal, ArgumentProperty::ImageMipLevels);
     bool storage = argument.kind == ArgumentKind::StorageImage;
     accesses.push_back(Access::of(image, storage));
-    descriptors.push_back(
-        {argument.descriptor,
-         type,
-         {},
-         {VK_NULL_HANDLE, image->view(storage, allLevels), VK_IMAGE_LAYOUT_GENERAL}});
+    for (uint32_t level = 0; level < descriptorCountOf(about, argument); ++level) {
+      VkImageView view = storage ? image->storageView(level) : image->sampledView(allLevels);
+      descriptors.push_back({.where = argument.descriptor,
+                             .type = type,
+                             .image = {VK_NULL_HANDLE, view, VK_IMAGE_LAYOUT_GENERAL},
+                             .arrayElement = level});
+    }
   }
 
   void bindTexels(DescriptorBinding where, VkDescriptorType type,
@@ -151,7 +160,7 @@ private:
     const BufferRange &range = image->storage();
     accesses.push_back(Access::of(image, storage));
     accesses.push_back(Access::of(range.buffer, range.offset, range.size, storage));
-    descriptors.push_back({.where = where, .type = type, .texels = image->texelView(storage)});
+    descriptors.push_back({.where = where, .type = type, .texels = image->texelView()});
   }
 
   Status bindSampler(DescriptorBinding where, const Sampler &sampler) {
@@ -207,7 +216,7 @@ private:
   Status recordDescriptors(Batch &batch) const {
     const DeviceFunctions &vk = device.vk();
     for (uint32_t index = 0; index < kernel.interface().sets.size(); ++index) {
-      uint32_t count = kernel.interface().sets[index].size();
+      uint32_t count = kernel.interface().descriptorsIn(index);
       if (count == 0)
         continue;
       VkDescriptorSet set = kernel.isPushed(index)
@@ -218,7 +227,7 @@ private:
       for (const Descriptor &one : descriptors)
         if (one.where.set == index)
           writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, one.where.binding,
-                            0, 1, one.type, &one.image, &one.buffer, &one.texels});
+                            one.arrayElement, 1, one.type, &one.image, &one.buffer, &one.texels});
       if (set) {
         vk.UpdateDescriptorSets(device.handle(), writes.size(), writes.data(), 0, nullptr);
         vk.CmdBindDescriptorSets(batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel.layout(),

@@ -20,11 +20,23 @@ VkImageViewType viewTypeOf(ImageType type) {
   }
 }
 
-/// A flat image's texel buffer has no sRGB format, so the kernel decodes it.
+/// Texels are stored in this format, and a view decodes sRGB.
 ImageFormat withoutSrgb(ImageFormat format) {
   if (isSrgb(format))
     format.order = format.order == CL_sBGRA ? CL_BGRA : CL_RGBA;
   return format;
+}
+
+/// The kernel itself reorders and decodes the channels of a flat image.
+VkFormat flatFormat(ImageFormat format) {
+  if (isSrgb(format) || format.order == CL_BGRA)
+    format.order = CL_RGBA;
+  return vulkanFormat(format)->format;
+}
+
+bool hasSrgbTwin(ImageFormat format) {
+  format = withoutSrgb(format);
+  return format.dataType == CL_UNORM_INT8 && (format.order == CL_RGBA || format.order == CL_BGRA);
 }
 
 Failure unsupportedFormat() {
@@ -47,20 +59,25 @@ ImageSupport imageSupport(const Device &device, ImageType type, ImageFormat form
     return {};
   VkFormatProperties properties;
   device.instance().functions().GetPhysicalDeviceFormatProperties(
-      device.adapter().handle, isFlat ? vulkanFormat(withoutSrgb(format))->format : vulkan->format,
-      &properties);
-  bool writable = !vulkan->swizzle && !isSrgb(format);
+      device.adapter().handle, isFlat ? flatFormat(format) : vulkan->format, &properties);
+  // A write has no swizzle, which matters not where the one stored channel is red.
+  bool writable = !isSrgb(format) && (!vulkan->swizzle || format.order == CL_INTENSITY ||
+                                      format.order == CL_LUMINANCE);
+  auto supportIf = [&](bool read, bool write) {
+    write &= read && writable;
+    return ImageSupport{read, write,
+                        write && !vulkan->swizzle && device.features().readWriteImages};
+  };
 
   if (isFlat || type == ImageType::Image1DBuffer) {
     VkFlags features = vulkan->swizzle && !isFlat ? 0 : properties.bufferFeatures;
-    return {(features & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT) != 0,
-            writable && (features & VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT) != 0};
+    return supportIf(features & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT,
+                     features & VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT);
   }
   VkFlags needed = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT |
                    VK_FORMAT_FEATURE_TRANSFER_DST_BIT;
-  bool read = (properties.optimalTilingFeatures & needed) == needed;
-  return {read, read && writable &&
-                    (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) != 0};
+  return supportIf((properties.optimalTilingFeatures & needed) == needed,
+                   properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
 }
 
 Extent extentOf(const ImageDescription &image, uint32_t mipLevel) {
@@ -75,23 +92,36 @@ Outcome<std::shared_ptr<Image>> Image::create(Device &device, const ImageDescrip
     return createInBuffer(device, description, CLAST_TRY(Buffer::create(device, size)), size);
   }
   auto image = std::make_shared<Image>(device, description);
-  image->support = imageSupport(device, description.type, description.format);
-  if (!image->support.read)
+  image->abilities = imageSupport(device, description.type, description.format);
+  if (!image->abilities.read)
     return unsupportedFormat();
+  if (description.samples != 1)
+    image->abilities = {.read = true};
   CLAST_TRY(image->createImage(description));
-  if (description.type == ImageType::Image2D) {
-    image->texels = CLAST_TRY(Buffer::create(device, sizeof(uint32_t)));
-    CLAST_TRY(image->createTexelView(plainFormatLike(description.format), 0, sizeof(uint32_t)));
-  }
   return image;
+}
+
+Outcome<std::shared_ptr<Image>> Image::createAlias(const std::shared_ptr<Image> &image,
+                                                   ImageFormat format) {
+  ImageDescription description = image->about;
+  description.format = format;
+  if (image->inBuffer)
+    return createInBuffer(image->device, description, image->texels, image->pitch);
+  auto alias = std::make_shared<Image>(image->device, description);
+  alias->abilities = imageSupport(image->device, description.type, format);
+  if (!alias->abilities.read)
+    return unsupportedFormat();
+  alias->original = image->original ? image->original : image;
+  CLAST_TRY(alias->createViews());
+  return alias;
 }
 
 Outcome<std::shared_ptr<Image>> Image::createInBuffer(Device &device,
                                                       const ImageDescription &description,
                                                       BufferRange storage, uint64_t rowPitch) {
   auto image = std::make_shared<Image>(device, description);
-  image->support = imageSupport(device, description.type, description.format, true);
-  if (!image->support.read)
+  image->abilities = imageSupport(device, description.type, description.format, true);
+  if (!image->abilities.read)
     return unsupportedFormat();
   image->inBuffer = true;
   image->texels = std::move(storage);
@@ -103,9 +133,9 @@ Outcome<std::shared_ptr<Image>> Image::createInBuffer(Device &device,
     return Failure{Fault::Unsupported,
                    "an image in a buffer has more texels than the device allows"};
   image->viewOffset = lead / image->texelSize();
-  ImageFormat format = image->isFlat() ? withoutSrgb(description.format) : description.format;
-  CLAST_TRY(
-      image->createTexelView(vulkanFormat(format)->format, image->texels.offset - lead, size));
+  VkFormat format =
+      image->isFlat() ? flatFormat(description.format) : vulkanFormat(description.format)->format;
+  CLAST_TRY(image->createTexelView(format, image->texels.offset - lead, size));
   if (image->isFlat())
     CLAST_TRY(image->createImage({}));
   return image;
@@ -114,20 +144,18 @@ Outcome<std::shared_ptr<Image>> Image::createInBuffer(Device &device,
 Image::~Image() {
   firstLevelView = {};
   allLevelsView = {};
+  storageViews.clear();
   image = {};
   device.allocator().free(allocation);
 }
 
-VkFormat Image::imageFormat() const {
-  return inBuffer ? plainFormatLike(about.format) : vulkanFormat(about.format)->format;
-}
-
 Status Image::createImage(const ImageDescription &shape) {
   const DeviceFunctions &vk = device.vk();
-  support.write &= shape.samples == 1;
+  ImageFormat stored = withoutSrgb(about.format);
   VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                          .imageType = vulkanTypeOf(shape.type),
-                         .format = imageFormat(),
+                         .format =
+                             inBuffer ? plainFormatLike(stored) : vulkanFormat(stored)->format,
                          .extent = {shape.width, shape.height, shape.depth},
                          .mipLevels = shape.mipLevels,
                          .arrayLayers = shape.layers,
@@ -135,12 +163,14 @@ Status Image::createImage(const ImageDescription &shape) {
                          .tiling = VK_IMAGE_TILING_OPTIMAL,
                          .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                   VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT};
-  if (support.write)
+  if (shape.samples == 1 && imageSupport(device, about.type, stored, inBuffer).write)
     info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+  if (!inBuffer && hasSrgbTwin(stored))
+    info.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
 
   VkImageFormatProperties limits;
   if (device.instance().functions().GetPhysicalDeviceImageFormatProperties(
-          device.adapter().handle, info.format, info.imageType, info.tiling, info.usage, 0,
+          device.adapter().handle, info.format, info.imageType, info.tiling, info.usage, info.flags,
           &limits) != VK_SUCCESS)
     return unsupportedFormat();
   if (shape.width - 1 >= limits.maxExtent.width || shape.height - 1 >= limits.maxExtent.height ||
@@ -155,20 +185,34 @@ Status Image::createImage(const ImageDescription &shape) {
   CLAST_TRY(
       check(vk.BindImageMemory(device.handle(), image, allocation.block->memory, allocation.offset),
             "allocate an image"));
-  firstLevelView = CLAST_TRY(createView(1));
-  if (shape.mipLevels > 1)
-    allLevelsView = CLAST_TRY(createView(shape.mipLevels));
-  return {};
+  return createViews();
 }
 
-Outcome<Owned<VkImageView>> Image::createView(uint32_t levels) const {
+Status Image::createViews() {
+  firstLevelView = CLAST_TRY(createView(VK_IMAGE_USAGE_SAMPLED_BIT, 0, 1));
+  if (about.mipLevels > 1)
+    allLevelsView = CLAST_TRY(createView(VK_IMAGE_USAGE_SAMPLED_BIT, 0, about.mipLevels));
+  for (uint32_t level = 0; abilities.write && level < about.mipLevels; ++level)
+    storageViews.push_back(CLAST_TRY(createView(VK_IMAGE_USAGE_STORAGE_BIT, level, 1)));
+  if (about.type != ImageType::Image2D || inBuffer)
+    return {};
+  texels = CLAST_TRY(Buffer::create(device, sizeof(uint32_t)));
+  return createTexelView(plainFormatLike(about.format), 0, sizeof(uint32_t));
+}
+
+Outcome<Owned<VkImageView>> Image::createView(VkImageUsageFlags usage, uint32_t firstLevel,
+                                              uint32_t levels) const {
+  VulkanFormat format = *vulkanFormat(about.format);
+  VkImageViewUsageCreateInfo use{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, nullptr, usage};
   VkImageViewCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-      .image = image,
+      .pNext = &use,
+      .image = handle(),
       .viewType = viewTypeOf(about.type),
-      .format = imageFormat(),
-      .components = vulkanFormat(about.format)->swizzle.value_or(VkComponentMapping{}),
-      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, about.layers}};
+      .format = inBuffer ? plainFormatLike(about.format) : format.format,
+      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, firstLevel, levels, 0, about.layers}};
+  if (format.swizzle && usage == VK_IMAGE_USAGE_SAMPLED_BIT)
+    info.components = *format.swizzle;
   return device.create(device.vk().CreateImageView, device.vk().DestroyImageView, info,
                        "create an image view");
 }
@@ -179,19 +223,23 @@ Status Image::createTexelView(VkFormat format, uint64_t offset, uint64_t size) {
                               .format = format,
                               .offset = texels.buffer->base() + offset,
                               .range = size};
+  // A view's format must allow every use of its buffer.
+  if (inBuffer && !abilities.write) {
+    readOnlyBuffer = CLAST_TRY(device.allocator().createAlias(
+        texels.buffer->block(), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT));
+    info.buffer = readOnlyBuffer;
+  }
   bufferView = CLAST_TRY(device.create(device.vk().CreateBufferView, device.vk().DestroyBufferView,
                                        info, "create a texel buffer"));
   return {};
 }
 
-VkImageView Image::view(bool storage, bool allLevels) const {
-  if (storage && !support.write)
-    return VK_NULL_HANDLE;
-  return allLevels && !storage && allLevelsView ? allLevelsView : firstLevelView;
+VkImageView Image::sampledView(bool allLevels) const {
+  return allLevels && allLevelsView ? allLevelsView : firstLevelView;
 }
 
-VkBufferView Image::texelView(bool storage) const {
-  return storage && !support.write ? VK_NULL_HANDLE : VkBufferView(bufferView);
+VkImageView Image::storageView(uint32_t level) const {
+  return storageViews[std::min<size_t>(level, storageViews.size() - 1)];
 }
 
 } // namespace clast::runtime

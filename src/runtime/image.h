@@ -4,6 +4,7 @@
 #include "runtime/image_format.h"
 
 #include <memory>
+#include <vector>
 
 namespace clast::runtime {
 
@@ -26,6 +27,8 @@ struct ImageDescription {
 struct ImageSupport {
   bool read = false;
   bool write = false;
+  /// Through one `read_write` argument.
+  bool readWrite = false;
 };
 
 /// `inBuffer` asks about a flat 2D image.
@@ -42,6 +45,9 @@ public:
   static Outcome<std::shared_ptr<Image>> createInBuffer(Device &device,
                                                         const ImageDescription &description,
                                                         BufferRange storage, uint64_t rowPitch);
+  /// The texels of a 2D image under another channel order: sRGB for linear, the reverse, or depth.
+  static Outcome<std::shared_ptr<Image>> createAlias(const std::shared_ptr<Image> &image,
+                                                     ImageFormat format);
   Image(Device &device, const ImageDescription &description) : device(device), about(description) {}
   Image(const Image &) = delete;
   ~Image();
@@ -53,10 +59,14 @@ public:
 
   // For the rest of the runtime. A kernel's 2D argument may have descriptors for both an image and
   // a texel buffer, so every 2D image has both, one of them a stand-in.
-  VkImage handle() const { return image; }
-  /// Null if kernels cannot access the image in that way.
-  VkImageView view(bool storage, bool allLevels) const;
-  VkBufferView texelView(bool storage) const;
+  /// The image that has the texels: this one, unless it is an alias.
+  Image &owner() { return original ? *original : *this; }
+  VkImage handle() const { return original ? original->image : image; }
+  const ImageSupport &support() const { return abilities; }
+  VkImageView sampledView(bool allLevels) const;
+  /// Of the last level, for one that the image lacks. The image must be writable.
+  VkImageView storageView(uint32_t level) const;
+  VkBufferView texelView() const { return bufferView; }
   const BufferRange &storage() const { return texels; }
   uint64_t rowPitch() const { return pitch; }
   /// The index of the first texel within `texelView`.
@@ -65,14 +75,16 @@ public:
   bool takeFirstUse() { return !std::exchange(used, true); }
 
 private:
-  VkFormat imageFormat() const;
   Status createImage(const ImageDescription &shape);
-  Outcome<Owned<VkImageView>> createView(uint32_t levels) const;
+  Status createViews();
+  Outcome<Owned<VkImageView>> createView(VkImageUsageFlags usage, uint32_t firstLevel,
+                                         uint32_t levels) const;
   Status createTexelView(VkFormat format, uint64_t offset, uint64_t size);
 
   Device &device;
   ImageDescription about;
-  ImageSupport support;
+  ImageSupport abilities;
+  std::shared_ptr<Image> original;
   bool inBuffer = false;
   bool used = false;
   Allocation allocation;
@@ -82,6 +94,8 @@ private:
   Owned<VkImage> image;
   Owned<VkImageView> firstLevelView;
   Owned<VkImageView> allLevelsView;
+  std::vector<Owned<VkImageView>> storageViews;
+  Owned<VkBuffer> readOnlyBuffer;
   Owned<VkBufferView> bufferView;
 };
 

@@ -19,8 +19,10 @@ Status Kernel::createLayout() {
   // Only one set can be pushed; the largest saves the most.
   size_t largest = 0;
   for (uint32_t set = 0; set < resources.sets.size(); ++set) {
-    size_t size = resources.sets[set].size();
-    if (size > largest && size <= device.adapter().maxPushDescriptors) {
+    size_t size = resources.descriptorsIn(set);
+    // Older lavapipe pushes every element of an array to the first.
+    if (size > largest && size == resources.sets[set].size() &&
+        size <= device.adapter().maxPushDescriptors) {
       largest = size;
       pushedSet = set;
     }

@@ -35,6 +35,7 @@ struct KernelInterface {
 
   /// An index into `valueBuffers`, or their number if none is bound there.
   size_t valueBufferAt(DescriptorBinding where) const;
+  uint32_t descriptorsIn(uint32_t set) const;
 };
 
 /// Fails if the kernel needs more than the device has.
@@ -43,6 +44,8 @@ Outcome<KernelInterface> describeInterface(const Reflection &module, const clast
 
 VkDescriptorType descriptorTypeOf(ArgumentKind kind);
 VkDescriptorType descriptorTypeOf(ModuleBufferBinding::Kind kind);
+/// The length of the array at an argument's binding.
+uint32_t descriptorCountOf(const clast::Kernel &kernel, const Argument &argument);
 /// Of the texel buffer that stands beside an image argument that may be flat.
 VkDescriptorType flatDescriptorTypeOf(ArgumentKind imageKind);
 

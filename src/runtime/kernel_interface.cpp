@@ -1,5 +1,8 @@
 #include "runtime/kernel.h"
 
+#include "reflection/instructions.h"
+#include "runtime/implicit_arguments.h"
+
 #include <algorithm>
 
 namespace clast::runtime {
@@ -20,7 +23,9 @@ public:
     case ArgumentKind::PointerUniformBuffer:
       return addValue(argument.descriptor, descriptorTypeOf(argument.kind), argument.offset,
                       argument.size);
-    default: return addDescriptor(argument.descriptor, descriptorTypeOf(argument.kind));
+    default:
+      return addDescriptor(argument.descriptor, descriptorTypeOf(argument.kind),
+                           descriptorCountOf(kernel, argument));
     }
   }
 
@@ -53,7 +58,7 @@ public:
       interface.pushConstantSize = std::max<uint32_t>(interface.pushConstantSize, end);
   }
 
-  void addDescriptor(DescriptorBinding where, VkDescriptorType type) {
+  void addDescriptor(DescriptorBinding where, VkDescriptorType type, uint32_t count = 1) {
     if (!fits(uint64_t{where.set} + 1, limits.maxBoundDescriptorSets, "descriptor sets"))
       return;
     if (where.set >= interface.sets.size())
@@ -61,7 +66,7 @@ public:
     auto &set = interface.sets[where.set];
     auto known = std::ranges::find(set, where.binding, &VkDescriptorSetLayoutBinding::binding);
     if (known == set.end())
-      set.push_back({where.binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+      set.push_back({where.binding, type, count, VK_SHADER_STAGE_COMPUTE_BIT});
     else if (known->descriptorType != type)
       fail(Fault::InvalidModule, "has two kinds of resource on one binding");
   }
@@ -99,7 +104,8 @@ private:
   uint64_t count(VkDescriptorType type) const {
     uint64_t total = 0;
     for (const auto &set : interface.sets)
-      total += std::ranges::count(set, type, &VkDescriptorSetLayoutBinding::descriptorType);
+      for (const VkDescriptorSetLayoutBinding &binding : set)
+        total += binding.descriptorType == type ? binding.descriptorCount : 0;
     return total;
   }
 
@@ -128,6 +134,19 @@ size_t KernelInterface::valueBufferAt(DescriptorBinding where) const {
     return buffer.descriptor.set == where.set && buffer.descriptor.binding == where.binding;
   };
   return std::ranges::find_if(valueBuffers, isThere) - valueBuffers.begin();
+}
+
+uint32_t KernelInterface::descriptorsIn(uint32_t set) const {
+  uint32_t total = 0;
+  for (const VkDescriptorSetLayoutBinding &binding : sets[set])
+    total += binding.descriptorCount;
+  return total;
+}
+
+uint32_t descriptorCountOf(const clast::Kernel &kernel, const Argument &argument) {
+  bool hasLevels = argument.kind == ArgumentKind::StorageImage &&
+                   takesProperty(kernel, argument.ordinal, ArgumentProperty::ImageMipLevels);
+  return hasLevels ? reflection::storageMipLevels : 1;
 }
 
 VkDescriptorType descriptorTypeOf(ArgumentKind kind) {

@@ -2,6 +2,8 @@
 
 #include "runtime/implicit_arguments.h"
 
+#include <CL/cl.h>
+
 #include <algorithm>
 
 namespace clast::runtime {
@@ -55,8 +57,11 @@ public:
                             argument.kind == ArgumentKind::StorageTexelBuffer;
     if (wantsTexelBuffer != (image->description().type == ImageType::Image1DBuffer))
       return refuse("takes another type of image");
-    if (wantsTexelBuffer ? !image->texelView(storage) : !image->view(storage, false))
+    if (storage && !image->support().write)
       return refuse("has a format that the device cannot write", Fault::Unsupported);
+    if (argument.info && argument.info->accessQualifier == CL_KERNEL_ARG_ACCESS_READ_WRITE &&
+        !image->support().readWrite)
+      return refuse("has a format that the device cannot both read and write", Fault::Unsupported);
     bool mayBeFlat = takesProperty(kernel, argument.ordinal, ArgumentProperty::ImageIsFlat);
     if (mayBeFlat && image->description().type != ImageType::Image2D)
       return refuse("takes a 2D image");

@@ -56,7 +56,7 @@ Status Stream::openBatch() {
 bool Stream::conflicts(std::span<const Access> accesses) const {
   for (const Access &access : accesses)
     for (const PendingAccess &earlier : pending)
-      if (earlier.object == access.object.get() && (earlier.write || access.write) &&
+      if (earlier.memory == access.memory() && (earlier.write || access.write) &&
           earlier.begin < access.end && access.begin < earlier.end)
         return true;
   return false;
@@ -100,7 +100,7 @@ Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
   for (const Access &access : accesses) {
     if (access.image && access.image->handle() && access.image->takeFirstUse())
       giveLayout(*access.image);
-    pending.push_back({access.object.get(), access.begin, access.end, access.write});
+    pending.push_back({access.memory(), access.begin, access.end, access.write});
     open->keptAlive.push_back(access.object);
   }
   if (startsTiming) {

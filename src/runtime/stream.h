@@ -14,8 +14,11 @@ struct Access {
     return {buffer, nullptr, offset, offset + size, write};
   }
   static Access of(const std::shared_ptr<Image> &image, bool write) {
-    return {image, image.get(), 0, 1, write};
+    return {image, &image->owner(), 0, 1, write};
   }
+
+  /// The same for all accesses to the same memory.
+  const void *memory() const { return image ? image : object.get(); }
 
   std::shared_ptr<const void> object;
   Image *image;
@@ -61,7 +64,7 @@ public:
 
 private:
   struct PendingAccess {
-    const void *object;
+    const void *memory;
     uint64_t begin;
     uint64_t end;
     bool write;

@@ -66,8 +66,7 @@ TEST_P(Queries, Sizes) {
                      {"get_image_width(a)", "get_image_width(b)", "get_image_width(c)",
                       "get_image_height(c)", "get_image_dim(c).y", "get_image_depth(d)",
                       "get_image_dim(d).z", "get_image_dim(d).w"},
-                     any(image1D), any(image1DBuffer), any(image2D),
-                     any(image3D, {CL_RGBA, CL_UNSIGNED_INT8})),
+                     any(image1D), any(image1DBuffer), any(image2D), any(image3D)),
             (std::vector{5, 5, 5, 3, 3, 4, 4, 0}));
 }
 
@@ -126,6 +125,25 @@ TEST_P(Queries, MoveToABufferWhenPushConstantsAreFull) {
   EXPECT_EQ(values, (std::vector{CL_R, 3, 77}));
 }
 
+TEST_P(Queries, ReachThroughHelpers) {
+  std::vector<int> values(2);
+  Program(R"(
+    __attribute__((noinline)) int inner(image2d_t i, sampler_t s) {
+      return read_imageui(i, s, (int2)(get_image_width(i) - 1, 0)).x + clast_sampler_address_mode(s);
+    }
+    __attribute__((noinline)) int outer(sampler_t s, image2d_t i) { return inner(i, s); }
+    kernel void ask(global int *out, image2d_t a, image2d_t b, sampler_t s) {
+      out[0] = outer(s, a);
+      out[1] = outer(CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST, b);
+    })",
+          std::string("--image-queries=") + GetParam())
+      .run("ask", {{1}}, values,
+           makeImage<uint8_t>({CL_R, CL_UNSIGNED_INT8}, {CL_MEM_OBJECT_IMAGE2D, 2, 1}, {0, 100}),
+           makeImage<uint8_t>({CL_R, CL_UNSIGNED_INT8}, {CL_MEM_OBJECT_IMAGE2D, 3, 1}, {0, 0, 200}),
+           edge.create());
+  EXPECT_EQ(values, (std::vector{102, 204}));
+}
+
 INSTANTIATE_TEST_SUITE_P(Images, Queries, testing::Values("native", "implicit"),
                          [](const auto &info) { return std::string(info.param); });
 
@@ -159,6 +177,44 @@ TEST(Images, LevelsAndGradientsChooseMipLevels) {
            create(clReleaseSampler, clCreateSamplerWithProperties, context(), properties.data()),
            values);
   EXPECT_EQ(values, (std::vector<float>{20, 30, 10, 15, 1}));
+}
+
+TEST(Images, WritesChooseMipLevels) {
+  Handle<cl_mem> image = makeMipmapped();
+  Program program(R"(
+    kernel void put(write_only image2d_t out) {
+      int level = get_global_id(0);
+      if (level != 2)
+        write_imagef(out, (int2)0, level, (float4)(100 + level + get_image_num_mip_levels(out)));
+    }
+    kernel void get(image2d_t in, global float *v) {
+      const sampler_t s = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+      v[get_global_id(0)] = read_imagef(in, s, (float2)0.01f, (float)get_global_id(0)).x;
+    })",
+                  "-cl-std=CL3.0");
+  std::vector<float> values(4);
+  program.run("put", {{6}}, image);
+  program.run("get", {{4}}, image, values);
+  EXPECT_EQ(values, (std::vector<float>{104, 105, 20, 107}));
+}
+
+TEST(Images, AnImageSharesItsTexelsWithAnSrgbView) {
+  cl_image_desc description{CL_MEM_OBJECT_IMAGE2D, 1, 1};
+  Handle<cl_mem> linear = makeImage<uint8_t>({CL_RGBA, CL_UNORM_INT8}, description, {});
+  description.mem_object = linear;
+  auto viewAs = [&](cl_image_format format) {
+    return create(clReleaseMemObject, clCreateImage, context(), CL_MEM_READ_ONLY, &format,
+                  &description, nullptr);
+  };
+  Program program(R"(
+    kernel void put(write_only image2d_t out) { write_imagef(out, (int2)0, (float4)0.6f); }
+    kernel void get(image2d_t in, global float4 *v) { *v = read_imagef(in, (int2)0); })");
+  std::vector<float> colour(4);
+  check(Kernel(program, "put").bind(linear).enqueue({{1}}));
+  program.run("get", {{1}}, viewAs({CL_sRGBA, CL_UNORM_INT8}), colour);
+  EXPECT_NEAR(colour[0], 0.3185, 0.0025);
+  EXPECT_FLOAT_EQ(colour[3], 0.6F);
+  EXPECT_THROW(viewAs({CL_BGRA, CL_UNORM_INT8}), std::runtime_error);
 }
 
 TEST(Images, OneSamplerReadsPlainAndLayeredImages) {

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -39,6 +39,9 @@ struct ImageKind {
   std::string coordinateType(const std::string &scalar) const;
   std::string lanes() const;
 };
+
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name
+inline void PrintTo(const ImageKind &kind, std::ostream *stream) { *stream << kind.name; }
 
 inline constexpr ImageKind image1D{"1D", "image1d_t", CL_MEM_OBJECT_IMAGE1D, 1};
 inline constexpr ImageKind image1DBuffer{

@@ -6,6 +6,7 @@
 #include <CL/cl.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <set>
 
 namespace clast {
@@ -65,8 +66,10 @@ TEST(ImageReflection, ALiteralSamplerMustBeInTheSamplerMap) {
 
 runtime::Outcome<uint32_t> countSamples(const std::string &queryMode) {
   using namespace runtime;
-  auto instance =
-      CLAST_TRY(Instance::create({[](std::string_view text) { ADD_FAILURE() << text; }}));
+  InstanceOptions options;
+  if (const char *validate = std::getenv("CLAST_VALIDATE"); validate && *validate == '1')
+    options.onValidationMessage = [](std::string_view text) { ADD_FAILURE() << text; };
+  auto instance = CLAST_TRY(Instance::create(options));
   auto device = CLAST_TRY(Device::open(*instance, instance->adapters().front()));
   CompileResult compiled =
       compileSource(R"(

@@ -54,6 +54,36 @@ TEST(Kernels, BuffersMayBeNullOrTheSame) {
   EXPECT_EQ(run(nullptr, nullptr), 4);
 }
 
+TEST(Arguments, MayBeMoreBuffersThanTheDeviceHasDescriptors) {
+  constexpr int count = 100;
+  std::string parameters;
+  std::string sum;
+  for (int index = 1; index <= count; ++index) {
+    parameters += ", global int *p" + std::to_string(index);
+    sum += " + *p" + std::to_string(index);
+  }
+  Program program("kernel void k(global int *v" + parameters + ") { *v = " + sum + "; }");
+  std::vector<int> total(1);
+  Handle<cl_mem> three = makeBuffer(std::vector{3});
+  Kernel kernel(program, "k");
+  kernel.bind(total);
+  cl_mem handle = three;
+  for (int index = 1; index <= count; ++index)
+    check(clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<const void *>(&handle)));
+  kernel.run({{1}});
+  EXPECT_EQ(total[0], 3 * count);
+}
+
+TEST(Kernels, WritesToAReadOnlyBufferAreStillInOrder) {
+  Program program("kernel void k(global int *v) { *v = *v * 2 + 1; }");
+  int start = 1;
+  Handle<cl_mem> buffer = create(clReleaseMemObject, clCreateBuffer, context(),
+                                 CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, sizeof start, &start);
+  for (int round = 0; round < 3; ++round)
+    check(Kernel(program, "k").bind(buffer).enqueue({{1}}));
+  EXPECT_EQ(readBuffer<int>(buffer)[0], 15);
+}
+
 TEST(Kernels, ProgramScopeVariablesLastBetweenLaunches) {
   Program program("global int total = 5; kernel void k(global int *v) { *v = total += *v; }",
                   "-cl-std=CL3.0");

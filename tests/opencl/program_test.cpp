@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 namespace clast::test {
 namespace {
@@ -90,6 +91,15 @@ TEST(Programs, FailuresAreInTheLog) {
             CL_INVALID_BUILD_OPTIONS);
   EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
   EXPECT_NE(buildLog(program).find(":2:3: error:"), std::string::npos) << buildLog(program);
+}
+
+TEST(Programs, ACrashOfTheCompilerSparesAnApplicationWithThreads) {
+  std::thread([] {}).join();
+  std::string source =
+      "kernel void k(global int *v) { *v = " + std::string(4'000'000, '~') + "1; }";
+  Handle<cl_program> program = programFromSource(source);
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  EXPECT_NE(buildLog(program).find("nests too deeply"), std::string::npos);
 }
 
 TEST(Programs, TheCacheNoticesChangedAndShadowedHeaders) {

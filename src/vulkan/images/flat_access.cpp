@@ -18,19 +18,22 @@ enum ChannelOrder : uint32_t {
   OrderA = 0x10B1,
   OrderRG = 0x10B2,
   OrderRA = 0x10B3,
+  OrderBGRA = 0x10B6,
   OrderARGB = 0x10B7,
   OrderIntensity = 0x10B8,
   OrderLuminance = 0x10B9,
+  OrderDepth = 0x10BD,
   OrderSrgba = 0x10C1,
   OrderSbgra = 0x10C2,
   OrderABGR = 0x10C3,
 };
 
-/// The orders that Vulkan has no format for, as shuffles of what it reads from the format with as
-/// many channels. That has 0 for a missing blue and 1 for a missing alpha.
+/// A flat image's texel buffer has the format R, RG or RGBA, which reads 0 for a missing blue and 1
+/// for a missing alpha. The other orders are shuffles of that.
 constexpr std::pair<ChannelOrder, std::array<int, 4>> swizzles[] = {
     {OrderA, {2, 2, 2, 0}},         {OrderRA, {0, 2, 2, 1}},   {OrderIntensity, {0, 0, 0, 0}},
-    {OrderLuminance, {0, 0, 0, 3}}, {OrderARGB, {1, 2, 3, 0}}, {OrderABGR, {3, 2, 1, 0}}};
+    {OrderLuminance, {0, 0, 0, 3}}, {OrderARGB, {1, 2, 3, 0}}, {OrderABGR, {3, 2, 1, 0}},
+    {OrderBGRA, {2, 1, 0, 3}},      {OrderSbgra, {2, 1, 0, 3}}};
 
 Value *isOneOf(IRBuilderBase &builder, Value *value, std::initializer_list<uint32_t> choices) {
   Value *found = nullptr;
@@ -71,8 +74,9 @@ Value *decodeSrgb(IRBuilderBase &builder, Value *colour) {
 Value *borderColour(IRBuilderBase &builder, Value *order, FixedVectorType *type) {
   Type *lane = type->getElementType();
   Value *one = lane->isFloatTy() ? ConstantFP::get(lane, 1) : builder.getInt32(1);
-  Value *alpha = builder.CreateSelect(isOneOf(builder, order, {OrderR, OrderRG, OrderLuminance}),
-                                      one, Constant::getNullValue(lane));
+  Value *alpha =
+      builder.CreateSelect(isOneOf(builder, order, {OrderR, OrderRG, OrderLuminance, OrderDepth}),
+                           one, Constant::getNullValue(lane));
   return builder.CreateInsertElement(Constant::getNullValue(type), alpha, 3);
 }
 
@@ -160,7 +164,7 @@ Function *FlatAccess::createTexelFunction(const ImageCall &read) {
   for (auto [swizzled, lanes] : swizzles)
     colour = chooseFor({swizzled}, builder.CreateShuffleVector(stored, lanes), colour);
   if (read.texel == Texel::Float)
-    colour = chooseFor({OrderSrgba, OrderSbgra}, decodeSrgb(builder, stored), colour);
+    colour = chooseFor({OrderSrgba, OrderSbgra}, decodeSrgb(builder, colour), colour);
   builder.CreateRet(builder.CreateSelect(inside, colour, borderColour(builder, order, type)));
   return function;
 }
@@ -216,6 +220,8 @@ void FlatAccess::emitWrite(IRBuilderBase &builder, const ImageCall &write, Value
   Value *inside = isInside(builder, position, sizeOf(builder, images, write.image));
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(inside, builder.GetInsertPoint(), false));
   Value *index = indexOf(builder, images, write.image, position);
+  Value *isBgra = isOneOf(builder, images.property(builder, write.image, ImageIsFlat), {OrderBGRA});
+  colour = builder.CreateSelect(isBgra, builder.CreateShuffleVector(colour, {2, 1, 0, 3}), colour);
   emitImageOp(builder, spv::OpImageWrite, builder.getVoidTy(),
               {images.loadFlatTexels(builder, write.image, write.texel), index, colour});
 }

@@ -41,7 +41,8 @@ std::optional<ArgumentProperty> propertyNamed(StringRef name) {
       .Default(std::nullopt);
 }
 
-/// `__clast_property(property, handle)`, which the `clast_*` macros stand for.
+/// `__clast_image_property(property, image)` and its twin for samplers, which the `clast_*` macros
+/// stand for.
 std::optional<ImageCall> asExtendedQuery(CallInst &call) {
   const auto *number =
       call.arg_size() == 2 ? dyn_cast<ConstantInt>(call.getArgOperand(0)) : nullptr;
@@ -124,14 +125,19 @@ std::optional<uint32_t> literalSamplerMask(const Value &value) {
   return mask ? std::optional<uint32_t>(mask->getLimitedValue(UINT32_MAX)) : std::nullopt;
 }
 
+bool isExtendedQuery(const Function &function) {
+  StringRef name = function.getName();
+  return name.contains("__clast_") &&
+         is_contained({"__clast_image_property", "__clast_sampler_property"}, ir::baseName(name));
+}
+
 std::optional<ImageCall> asImageCall(Instruction &instruction) {
   auto *call = dyn_cast<CallInst>(&instruction);
   const Function *callee = call ? call->getCalledFunction() : nullptr;
   if (!callee || !callee->isDeclaration() || call->arg_empty())
     return std::nullopt;
-  if (callee->isVarArg())
-    return ir::baseName(callee->getName()) == "__clast_property" ? asExtendedQuery(*call)
-                                                                 : std::nullopt;
+  if (isExtendedQuery(*callee))
+    return asExtendedQuery(*call);
   ImageCall found = {.call = call, .image = call->getArgOperand(0)};
   if (!ImageShape::of(*found.image))
     return std::nullopt;
@@ -164,7 +170,8 @@ std::vector<ImageCall> imageCallsIn(Function &function) {
 
 bool usesImages(const Module &module) {
   return any_of(module, [](const Function &function) {
-    return any_of(function.getFunctionType()->subtypes(),
+    return isExtendedQuery(function) ||
+           any_of(function.getFunctionType()->subtypes(),
                   [](const Type *type) { return type->isTargetExtTy(); });
   });
 }

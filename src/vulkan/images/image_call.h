@@ -68,6 +68,9 @@ struct ImageCall {
   }
 };
 
+/// Whether the `clast_*` macros stand for calls of this function.
+bool isExtendedQuery(const llvm::Function &function);
+
 /// Nothing for any other instruction, and for a call whose types fit no overload.
 std::optional<ImageCall> asImageCall(llvm::Instruction &instruction);
 

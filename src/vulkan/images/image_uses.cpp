@@ -33,8 +33,10 @@ const char *problemWith(const ImageCall &access, const DeviceFeatures &device) {
     return "Vulkan cannot read this kind of image with a sampler";
   if (shape.multisampled && (shape.isStorage() || access.extraCount() == 0))
     return "a multisampled image can only be read, one sample at a time";
-  if (!access.sampler && !shape.multisampled && access.extraCount() != 0)
-    return "only a sampler reaches a mip level other than the first";
+  if (!writes && !access.sampler && !shape.multisampled && access.extraCount() != 0)
+    return "only a sampler reads a mip level other than the first";
+  if (shape.dimension == spv::DimBuffer && access.extraCount() != 0)
+    return "a buffer image has no mip levels";
   return nullptr;
 }
 
@@ -42,8 +44,9 @@ void noteImage(const ImageCall &found, ImageUses &result) {
   HandleUse &use = result.uses[found.image];
   if (isAccess(found) && !use.texel)
     use.texel = found.texel;
-  use.usesLevels |= isAccess(found) ? found.sampler && found.extraCount() != 0
-                                    : found.property == ArgumentProperty::ImageMipLevels;
+  use.usesLevels |= isAccess(found)
+                        ? !ImageShape::of(*found.image)->multisampled && found.extraCount() != 0
+                        : found.property == ArgumentProperty::ImageMipLevels;
 }
 
 void addLiteralSampler(uint32_t mask, Reflection &reflection) {

@@ -11,7 +11,7 @@ namespace clast::vulkan {
 struct HandleUse {
   /// For an image that is read or written: the first way that it is.
   std::optional<Texel> texel;
-  /// The kernel reads or counts an image's mip levels, so the host binds all of them.
+  /// The kernel reads, writes or counts an image's mip levels, so the host binds all of them.
   bool usesLevels = false;
   /// The sampler reads an image that Vulkan samples only at normalized coordinates. The host binds
   /// a normalized twin, and the kernel divides where the sampler itself is not normalized.

@@ -2,6 +2,7 @@
 
 #include "ir/primitives.h"
 #include "ir/variables.h"
+#include "reflection/instructions.h"
 #include "vulkan/work_items.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -82,41 +83,57 @@ const clast::Argument &KernelImages::argumentOf(const Value *handle) const {
   return description.arguments[ordinalOf(handle)];
 }
 
-Value *KernelImages::load(IRBuilderBase &builder, DescriptorBinding descriptor, Type *type,
-                          std::optional<spv::AccessQualifier> access, const Twine &name) {
+GlobalVariable *KernelImages::variableFor(const Value *handle, DescriptorBinding descriptor,
+                                          Type *type, const Twine &name) {
   GlobalVariable *&variable = variables[{descriptor.set, descriptor.binding, type}];
-  if (!variable) {
-    ir::VariableInfo info = {spv::StorageClassUniformConstant, descriptor};
-    info.nonReadable = access == spv::AccessQualifierWriteOnly;
-    info.coherent = info.aliased = access == spv::AccessQualifierReadWrite;
-    variable = ir::createVariable(*kernel.getParent(), type, info, name);
+  if (variable)
+    return variable;
+  ir::VariableInfo info = {spv::StorageClassUniformConstant, descriptor};
+  if (std::optional<ImageShape> shape = ImageShape::of(*handle)) {
+    info.nonReadable = shape->access == spv::AccessQualifierWriteOnly;
+    info.coherent = shape->access == spv::AccessQualifierReadWrite;
+    info.aliased = info.coherent || (shape->isStorage() && uses.of(handle).usesLevels);
   }
-  return builder.CreateLoad(type, ir::emitElement(builder, variable));
+  return variable = ir::createVariable(*kernel.getParent(), type, info, name);
+}
+
+Value *KernelImages::load(IRBuilderBase &builder, const Value *handle, DescriptorBinding descriptor,
+                          Type *type, const Twine &name) {
+  return builder.CreateLoad(type,
+                            ir::emitElement(builder, variableFor(handle, descriptor, type, name)));
 }
 
 Value *KernelImages::loadImage(IRBuilderBase &builder, Value *image, Texel texel) {
-  ImageShape shape = *ImageShape::of(*image);
   const clast::Argument &argument = argumentOf(image);
-  return load(builder, argument.descriptor, imageType(builder.getContext(), shape, texel),
-              shape.access, argument.name);
+  return load(builder, image, argument.descriptor,
+              imageType(builder.getContext(), *ImageShape::of(*image), texel), argument.name);
+}
+
+Value *KernelImages::loadLevel(IRBuilderBase &builder, Value *image, Texel texel, uint32_t level) {
+  const clast::Argument &argument = argumentOf(image);
+  Type *type = imageType(builder.getContext(), *ImageShape::of(*image), texel);
+  GlobalVariable *levels = variableFor(image, argument.descriptor,
+                                       ArrayType::get(type, clast::reflection::storageMipLevels),
+                                       argument.name + ".levels");
+  return builder.CreateLoad(type, ir::emitElement(builder, levels, builder.getInt32(level)));
 }
 
 Value *KernelImages::loadFlatTexels(IRBuilderBase &builder, Value *image, Texel texel) {
   ImageShape shape = *ImageShape::of(*image);
   shape.dimension = spv::DimBuffer;
-  return load(builder, flatBindings.at(image), imageType(builder.getContext(), shape, texel),
-              shape.access, argumentOf(image).name + ".flat");
+  return load(builder, image, flatBindings.at(image), imageType(builder.getContext(), shape, texel),
+              argumentOf(image).name + ".flat");
 }
 
 Value *KernelImages::loadSampler(IRBuilderBase &builder, const ImageCall &read) {
   Type *type = read.sampler->getType();
   if (!literalSamplerMask(*read.sampler)) {
     const clast::Argument &argument = argumentOf(read.sampler);
-    return load(builder, argument.descriptor, type, std::nullopt, argument.name);
+    return load(builder, read.sampler, argument.descriptor, type, argument.name);
   }
   auto literal =
       std::ranges::find(reflection.literalSamplers, uses.boundMask(read), &LiteralSampler::mask);
-  return load(builder, literal->descriptor, type, std::nullopt, "sampler");
+  return load(builder, read.sampler, literal->descriptor, type, "sampler");
 }
 
 Value *KernelImages::samplerProperty(IRBuilderBase &builder, Value *sampler,

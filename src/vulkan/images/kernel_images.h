@@ -29,6 +29,9 @@ public:
                const Options &options);
 
   llvm::Value *loadImage(llvm::IRBuilderBase &builder, llvm::Value *image, Texel texel);
+  /// One mip level of an image that is written.
+  llvm::Value *loadLevel(llvm::IRBuilderBase &builder, llvm::Value *image, Texel texel,
+                         uint32_t level);
   /// The texel buffer that a flat image lives in.
   llvm::Value *loadFlatTexels(llvm::IRBuilderBase &builder, llvm::Value *image, Texel texel);
   llvm::Value *loadSampler(llvm::IRBuilderBase &builder, const ImageCall &read);
@@ -49,8 +52,10 @@ public:
   const Options &options;
 
 private:
-  llvm::Value *load(llvm::IRBuilderBase &builder, DescriptorBinding descriptor, llvm::Type *type,
-                    std::optional<spv::AccessQualifier> access, const llvm::Twine &name);
+  llvm::GlobalVariable *variableFor(const llvm::Value *handle, DescriptorBinding descriptor,
+                                    llvm::Type *type, const llvm::Twine &name);
+  llvm::Value *load(llvm::IRBuilderBase &builder, const llvm::Value *handle,
+                    DescriptorBinding descriptor, llvm::Type *type, const llvm::Twine &name);
   llvm::Value *samplerProperty(llvm::IRBuilderBase &builder, llvm::Value *sampler,
                                ArgumentProperty property) const;
   llvm::Value *size(llvm::IRBuilderBase &builder, llvm::Value *image, ArgumentProperty property);

@@ -106,11 +106,8 @@ void eraseHandles(Function &function, Diagnostics &diagnostics) {
     if (literalSamplerMask(instruction) || (isHandle && isa<PHINode, SelectInst>(instruction)))
       handles.push_back(&instruction);
     else if (const auto *call = dyn_cast<CallInst>(&instruction);
-             call && call->getFunctionType()->isVarArg() &&
-             call->getCalledOperand()->getName().contains("__clast_property"))
-      diagnostics.error(
-          ir::locationOf(instruction),
-          "a clast_image_* function takes an image, and a clast_sampler_* one a sampler");
+             call && call->getCalledFunction() && isExtendedQuery(*call->getCalledFunction()))
+      diagnostics.error(ir::locationOf(instruction), "a clast_image_* function takes an image");
   }
   for (Instruction *handle : handles) {
     handle->replaceAllUsesWith(PoisonValue::get(handle->getType()));

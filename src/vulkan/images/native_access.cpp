@@ -1,6 +1,9 @@
 #include "vulkan/images/native_access.h"
 
 #include "ir/primitives.h"
+#include "reflection/instructions.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -162,8 +165,27 @@ Value *emitNativeRead(IRBuilderBase &builder, KernelImages &images, const ImageC
 void emitNativeWrite(IRBuilderBase &builder, KernelImages &images, const ImageCall &write,
                      Value *colour) {
   Value *coordinates = wholeCoordinates(builder, write);
-  emitImageOp(builder, spv::OpImageWrite, builder.getVoidTy(),
-              {images.loadImage(builder, write.image, write.texel), coordinates, colour});
+  auto writeTo = [&](Value *image) {
+    emitImageOp(builder, spv::OpImageWrite, builder.getVoidTy(), {image, coordinates, colour});
+  };
+  if (write.extraCount() == 0)
+    return writeTo(images.loadImage(builder, write.image, write.texel));
+
+  // A storage image has one level, and only a constant index into an array of them works
+  // everywhere.
+  Value *wanted = write.extra(0);
+  Value *exists =
+      builder.CreateICmpULT(wanted, images.property(builder, write.image, ImageMipLevels));
+  BasicBlock::iterator next =
+      SplitBlockAndInsertIfThen(exists, builder.GetInsertPoint(), false)->getIterator();
+  for (uint32_t level = 0; level < reflection::storageMipLevels; ++level) {
+    builder.SetInsertPoint(next);
+    Value *isWanted = builder.CreateICmpEQ(wanted, builder.getInt32(level));
+    if (isWanted == builder.getFalse())
+      continue;
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(isWanted, next, false));
+    writeTo(images.loadLevel(builder, write.image, write.texel, level));
+  }
 }
 
 } // namespace clast::vulkan

@@ -7,6 +7,7 @@ namespace clast::vulkan {
 
 llvm::Value *emitNativeRead(llvm::IRBuilderBase &builder, KernelImages &images,
                             const ImageCall &read);
+/// May leave the builder in another block.
 void emitNativeWrite(llvm::IRBuilderBase &builder, KernelImages &images, const ImageCall &write,
                      llvm::Value *colour);
 
