@@ -3,7 +3,6 @@
 #include "opencl/environment.h"
 #include "opencl/program.h"
 #include "runtime/kernel.h"
-#include "spirv/parser.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -26,6 +25,7 @@ struct Job {
   std::vector<Source> sources;
   std::vector<Source> headers;
   std::map<uint32_t, uint64_t> specConstants;
+  bool hidesArgumentInfo = false;
 
   void addInputOf(const Program &program) {
     bool isIl = program.origin == Origin::Il;
@@ -53,14 +53,6 @@ Result<Options> optionsFor(const Device &device, const Job &job, const std::stri
                              : OutputFormat::LlvmBitcode;
   options.spirv.specConstants.insert(job.specConstants.begin(), job.specConstants.end());
   return options;
-}
-
-runtime::Outcome<std::shared_ptr<runtime::Module>> loadModule(const Device &device,
-                                                              std::string_view code) {
-  Result<spirv::Words> words = spirv::wordsFromBytes(code);
-  if (!words)
-    return runtime::Failure{runtime::Fault::InvalidModule, words.error().message};
-  return runtime::Module::create(device.runtime(), *words, {.regions = true});
 }
 
 /// Changes the options to need fewer descriptors, if a kernel has more than the device allows.
@@ -127,7 +119,7 @@ cl_int run(Build &build, const Device &device, Job job, const ProgramBinary *exe
 /// A program that was created from a binary keeps it, whatever happens.
 Status perform(Program &program, Job job, Notify notify, void *data) {
   std::shared_ptr<const Build> last = CLAST_TRY(program.beginBuild());
-  Build build{.options = job.givenOptions};
+  Build build{.options = job.givenOptions, .hidesArgumentInfo = job.hidesArgumentInfo};
   const ProgramBinary *executable = nullptr;
   if (program.origin == Origin::Binary) {
     build.binary = last->binary;
@@ -164,6 +156,8 @@ Status buildProgram(Program &program, cl_uint count, const cl_device_id *devices
           options ? options : ""};
   if (program.origin != Origin::Binary)
     job.addInputOf(program);
+  job.hidesArgumentInfo = program.origin == Origin::Source && options &&
+                          job.options.find("-cl-kernel-arg-info") == std::string::npos;
   return perform(program, std::move(job), notify, data);
 }
 

@@ -3,6 +3,7 @@
 #include "clast/export.h"
 #include "opencl/entry.h"
 #include "opencl/environment.h"
+#include "opencl/kernel.h"
 
 namespace clast::opencl {
 namespace {
@@ -18,6 +19,8 @@ void *findExtensionFunction(const char *given) {
     return reinterpret_cast<void *>(table.clCreateCommandQueueWithProperties);
   if (name == "clGetKernelSubGroupInfoKHR")
     return reinterpret_cast<void *>(table.clGetKernelSubGroupInfo);
+  if (name == "clGetKernelSuggestedLocalWorkSizeKHR")
+    return suggestedLocalSizeEntry();
   return nullptr;
 }
 

@@ -59,7 +59,8 @@ Checked<Info> getKernelInfo(Kernel &kernel, cl_kernel_info name) {
 Checked<Info> getArgumentInfo(Kernel &kernel, cl_uint index, cl_kernel_arg_info name) {
   CLAST_REQUIRE(index < kernel.arguments.size(), CL_INVALID_ARG_INDEX);
   const Argument &argument = kernel.reflection().arguments[index];
-  CLAST_REQUIRE(argument.info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+  CLAST_REQUIRE(argument.info && !kernel.program->build()->hidesArgumentInfo,
+                CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   switch (name) {
   case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return Info::of<cl_uint>(argument.info->addressQualifier);
   case CL_KERNEL_ARG_ACCESS_QUALIFIER: return Info::of<cl_uint>(argument.info->accessQualifier);

@@ -26,4 +26,7 @@ public:
   std::vector<KernelArgument> arguments;
 };
 
+/// clGetKernelSuggestedLocalWorkSizeKHR, which the ICD loader's table has no place for.
+void *suggestedLocalSizeEntry();
+
 } // namespace clast::opencl

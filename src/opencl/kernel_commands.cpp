@@ -1,6 +1,7 @@
 #include "opencl/kernel.h"
 #include "opencl/sampler.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 
@@ -157,7 +158,27 @@ Status enqueueTask(CommandQueue &queue, Kernel &kernel, Events events) {
   return enqueueRange(queue, kernel, CL_COMMAND_TASK, {.localSize = {{1, 1, 1}}}, events);
 }
 
+Status suggestLocalSize(CommandQueue &queue, Kernel &kernel, cl_uint dimensions,
+                        const size_t *offset, const size_t *global, size_t *local) {
+  const runtime::Adapter &adapter = queue.context->device.adapter();
+  CLAST_REQUIRE(&kernel.context() == queue.context.get(), CL_INVALID_CONTEXT);
+  runtime::Range range = CLAST_TRY(readRange(adapter, dimensions, offset, global, nullptr));
+  CLAST_REQUIRE(std::ranges::count(range.globalSize, 0) == 0, CL_INVALID_GLOBAL_WORK_SIZE);
+  CLAST_REQUIRE(local, CL_INVALID_VALUE);
+  runtime::Size3 size = CLAST_TRY(runtime::chooseLocalSize(range, kernel.reflection(), adapter));
+  std::copy_n(size.begin(), dimensions, local);
+  return {};
+}
+
 } // namespace
+
+void *suggestedLocalSizeEntry() {
+  struct {
+    clGetKernelSuggestedLocalWorkSizeKHR_fn clGetKernelSuggestedLocalWorkSizeKHR = nullptr;
+  } table;
+  CLAST_ENTRY(clGetKernelSuggestedLocalWorkSizeKHR, suggestLocalSize);
+  return reinterpret_cast<void *>(table.clGetKernelSuggestedLocalWorkSizeKHR);
+}
 
 void addKernelCommands(cl_icd_dispatch &table) {
   CLAST_ENTRY(clSetKernelArg, setKernelArgument);

@@ -56,8 +56,12 @@ NewProgram createWithBinary(Context &context, cl_uint count, const cl_device_id 
   Checked<ProgramBinary> binary = readBinary(context, binaries[0], lengths[0]);
   if (statuses)
     std::fill_n(statuses, count, binary ? CL_SUCCESS : binary.error().code);
+  Build build{.binary = CLAST_TRY(std::move(binary))};
+  // Some applications create kernels from an executable without building it.
+  if (build.binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+    build.module = CLAST_TRY(loadModule(context.device, build.binary.code));
   return std::make_shared<Program>(context.shared_from_this(), Origin::Binary, std::string(),
-                                   CLAST_TRY(std::move(binary)));
+                                   std::move(build));
 }
 
 /// The size of the value that a specialization constant takes; 0 if the module has no such ID.
@@ -159,10 +163,17 @@ Checked<Info> getBuildInfo(Program &program, Device &device, cl_program_build_in
 
 } // namespace
 
-Program::Program(std::shared_ptr<Context> context, Origin origin, std::string input,
-                 ProgramBinary binary)
+runtime::Outcome<std::shared_ptr<runtime::Module>> loadModule(const Device &device,
+                                                              std::string_view code) {
+  Result<spirv::Words> words = spirv::wordsFromBytes(code);
+  if (!words)
+    return runtime::Failure{runtime::Fault::InvalidModule, words.error().message};
+  return runtime::Module::create(device.runtime(), *words, {.regions = true});
+}
+
+Program::Program(std::shared_ptr<Context> context, Origin origin, std::string input, Build build)
     : context(std::move(context)), origin(origin), input(std::move(input)),
-      current(std::make_shared<Build>(Build{.binary = std::move(binary)})) {}
+      current(std::make_shared<Build>(std::move(build))) {}
 
 std::shared_ptr<const Build> Program::build() const {
   std::lock_guard lock(mutex);

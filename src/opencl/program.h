@@ -14,17 +14,22 @@ struct Build {
   cl_build_status status = CL_BUILD_NONE;
   std::string options;
   std::string log;
+  /// Source was built with options, and -cl-kernel-arg-info was not among them.
+  bool hidesArgumentInfo = false;
   ProgramBinary binary;
-  /// Once an executable has been built.
+  /// For an executable.
   std::shared_ptr<runtime::Module> module;
 };
+
+runtime::Outcome<std::shared_ptr<runtime::Module>> loadModule(const Device &device,
+                                                              std::string_view code);
 
 class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
 public:
   enum class Origin { Source, Il, Binary, Link };
 
   Program(std::shared_ptr<Context> context, Origin origin, std::string input = {},
-          ProgramBinary binary = {});
+          Build build = {});
 
   std::shared_ptr<const Build> build() const;
   /// Marks a build as in progress, unless one is, or kernels are attached. Gives the last one.

@@ -1,5 +1,6 @@
 #include "support/driver.h"
 
+#include <CL/cl_ext.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -120,12 +121,39 @@ TEST(Kernels, BadLaunchesGetTheirErrorCodes) {
 }
 
 TEST(Kernels, ArgumentsDescribeThemselves) {
-  Program program("kernel void k(global const float4 *restrict in) {}");
+  Program program("kernel void k(global const float4 *restrict in) {}", "-cl-kernel-arg-info");
   Kernel kernel(program, "k");
   EXPECT_EQ(infoText(clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_NAME), "in");
   EXPECT_EQ(infoText(clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_NAME), "float4*");
   EXPECT_EQ(info<cl_bitfield>(clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER),
             cl_bitfield{CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT});
+}
+
+TEST(Kernels, ArgumentsAreDescribedOnlyOnRequest) {
+  size_t size = 0;
+  EXPECT_EQ(clGetKernelArgInfo(Kernel(Program("kernel void k(int n) {}", "-w"), "k"), 0,
+                               CL_KERNEL_ARG_NAME, 0, nullptr, &size),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+}
+
+TEST(Kernels, ANullSamplerIsInvalid) {
+  EXPECT_EQ(clSetKernelArg(Kernel(Program("kernel void k(sampler_t s) {}"), "k"), 0,
+                           sizeof(cl_sampler), nullptr),
+            CL_INVALID_SAMPLER);
+}
+
+TEST(Kernels, TheSuggestedWorkGroupIsTheDefault) {
+  auto suggest = reinterpret_cast<clGetKernelSuggestedLocalWorkSizeKHR_fn>(
+      clGetExtensionFunctionAddressForPlatform(
+          info<cl_platform_id>(clGetDeviceInfo, device(), CL_DEVICE_PLATFORM),
+          "clGetKernelSuggestedLocalWorkSizeKHR"));
+  Kernel kernel(Program("kernel void k(global int *v) { *v = get_local_size(0); }"), "k");
+  std::vector<int> used(1);
+  size_t global = 600;
+  size_t suggested = 0;
+  kernel.bind(used).run({{global}});
+  check(suggest(queue(), kernel, 1, nullptr, &global, &suggested));
+  EXPECT_EQ(suggested, size_t(used[0]));
 }
 
 } // namespace

@@ -54,6 +54,7 @@ cl_program link(const std::vector<cl_program> &inputs, const char *options, cl_i
 TEST(Programs, BinariesRunAgain) {
   Program original("kernel void k(global int *v) { *v = N; }", "-DN=42");
   EXPECT_EQ(resultOf(Program(reload(original))), 42);
+  EXPECT_EQ(resultOf(reload(original)), 42);
 }
 
 TEST(Programs, DamagedBinariesAreRefused) {
