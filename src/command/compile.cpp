@@ -70,7 +70,9 @@ Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
   defaults.interface.enablePrintf = false;
   if (asked.device.empty()) {
     defaults.target = Target::Vulkan1_0;
-    // clspv never declares this capability, so its hosts do not enable it, and clvk refuses it.
+    // clspv never declares these capabilities, and clvk refuses them.
+    if (asked.job.options.targetsVulkan())
+      defaults.spirv.extensions = {"-SPV_KHR_8bit_storage", "-SPV_KHR_16bit_storage"};
     DeviceFeatures &device = defaults.device;
     for (FloatFeatures *width : {&device.half, &device.single, &device.doublePrecision})
       width->preserveSpecialsMode = false;

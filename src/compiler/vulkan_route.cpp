@@ -52,6 +52,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("images", [&] { lowerImages(module, imageUses, interface, options, diagnostics); });
   stages.run("check-calls", [&] { checkCallsAreDefined(module, diagnostics); });
   stages.run("memory", [&] { lowerMemory(module, pointsTo, interface, options, diagnostics); });
+  stages.run("module-buffers", [&] { addressModuleBuffers(module, interface); });
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
   stages.run("hide-zeros", [&] { hideZeros(module, options); });

@@ -5,6 +5,7 @@
 #include "frontend/arguments.h"
 #include "frontend/builtin_overloads.h"
 #include "frontend/code_generation.h"
+#include "frontend/included_files.h"
 #include "frontend/narrowed_atomics.h"
 #include "support/embedded_file.h"
 #include "support/limits.h"
@@ -54,6 +55,12 @@ public:
     if (reported.hasSourceManager() && reported.getLocation().isValid())
       locate(diagnostic, reported.getSourceManager(), reported.getLocation());
     diagnostics.report(std::move(diagnostic));
+    // Clang limits only its errors, and a file that is not text has a warning for every byte.
+    constexpr unsigned mostWarnings = 1000;
+    if (level == clang::DiagnosticsEngine::Warning && getNumWarnings() == mostWarnings) {
+      diagnostics.report({Severity::Note, {}, "there are more warnings, which are not shown"});
+      const_cast<clang::DiagnosticsEngine *>(reported.getDiags())->setIgnoreAllWarnings(true);
+    }
   }
 
 private:
@@ -144,6 +151,7 @@ protected:
     clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
     preprocessor.addPPCallbacks(
         std::make_unique<TokenBudget>(preprocessor, translation.supervisor));
+    watchIncludedFiles(preprocessor);
     ASTFrontendAction::ExecuteAction();
     translation.supervisor.position = nullptr;
   }

@@ -32,6 +32,15 @@ std::string formatLocation(const SourceLocation &location) {
   return text + ": ";
 }
 
+/// An input must not send commands to the terminal that shows its lines and names.
+std::string withoutControls(std::string text) {
+  auto isControl = [](unsigned char byte) {
+    return (byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7f;
+  };
+  std::ranges::replace_if(text, isControl, '?');
+  return text;
+}
+
 /// White space as wide as the line's text before the column.
 std::string indentTo(std::string_view line, uint32_t column) {
   std::string indent;
@@ -80,7 +89,8 @@ std::vector<Diagnostic> Diagnostics::take() {
 std::string formatDiagnostics(const std::vector<Diagnostic> &diagnostics, bool colour) {
   std::string text;
   auto append = [&](std::string_view escape, const std::string &part) {
-    text += colour ? std::string(escape) + part + "\033[0m" : part;
+    text +=
+        colour ? std::string(escape) + withoutControls(part) + "\033[0m" : withoutControls(part);
   };
   for (const Diagnostic &diagnostic : diagnostics) {
     const SeverityStyle &style = styles[static_cast<size_t>(diagnostic.severity)];
@@ -90,7 +100,7 @@ std::string formatDiagnostics(const std::vector<Diagnostic> &diagnostics, bool c
     text += '\n';
     if (diagnostic.sourceLine.empty())
       continue;
-    text += diagnostic.sourceLine + '\n';
+    text += withoutControls(diagnostic.sourceLine) + '\n';
     if (diagnostic.location.column != 0) {
       append("\033[1;32m", indentTo(diagnostic.sourceLine, diagnostic.location.column) + '^');
       text += '\n';

@@ -30,6 +30,27 @@ uint32_t placeRangeValues(Module &module, Reflection &reflection) {
   return offset;
 }
 
+/// With device addresses, clspv's hosts expect them for the module's buffers too.
+void placeModuleAddresses(Module &module, Interface &interface, const InterfaceOptions &options) {
+  auto take = [&end = interface.sharedPushConstants] {
+    end = alignTo(end, sizeof(uint64_t)) + sizeof(uint64_t);
+    return end - sizeof(uint64_t);
+  };
+  auto isConstant = [](const GlobalVariable &variable) {
+    return variable.isConstant() || variable.getAddressSpace() == ir::Constant;
+  };
+  if (options.moduleConstantsInStorageBuffer && any_of(module.globals(), isConstant))
+    interface.constantsAddress = take();
+  if (!ir::callsOf(module, ir::Primitive::PrintfBuffer).empty())
+    interface.printfAddress = take();
+}
+
+bool hasDescriptors(const Kernel &kernel) {
+  return any_of(kernel.arguments, [](const clast::Argument &argument) {
+    return !isValue(argument) && argument.kind != ArgumentKind::Local;
+  });
+}
+
 /// Lays the values out from `start` as in a struct, and returns where they end.
 uint32_t placeValues(const Function &function, Kernel &kernel, uint32_t start) {
   uint32_t end = start;
@@ -124,16 +145,20 @@ private:
 
 void assignBindings(Module &module, Interface &interface, const Options &options,
                     Diagnostics &diagnostics) {
-  uint32_t pushConstantStart = placeRangeValues(module, interface.reflection);
-  if (!interface.reflection.literalSamplers.empty())
-    interface.newDescriptorSet();
-  std::optional<uint32_t> set;
+  Reflection &reflection = interface.reflection;
+  interface.sharedPushConstants = placeRangeValues(module, reflection);
+  if (options.interface.physicalStorageBuffers)
+    placeModuleAddresses(module, interface, options.interface);
+  bool areDistinct = options.interface.distinctKernelDescriptorSets;
+  uint32_t firstSet = reflection.literalSamplers.empty() ? 0 : interface.newDescriptorSet() + 1;
   for (Function *function : ir::kernelsOf(module)) {
-    if (!set || options.interface.distinctKernelDescriptorSets)
-      set = interface.newDescriptorSet();
-    interface.setDescriptorSet(interface.kernelOf(*function), *set);
-    KernelBinder(*function, interface, options, diagnostics).bind(pushConstantStart);
+    interface.setDescriptorSet(interface.kernelOf(*function),
+                               areDistinct ? interface.newDescriptorSet() : firstSet);
+    KernelBinder(*function, interface, options, diagnostics).bind(interface.sharedPushConstants);
   }
+  // clvk leaves out an empty set, and so would look for the later ones in the wrong places.
+  if (!areDistinct && any_of(reflection.kernels, hasDescriptors))
+    interface.newDescriptorSet();
 }
 
 } // namespace clast::vulkan

@@ -13,6 +13,11 @@ namespace clast::vulkan {
 class Interface {
 public:
   Reflection reflection;
+  /// With device addresses: the push constants that are kept for those of the module's buffers.
+  std::optional<uint32_t> constantsAddress;
+  std::optional<uint32_t> printfAddress;
+  /// The bytes of push constants that all kernels have in common, ahead of their own.
+  uint32_t sharedPushConstants = 0;
 
   void addKernel(Kernel kernel);
   /// The kernel that runs a function: itself, or the one that it was specialized for.
@@ -57,6 +62,15 @@ llvm::Value *emitArgumentValue(llvm::IRBuilderBase &builder, unsigned ordinal, l
 /// Needs: work-item functions lowered; the literal samplers in the reflection.
 void assignBindings(llvm::Module &module, Interface &interface, const Options &options,
                     Diagnostics &diagnostics);
+
+/// As the code of `Primitive::RangeValue`, it makes the argument the index of a word.
+constexpr uint32_t anyPushConstant = 100;
+
+/// Makes the buffers of constants and of printf reachable by address, where `assignBindings` kept
+/// push constants for that.
+///
+/// Needs: memory lowered.
+void addressModuleBuffers(llvm::Module &module, Interface &interface);
 
 /// Turns argument words, argument properties and range values into loads, giving each property
 /// that is read a place, and then takes the kernels' parameters away.

@@ -37,9 +37,8 @@ std::optional<WordPlace> placeOf(const clast::Argument &argument) {
 class KernelReads {
 public:
   KernelReads(Kernel &kernel, Interface &interface, const Options &options)
-      : kernel(kernel), interface(interface), options(options) {
-    for (const PushConstant &value : interface.reflection.pushConstants)
-      pushConstantEnd = std::max(pushConstantEnd, value.offset + value.size);
+      : kernel(kernel), interface(interface), options(options),
+        pushConstantEnd(interface.sharedPushConstants) {
     for (const clast::Argument &argument : kernel.arguments)
       if (auto place = placeOf(argument); place && place->storage == spv::StorageClassPushConstant)
         pushConstantEnd =
@@ -98,6 +97,8 @@ private:
       return place;
     }
     if (what.primitive == ir::Primitive::RangeValue) {
+      if (what.code == anyPushConstant)
+        return {spv::StorageClassPushConstant, {}, 4 * first};
       auto value = std::ranges::find(interface.reflection.pushConstants,
                                      static_cast<PushConstantKind>(what.code), &PushConstant::kind);
       return {spv::StorageClassPushConstant, {}, value->offset + 4 * first};
@@ -129,7 +130,7 @@ private:
   Kernel &kernel;
   Interface &interface;
   const Options &options;
-  uint32_t pushConstantEnd = 0;
+  uint32_t pushConstantEnd;
   DescriptorBinding overflow;
   uint32_t overflowEnd = 0;
   std::map<std::pair<spv::StorageClass, uint32_t>, Block> blocks;

@@ -121,6 +121,14 @@ Result<Program> loadProgram(command::Job &job, const Console &console) {
   return Program{result.words(), std::move(result.reflection), {job.options.interface.regions}};
 }
 
+/// IR and SPIR-V need not name their arguments.
+void nameArguments(Reflection &reflection) {
+  for (Kernel &kernel : reflection.kernels)
+    for (Argument &argument : kernel.arguments)
+      if (argument.name.empty())
+        argument.name = "arg" + std::to_string(argument.ordinal);
+}
+
 bool hasLoop(const Program &program) {
   Result<std::vector<spirv::Instruction>> instructions = spirv::parse(program.words);
   return instructions &&
@@ -241,6 +249,7 @@ std::string formatTime(const runtime::Launch &launch, double milliseconds,
 
 Result<void> run(RunOptions &options, runtime::Device &device, const Console &console) {
   Program program = CLAST_TRY(loadProgram(options.job, console));
+  nameArguments(program.reflection);
   const Kernel &kernel = *CLAST_TRY(chooseKernel(program.reflection, options.kernel));
   std::vector<BoundArgument> arguments =
       CLAST_TRY(bindArguments(options.assignments, kernel, program.words, device, console));

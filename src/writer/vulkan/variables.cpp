@@ -21,13 +21,17 @@ Id VulkanWriter::pointerType(spv::StorageClass storage, Id pointee) {
 }
 
 void VulkanWriter::requireNarrowStorage(Type *element) {
-  if (element->getScalarSizeInBits() == 8) {
-    builder.requireCapability(spv::CapabilityStorageBuffer8BitAccess);
-    requireUnlessCore("SPV_KHR_8bit_storage", spirvVersion(1, 5));
-  } else if (element->getScalarSizeInBits() == 16) {
-    builder.requireCapability(spv::CapabilityStorageBuffer16BitAccess);
-    requireUnlessCore("SPV_KHR_16bit_storage", spirvVersion(1, 3));
-  }
+  // The capability of the type itself allows the access, so this one only informs the host.
+  auto declare = [&](spv::Capability capability, const std::string &extension, uint32_t core) {
+    if (is_contained(options.spirv.extensions, '-' + extension))
+      return;
+    builder.requireCapability(capability);
+    requireUnlessCore(extension, core);
+  };
+  if (element->getScalarSizeInBits() == 8)
+    declare(spv::CapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage", spirvVersion(1, 5));
+  else if (element->getScalarSizeInBits() == 16)
+    declare(spv::CapabilityStorageBuffer16BitAccess, "SPV_KHR_16bit_storage", spirvVersion(1, 3));
 }
 
 Id VulkanWriter::blockType(ArrayType *array, bool isWordBlock) {
