@@ -145,7 +145,9 @@ Outcome<Findings> runProbes(Device &device) {
 } // namespace
 
 Outcome<ProbeResults> probe(Device &device) {
-  std::string key = probeVersion + device.adapter().identity();
+  // The cache keeps the findings' bytes, and padding can hide a new member from their size.
+  std::string key =
+      probeVersion + std::to_string(sizeof(FloatFeatures)) + device.adapter().identity();
   Findings found{};
   std::optional<std::string> stored = device.cache().load(key);
   if (stored && stored->size() == sizeof found) {
