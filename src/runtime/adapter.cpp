@@ -229,8 +229,11 @@ void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
   adapter.bufferAlignment = std::max<uint64_t>(
       {sizeof(uint64_t) * 16, limits.minStorageBufferOffsetAlignment,
        limits.minUniformBufferOffsetAlignment, limits.minTexelBufferOffsetAlignment});
-  uint64_t largest = std::min<uint64_t>({limits.maxStorageBufferRange, adapter.memorySize,
-                                         extra.maintenance3.maxMemoryAllocationSize});
+  // A buffer past a descriptor's range goes by its address, up to the size that OpenCL asks for.
+  uint64_t reach =
+      std::max(limits.maxStorageBufferRange, adapter.hasDeviceAddresses() ? 1U << 30 : 0);
+  uint64_t largest =
+      std::min<uint64_t>({reach, adapter.memorySize, extra.maintenance3.maxMemoryAllocationSize});
   adapter.maxBufferSize = largest - largest % adapter.bufferAlignment;
 }
 

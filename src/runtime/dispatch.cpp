@@ -88,7 +88,7 @@ private:
     if (const auto *bytes = std::get_if<ValueBytes>(&value))
       store(argument, bytes->data());
     else if (const auto *range = std::get_if<BufferRange>(&value))
-      bindBufferArgument(argument, *range);
+      return bindBufferArgument(argument, *range);
     else if (const auto *image = std::get_if<std::shared_ptr<Image>>(&value))
       bindImage(argument, *image);
     else if (const auto *given = std::get_if<Sampler>(&value)) {
@@ -112,13 +112,21 @@ private:
     return valueBuffers[kernel.interface().valueBufferAt(where)]->hostData();
   }
 
-  void bindBufferArgument(const Argument &argument, const BufferRange &range) {
+  Status bindBufferArgument(const Argument &argument, const BufferRange &range) {
     bool written = mayWrite(argument, range);
-    if (argument.kind == ArgumentKind::StorageBuffer ||
-        argument.kind == ArgumentKind::UniformBuffer)
-      return bindBuffer(argument.descriptor, descriptorTypeOf(argument.kind), range, written);
-    VkDeviceAddress address = useByAddress(range, written);
-    store(argument, &address, sizeof address);
+    if (isIndirect(device.adapter(), argument, range)) {
+      VkDeviceAddress address = useByAddress(range, written);
+      BufferRange holder = CLAST_TRY(Buffer::create(device, sizeof address, Placement::Upload));
+      std::memcpy(holder.buffer->hostData(), &address, sizeof address);
+      bindBuffer(argument.descriptor, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, holder, false);
+    } else if (argument.kind == ArgumentKind::StorageBuffer ||
+               argument.kind == ArgumentKind::UniformBuffer) {
+      bindBuffer(argument.descriptor, descriptorTypeOf(argument.kind), range, written);
+    } else {
+      VkDeviceAddress address = useByAddress(range, written);
+      store(argument, &address, sizeof address);
+    }
+    return {};
   }
 
   VkDeviceAddress useByAddress(const BufferRange &range, bool written) {

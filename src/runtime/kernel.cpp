@@ -69,6 +69,8 @@ Outcome<Owned<VkPipeline>> Kernel::createPipelineThroughDisk(const PipelineKey &
                          about.name + (key.distinctBuffers ? "\ndistinct" : "\nshared");
   for (auto [id, value] : key.specConstants)
     entryKey += ' ' + std::to_string(id) + '=' + std::to_string(value);
+  for (auto [set, binding] : key.indirectBuffers)
+    entryKey += " &" + std::to_string(set) + '.' + std::to_string(binding);
 
   std::string stored = device.cache().load(entryKey).value_or("");
   VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
@@ -101,7 +103,7 @@ Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipe
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroupSize{
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
       device.adapter().subgroupSize};
-  Owned<VkShaderModule> shader = CLAST_TRY(owner.shader(about.name, key.distinctBuffers));
+  Owned<VkShaderModule> shader = CLAST_TRY(owner.shader(about.name, key));
   VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

@@ -5,6 +5,7 @@
 #include <compare>
 #include <map>
 #include <mutex>
+#include <set>
 #include <vector>
 
 namespace clast::runtime {
@@ -15,6 +16,8 @@ struct PipelineKey {
   std::map<uint32_t, uint32_t> specConstants;
   /// No two buffer arguments of the launch overlap.
   bool distinctBuffers = false;
+  /// The sets and bindings that hold the address of a buffer too large for them.
+  std::set<std::pair<uint32_t, uint32_t>> indirectBuffers;
 
   auto operator<=>(const PipelineKey &) const = default;
 };

@@ -134,10 +134,15 @@ PipelineKey keyFor(const Launch &launch) {
   const clast::Kernel &kernel = launch.kernel->reflection();
   const SpecConstants &ids = launch.kernel->module().reflection().specConstants;
   PipelineKey key{.distinctBuffers = areBuffersDistinct(launch.arguments)};
-  for (size_t index = 0; index < launch.arguments.size(); ++index)
+  const Adapter &adapter = launch.kernel->module().device().adapter();
+  for (size_t index = 0; index < launch.arguments.size(); ++index) {
+    const Argument &argument = kernel.arguments[index];
     if (const auto *memory = std::get_if<LocalMemory>(&launch.arguments[index]))
-      key.specConstants[kernel.arguments[index].specId] =
-          localElementCount(kernel.arguments[index], *memory);
+      key.specConstants[argument.specId] = localElementCount(argument, *memory);
+    else if (const auto *range = std::get_if<BufferRange>(&launch.arguments[index]);
+             range && isIndirect(adapter, argument, *range))
+      key.indirectBuffers.emplace(argument.descriptor.set, argument.descriptor.binding);
+  }
   for (const ImplicitArgument &implicit : kernel.implicitArguments)
     if (implicit.storage == ImplicitStorage::SpecConstant &&
         implicit.property != ArgumentProperty::FlatImageBuffer)
@@ -148,8 +153,7 @@ PipelineKey keyFor(const Launch &launch) {
   if (ids.workDimensions)
     key.specConstants[*ids.workDimensions] = launch.range.dimensions;
   if (ids.maxSubgroupSize)
-    key.specConstants[*ids.maxSubgroupSize] =
-        launch.kernel->module().device().adapter().subgroupSize;
+    key.specConstants[*ids.maxSubgroupSize] = adapter.subgroupSize;
   return key;
 }
 
@@ -197,6 +201,11 @@ ValueClass valueClassOf(ArgumentKind kind) {
   case ArgumentKind::Sampler: return ValueClass::Sampler;
   default: return ValueClass::Image;
   }
+}
+
+bool isIndirect(const Adapter &adapter, const Argument &argument, const BufferRange &range) {
+  return argument.kind == ArgumentKind::StorageBuffer &&
+         roundUp(range.size, Buffer::padding) > adapter.limits().maxStorageBufferRange;
 }
 
 uint64_t localMemoryUse(const clast::Kernel &kernel, std::span<const ArgumentValue> arguments) {

@@ -46,6 +46,9 @@ struct Launch {
 Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<ArgumentValue> arguments,
                               const Range &range);
 
+/// Whether an argument's descriptor gets the buffer's address, as it cannot span the buffer.
+bool isIndirect(const Adapter &adapter, const Argument &argument, const BufferRange &range);
+
 /// The bytes of work-group memory that a kernel takes with these arguments, set or not.
 uint64_t localMemoryUse(const clast::Kernel &kernel, std::span<const ArgumentValue> arguments);
 

@@ -1,6 +1,7 @@
 #include "runtime/module.h"
 
 #include "runtime/queue.h"
+#include "spirv/indirect_buffers.h"
 #include "spirv/tailor.h"
 
 #include <algorithm>
@@ -68,10 +69,13 @@ Outcome<std::shared_ptr<Kernel>> Module::kernel(std::string_view name) {
   return std::shared_ptr<Kernel>(shared_from_this(), kernel.get());
 }
 
-Outcome<Owned<VkShaderModule>> Module::shader(std::string_view kernel, bool distinctBuffers) const {
+Outcome<Owned<VkShaderModule>> Module::shader(std::string_view kernel,
+                                              const PipelineKey &key) const {
   Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel);
-  if (words && distinctBuffers)
+  if (words && key.distinctBuffers)
     words = spirv::assumeDistinctBuffers(*words);
+  if (words && !key.indirectBuffers.empty())
+    words = spirv::makeBuffersIndirect(*words, key.indirectBuffers);
   if (!words)
     return Failure{Fault::InvalidModule, words.error().message};
   VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,

@@ -14,6 +14,7 @@
 namespace clast::runtime {
 
 class Kernel;
+struct PipelineKey;
 
 struct ModuleOptions {
   /// It was compiled with `InterfaceOptions::regions`, which reflection shows only if a kernel
@@ -44,7 +45,7 @@ public:
   const std::shared_ptr<Buffer> &constants() const { return constantBuffer; }
   const std::shared_ptr<Buffer> &variables() const { return variableBuffer; }
   /// The code of one kernel, for one pipeline.
-  Outcome<Owned<VkShaderModule>> shader(std::string_view kernel, bool distinctBuffers) const;
+  Outcome<Owned<VkShaderModule>> shader(std::string_view kernel, const PipelineKey &key) const;
 
 private:
   Status uploadData();

@@ -1,6 +1,7 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include "spirv/tailor.h"
 
+#include "spirv/rewriting.h"
 #include "support/try.h"
 
 #include <algorithm>
@@ -9,13 +10,7 @@
 namespace clast::spirv {
 namespace {
 
-using Instructions = std::vector<Instruction>;
 using IdSet = std::unordered_set<Id>;
-
-/// 0, which is no ID, if the instruction is too short.
-uint32_t operandOf(const Instruction &instruction, size_t index) {
-  return index < instruction.operands.size() ? instruction.operands[index] : 0;
-}
 
 std::string stringAt(const Instruction &instruction, size_t index) {
   return readString(instruction.operands.subspan(std::min(index, instruction.operands.size())));
@@ -26,17 +21,6 @@ Id resultOf(const Instruction &instruction) {
   bool hasType = false;
   spv::HasResultAndType(instruction.opcode, &hasResult, &hasType);
   return hasResult ? operandOf(instruction, hasType ? 1 : 0) : 0;
-}
-
-Words headerOf(std::span<const uint32_t> module) {
-  Words words(module.begin(), module.begin() + headerWords);
-  words.reserve(module.size());
-  return words;
-}
-
-void append(Words &words, const Instruction &instruction) {
-  words.push_back((instruction.operands.size() + 1) << spv::WordCountShift | instruction.opcode);
-  words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
 }
 
 IdSet functionsCalledBy(Id entry, const Instructions &instructions) {

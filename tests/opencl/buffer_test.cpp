@@ -150,6 +150,30 @@ TEST(Buffers, SizesAndOffsetsAreChecked) {
       CL_INVALID_VALUE);
 }
 
+TEST(Buffers, KernelsReachTheEndOfTheLargest) {
+  auto size = info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  Handle<cl_mem> buffer = create(clReleaseMemObject, clCreateBuffer, context(), 0, size, nullptr);
+  std::vector<int> last{1, 2, 3, 4};
+  check(clEnqueueWriteBuffer(queue(), buffer, CL_TRUE, size - 16, 16, last.data(), 0, nullptr,
+                             nullptr));
+  std::vector<int> sum(1);
+  Program(R"(kernel void k(global int4 *v, uint count, global int *sum) {
+    global int4 *last = v + count - 1;
+    if (get_local_id(0) == 0)
+      *last *= 2;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    atomic_inc((global int *)last);
+    ((global uchar *)last)[5] = 1;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    *sum = last->x + last->y;
+  })")
+      .run("k", {{32}, {32}}, buffer, cl_uint(size / 16), sum);
+  check(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, size - 16, 16, last.data(), 0, nullptr,
+                            nullptr));
+  EXPECT_EQ(last, (std::vector{34, 260, 6, 8}));
+  EXPECT_EQ(sum[0], 294);
+}
+
 TEST(ImageTransfers, CopiesCrossImageTypesAndUnalignedBuffers) {
   cl_image_format format{CL_RG, CL_UNSIGNED_INT8};
   auto makeImage = [&](cl_image_desc description) {
