@@ -13,16 +13,16 @@ function(clast_add_kernels target)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source STEM LAST_ONLY stem)
     string(MAKE_C_IDENTIFIER "${stem}_spv" symbol)
-    set(words "${folder}/${stem}.spvinc")
+    set(words "${folder}/${symbol}.inc")
     get_target_property(known ${target} SOURCES)
     if(words IN_LIST known)
-      message(FATAL_ERROR "${target} has two kernel files named ${stem}")
+      message(FATAL_ERROR "${target} has two kernel files that would define ${symbol}")
     endif()
     file(CONFIGURE OUTPUT "${folder}/${stem}.spv.h" @ONLY CONTENT [[
 #pragma once
 #include <stdint.h>
 static const uint32_t @symbol@[] =
-#include "@stem@.spvinc"
+#include "@symbol@.inc"
     ;
 ]])
     add_custom_command(OUTPUT "${words}"

@@ -2,6 +2,7 @@
 #include "cli/devices.h"
 #include "command/compile.h"
 #include "compiler/job.h"
+#include "support/text.h"
 
 #include <csignal>
 #include <cstdio>
@@ -18,6 +19,10 @@ Result<Options> lookUpDevice(const std::string &selector) {
   return optionsFor(*CLAST_TRY(openDevice(selector)).device);
 }
 
+bool isPlainWord(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == word.npos;
+}
+
 Result<void> dispatch(const std::string &program, Words words, Console &console) {
   if (program.starts_with("clspv-reflection"))
     return clspvReflectionCommand(words, console);
@@ -32,6 +37,9 @@ Result<void> dispatch(const std::string &program, Words words, Console &console)
     return devicesCommand(words.subspan(1), console);
   if (name == "reflect")
     return reflectCommand(words.subspan(1), console);
+  if (std::error_code error; isPlainWord(name) && !std::filesystem::exists(name, error))
+    return Error{inQuotes(name) + " is neither a file nor a command (run, reflect, devices); " +
+                 "'clast --help' shows the usage"};
   return compileCommand(words, {command::Dialect::Clast, lookUpDevice}, console);
 }
 

@@ -70,6 +70,7 @@ Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
   defaults.interface.enablePrintf = false;
   if (asked.device.empty()) {
     defaults.target = Target::Vulkan1_0;
+    defaults.device.maxUniformBufferSize = 65536;
     // clspv never declares these capabilities, and clvk refuses them.
     if (asked.job.options.targetsVulkan())
       defaults.spirv.extensions = {"-SPV_KHR_8bit_storage", "-SPV_KHR_16bit_storage"};

@@ -2,6 +2,7 @@
 
 #include "clast/compiler.h"
 #include "support/files.h"
+#include "support/limits.h"
 #include "support/text.h"
 #include "support/try.h"
 #include "target/help.h"
@@ -68,6 +69,10 @@ int Console::finish(const Result<void> &outcome) const {
   return EXIT_FAILURE;
 }
 
+Result<std::string> readInput(const std::string &path) {
+  return readFile(path, limits::sourceBytes);
+}
+
 Result<std::vector<std::string>> expandResponseFiles(Words words) {
   std::vector<std::string> expanded;
   for (const std::string &word : words) {
@@ -75,7 +80,7 @@ Result<std::vector<std::string>> expandResponseFiles(Words words) {
       expanded.push_back(word);
       continue;
     }
-    std::string text = CLAST_TRY(decodeText(CLAST_TRY(readFile(word.substr(1)))));
+    std::string text = CLAST_TRY(decodeText(CLAST_TRY(readInput(word.substr(1)))));
     for (std::string &inner : CLAST_TRY(target::splitWords(text)))
       expanded.push_back(std::move(inner));
   }

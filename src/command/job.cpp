@@ -4,6 +4,7 @@
 #include "reflection/instructions.h"
 #include "spirv/parser.h"
 #include "support/files.h"
+#include "support/limits.h"
 #include "support/text.h"
 #include "support/try.h"
 
@@ -11,6 +12,9 @@
 
 namespace clast::command {
 namespace {
+
+/// Program-scope data takes two digits a byte.
+constexpr size_t maxModuleBytes = 4 * limits::moduleData;
 
 Result<std::string> escapeForMake(const std::string &path) {
   if (path.find_first_of("\r\n") != std::string::npos)
@@ -105,7 +109,7 @@ Result<void> checkFitsClspvReflection(const Reflection &reflection) {
 
 Result<CompileResult> compileInputs(Job &job, const Console &console) {
   if (!job.samplerMap.empty()) {
-    auto samplers = parseSamplerMap(CLAST_TRY(readFile(job.samplerMap)), job.samplerMap);
+    auto samplers = parseSamplerMap(CLAST_TRY(readInput(job.samplerMap)), job.samplerMap);
     if (!samplers) {
       console.report({samplers.error()});
       return alreadyReported;
@@ -114,7 +118,7 @@ Result<CompileResult> compileInputs(Job &job, const Console &console) {
   }
   CompileRequest request{.options = job.options};
   for (const std::string &input : job.inputs)
-    request.sources.push_back({input == "-" ? "stdin.cl" : input, CLAST_TRY(readFile(input))});
+    request.sources.push_back({input == "-" ? "stdin.cl" : input, CLAST_TRY(readInput(input))});
   CompileResult result = compile(request);
   console.report(result.diagnostics);
   Console::log(result.report);
@@ -134,7 +138,7 @@ Result<void> runJob(Job job, const Console &console) {
 }
 
 Result<std::vector<uint32_t>> readModule(const std::string &path) {
-  Result<spirv::Words> words = spirv::wordsFromBytes(CLAST_TRY(readFile(path)));
+  Result<spirv::Words> words = spirv::wordsFromBytes(CLAST_TRY(readFile(path, maxModuleBytes)));
   if (!words)
     return Error{path + ": " + words.error().message};
   return words;

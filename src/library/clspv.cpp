@@ -6,7 +6,6 @@
 #include "library/c_strings.h"
 #include "reflection/descriptor_map.h"
 #include "reflection/names.h"
-#include "support/files.h"
 #include "support/text.h"
 #include "support/try.h"
 #include "target/samplers.h"
@@ -114,7 +113,7 @@ private:
     if (!isGiven && path.empty())
       return {};
     auto samplers = isGiven ? parseSamplerMap(*given, "sampler map")
-                            : parseSamplerMap(CLAST_TRY(readFile(path)), path);
+                            : parseSamplerMap(CLAST_TRY(command::readInput(path)), path);
     if (!samplers) {
       messages += formatDiagnostics({samplers.error()});
       return command::alreadyReported;

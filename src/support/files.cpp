@@ -17,7 +17,6 @@ namespace clast {
 namespace {
 
 /// Keeps a stream without end, such as /dev/zero, from taking all memory.
-constexpr size_t maxFileSize = size_t{1} << 32;
 constexpr size_t maxStreamSize = size_t{1} << 29;
 
 Error failure(std::string_view action, const std::string &path) {
@@ -91,6 +90,8 @@ public:
   Result<void> complete() {
     if (direct)
       return check(writeAll(file, output.contents));
+    // A network file system may report it only when the file is closed.
+    CLAST_TRY(check(close(dup(file)) == 0));
     std::string self = "/proc/self/fd/" + std::to_string(file);
     return check(!temporary.empty() || takeTemporaryName([&](const char *name) {
       return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
@@ -141,12 +142,12 @@ private:
 
 } // namespace
 
-Result<std::string> readFile(const std::string &path) {
+Result<std::string> readFile(const std::string &path, size_t maxSize) {
   Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (file < 0 || fstat(file, &status) != 0)
     return failure("read", path);
-  size_t limit = S_ISREG(status.st_mode) ? maxFileSize : maxStreamSize;
+  size_t limit = S_ISREG(status.st_mode) ? maxSize : std::min(maxSize, maxStreamSize);
   std::string bytes;
   size_t filled = 0;
   for (size_t expected = status.st_size; expected <= limit; expected = filled) {
@@ -161,8 +162,7 @@ Result<std::string> readFile(const std::string &path) {
     }
     filled += count < 0 ? 0 : count;
   }
-  errno = EFBIG;
-  return failure("read", path);
+  return Error{inQuotes(path) + " is larger than the limit of " + std::to_string(limit) + " bytes"};
 }
 
 Result<void> writeFiles(std::span<const OutputFile> files) {

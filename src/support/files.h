@@ -10,7 +10,7 @@
 namespace clast {
 
 /// The path `-` is standard input.
-Result<std::string> readFile(const std::string &path);
+Result<std::string> readFile(const std::string &path, size_t maxSize = size_t{1} << 32);
 
 struct OutputFile {
   /// `-` is standard output.

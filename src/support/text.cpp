@@ -91,10 +91,17 @@ std::string inQuotes(std::string_view text) { return "'" + std::string(text) + "
 std::string suggestion(std::string_view unknown, std::span<const std::string> known) {
   constexpr size_t longestName = 100;
   unknown = unknown.substr(0, longestName);
+  std::string_view letters =
+      unknown.substr(std::min(unknown.find_first_not_of('-'), unknown.size()));
+  // A letter or two is close to everything.
+  if (letters.size() < 3)
+    return "";
   const std::string *best = nullptr;
   size_t bestDistance = unknown.size() / 3 + 2;
   for (const std::string &candidate : known) {
-    if (size_t distance = editDistance(unknown, candidate); distance < bestDistance) {
+    bool lacksPrefix = candidate.ends_with('-' + std::string(letters));
+    if (size_t distance = lacksPrefix ? 1 : editDistance(unknown, candidate);
+        distance < bestDistance) {
       best = &candidate;
       bestDistance = distance;
     }
