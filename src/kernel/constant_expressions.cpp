@@ -23,6 +23,10 @@ Value *expand(IRBuilderBase &builder, Value *value) {
   if (!needsInstructions(value))
     return value;
   if (auto *expression = dyn_cast<ConstantExpr>(value)) {
+    // This is how Clang writes NULL.
+    if (expression->getOpcode() == Instruction::AddrSpaceCast &&
+        expression->getOperand(0)->isNullValue())
+      return Constant::getNullValue(value->getType());
     Instruction *instruction = expression->getAsInstruction();
     for (Use &operand : instruction->operands())
       operand = expand(builder, operand);

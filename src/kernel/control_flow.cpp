@@ -29,6 +29,16 @@ void branchForHandles(Function &function) {
   }
 }
 
+/// SPIR-V's phi names a predecessor once, and some readers forget that LLVM's names each edge.
+void joinRepeatedEdges(Function &function) {
+  for (BasicBlock &block : function) {
+    SmallDenseMap<BasicBlock *, unsigned> edges;
+    for (BasicBlock *successor : to_vector(successors(&block)))
+      if (++edges[successor] == 2 && isa<PHINode>(successor->front()))
+        SplitBlockPredecessors(successor, &block, "");
+  }
+}
+
 std::pair<spv::LoopControlMask, uint32_t> controlOf(const Loop &loop) {
   int count = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count").value_or(0);
   if (count == 1 || getBooleanLoopAttribute(&loop, "llvm.loop.unroll.disable"))
@@ -74,6 +84,7 @@ dialect::LoopControls orderControlFlow(Module &module) {
       continue;
     EliminateUnreachableBlocks(function);
     branchForHandles(function);
+    joinRepeatedEdges(function);
     findLoopControls(function, controls);
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
       if (block != &function.back())

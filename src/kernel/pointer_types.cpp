@@ -25,7 +25,10 @@ Type *inherentPointee(const Value &pointer) {
     return address->getResultElementType();
   if (const auto *parameter = dyn_cast<llvm::Argument>(&pointer))
     return parameter->getPointeeInMemoryValueType();
-  return isa<LoadInst, ExtractValueInst>(pointer) ? Type::getInt8Ty(pointer.getContext()) : nullptr;
+  // Intel's compiler has to_global and its kin only for bytes.
+  bool isBytes = isa<LoadInst, ExtractValueInst>(pointer) ||
+                 (isa<CallInst>(pointer) && changesAddressSpace(pointer));
+  return isBytes ? Type::getInt8Ty(pointer.getContext()) : nullptr;
 }
 
 /// The structure that a kernel's metadata names, as in `struct Particle*`.
@@ -49,7 +52,7 @@ bool isOnlyRead(const Value &pointer) {
   });
 }
 
-/// Languages without address spaces put everything in the one that SPIR has for private memory.
+/// Languages without address spaces put everything in the private or the generic one.
 /// Gives the real one of a variable or a kernel's parameter.
 std::optional<unsigned> spaceOfObject(const Value &pointer) {
   if (const auto *variable = dyn_cast<GlobalVariable>(&pointer))
@@ -85,9 +88,12 @@ public:
     for (const Value *pointer : pointers)
       seedDeclared(*pointer);
     propagate();
-    for (const Value *pointer : pointers)
-      seedFromUses(*pointer);
-    propagate();
+    // Optimizers address everything in bytes, so that says least.
+    for (bool countsByteOffsets : {false, true}) {
+      for (const Value *pointer : pointers)
+        seedFromUses(*pointer, countsByteOffsets);
+      propagate();
+    }
     // What is only passed on gets the type of an object that it may point to.
     for (const Value *pointer : pointers)
       if (Type *pointee = inherentPointee(*pointer))
@@ -141,13 +147,13 @@ private:
     assign(pointer, namedRecord(*parameter));
   }
 
-  /// Optimizers address everything in bytes, so that says nothing.
-  void seedFromUses(const Value &pointer) {
+  void seedFromUses(const Value &pointer, bool countsByteOffsets) {
     if (isa<Function>(pointer) || inherentPointee(pointer))
       return;
     for (const Use &use : pointer.uses())
       if (Type *pointee = pointeeRequiredBy(use);
-          pointee && !(pointee->isIntegerTy(8) && isa<GetElementPtrInst>(use.getUser())))
+          pointee &&
+          (countsByteOffsets || !pointee->isIntegerTy(8) || !isa<GetElementPtrInst>(use.getUser())))
         return assign(pointer, pointee);
   }
 
@@ -169,7 +175,8 @@ private:
   }
 
   unsigned spaceOf(const Value &pointer) const {
-    if (unsigned space = pointerTypeOf(pointer)->getPointerAddressSpace(); space != ir::Private)
+    unsigned space = pointerTypeOf(pointer)->getPointerAddressSpace();
+    if (space != ir::Private && space != ir::Generic)
       return space;
     const auto *address = dyn_cast<GetElementPtrInst>(&pointer);
     if (const TypedPointerType *base =
@@ -177,7 +184,7 @@ private:
       return base->getAddressSpace();
     if (isa<CallInst>(pointer) && changesAddressSpace(pointer))
       return ir::Private;
-    return spaceOfObject(pointer).value_or(result.defaultSpace);
+    return spaceOfObject(pointer).value_or(space == ir::Private ? result.defaultSpace : space);
   }
 
   std::vector<const Value *> pointers;

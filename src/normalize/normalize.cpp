@@ -4,6 +4,7 @@
 #include "dialect/kernel_arguments.h"
 #include "dialect/types.h"
 #include "normalize/passes.h"
+#include "transforms/regularize.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
@@ -26,6 +27,10 @@ void checkTarget(const Module &module, Diagnostics &diagnostics) {
 }
 
 void normalizeCalls(Function &function, Diagnostics &diagnostics) {
+  // Rust names the function that would unwind even where nothing can.
+  if (function.hasPersonalityFn() &&
+      none_of(function, [](const BasicBlock &block) { return block.isEHPad(); }))
+    function.setPersonalityFn(nullptr);
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallBase>(&instruction)) {
       if (call->isInlineAsm())
@@ -72,11 +77,13 @@ void verify(const Module &module, Diagnostics &diagnostics) {
 }
 
 void adoptConventions(Module &module, Diagnostics &diagnostics) {
-  dialect::setSpirTarget(module, module.getTargetTriple().isArch64Bit() ? 64 : 32);
+  adoptDataLayout(module, diagnostics);
   retypeHandles(module, diagnostics);
   if (diagnostics.hasErrors())
     return;
   passComponentsByValue(module);
+  expandRareIntrinsics(module);
+  transforms::splitPointerVectors(module, diagnostics);
   for (Function &function : module)
     if (ir::isKernel(function))
       dialect::completeArgumentMetadata(function);

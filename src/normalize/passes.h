@@ -8,6 +8,10 @@
 /// The larger steps of `adopt`.
 namespace clast::normalize {
 
+/// Sets Clang's triple and data layout. Where the module's own layout differs, addresses keep the
+/// offsets that it gave them, and a variable or a whole access of such a type is an error.
+void adoptDataLayout(llvm::Module &module, Diagnostics &diagnostics);
+
 /// Gives values the types that `recoverHandleTypes` finds, and renames built-ins to match.
 void retypeHandles(llvm::Module &module, Diagnostics &diagnostics);
 
@@ -18,6 +22,10 @@ void retypeHandles(llvm::Module &module, Diagnostics &diagnostics);
 ///
 /// Likewise for the `byval` component of `__spirv_VectorInsertDynamic`.
 void passComponentsByValue(llvm::Module &module);
+
+/// Expands the intrinsics that only other producers than Clast's front end make, and that no later
+/// pass needs to know: masked accesses, shuffles, fixed point, constrained floats and `llvm.spv.*`.
+void expandRareIntrinsics(llvm::Module &module);
 
 /// Turns calls of `__spirv_*` functions into instructions and OpenCL C's built-ins. Leaves those
 /// that OpenCL C lacks, and those whose arguments do not fit the instruction.

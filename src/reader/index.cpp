@@ -68,6 +68,7 @@ Index::Index(Words module) {
   if (!parsed)
     throw Refusal(parsed.error().message);
   checkVersion(module[1]);
+  generator = module[2] >> 16;
   require(module[4] == 0, "the header names an unknown instruction schema");
   // An unknown extension explains an unknown instruction, so it is reported first.
   for (const spirv::Instruction &instruction : *parsed)

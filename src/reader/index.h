@@ -72,6 +72,8 @@ public:
   std::optional<uint32_t> decoration(Id id, spv::Decoration kind) const;
   std::optional<Linkage> linkageOf(Id id) const;
 
+  /// The registered number of the tool that made the module.
+  uint32_t generator = 0;
   unsigned pointerBits = 0;
   std::vector<const Op *> entryPoints;
   std::vector<const Op *> executionModes;

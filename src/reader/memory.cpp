@@ -65,7 +65,12 @@ Value *copy(State &state, const Op &op) {
                                             state.module.getDataLayout().getTypeAllocSize(type));
   Words words = op.from(isSized ? 3 : 2);
   Access target = accessOf(state, op[0], type, words);
-  Access source = takeAccess(words, target);
+  Access source = target;
+  // LLVM's back end gives only the target's alignment, though one operand speaks for both.
+  if (constexpr uint32_t llvmBackEnd = 43; state.index.generator == llvmBackEnd)
+    source.alignment =
+        std::min(source.alignment, alignmentOf(state, op[1], sizedPointee(state, op[1])));
+  source = takeAccess(words, source);
   return state.builder.CreateMemCpy(state.pointer(op[0]), target.alignment, state.pointer(op[1]),
                                     source.alignment, size, target.isVolatile || source.isVolatile);
 }

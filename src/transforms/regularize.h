@@ -21,4 +21,7 @@ namespace clast::transforms {
 /// intrinsics only smin, smax, umin, umax and abs, and ctpop and bitreverse of 32 bits.
 void regularize(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
+/// The part of that which must come before memory is lowered, for IR that has been vectorized.
+void splitPointerVectors(llvm::Module &module, Diagnostics &diagnostics);
+
 } // namespace clast::transforms

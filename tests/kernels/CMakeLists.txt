@@ -4,10 +4,13 @@
 find_program(PIGLIT_PROGRAM_TESTER cl-program-tester
   PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/piglit/bin /usr/lib/piglit/bin REQUIRED)
 
-set(modes default O0 physical)
+set(modes default O0 physical spirv)
 set(default_environment)
 set(O0_environment CLAST_OPTIONS=-O0)
 set(physical_environment CLAST_OPTIONS=-physical-storage-buffers)
+# By way of Kernel-flavour SPIR-V and clCreateProgramWithIL.
+set(spirv_environment LD_PRELOAD=$<TARGET_FILE:clast_through_spirv>
+  "CLAST_TEST_TRANSLATOR=$<TARGET_FILE:clast> --target=opencl -arch=spir64 --validate")
 if(CLAST_SWIFTSHADER)
   list(APPEND modes minimal)
   set(minimal_environment ${CLAST_MINIMAL_DEVICE})

@@ -1,3 +1,4 @@
+#include "transforms/regularize.h"
 #include "transforms/regularize/passes.h"
 #include "transforms/regularize/splitter.h"
 
@@ -11,37 +12,59 @@ namespace {
 bool treatsLanesAlike(Instruction &instruction) {
   if (!instruction.getType()->isVectorTy())
     return false;
-  if (isa<IntrinsicInst>(instruction))
-    return !instruction.mayReadOrWriteMemory() &&
-           Intrinsic::getBaseName(cast<IntrinsicInst>(instruction).getIntrinsicID()).count('.') ==
-               1;
-  return isa<UnaryOperator, BinaryOperator, CmpInst, SelectInst, GetElementPtrInst, CastInst>(
-      instruction);
+  // The others are in families, such as `llvm.vector.*` and `llvm.masked.*`.
+  if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
+    return isa<SaturatingInst>(call) ||
+           (!call->mayReadOrWriteMemory() &&
+            Intrinsic::getBaseName(call->getIntrinsicID()).count('.') == 1);
+  return isa<UnaryOperator, BinaryOperator, CmpInst, SelectInst, GetElementPtrInst, CastInst,
+             FreezeInst>(instruction);
 }
 
 class VectorSplitter final : public Splitter {
 public:
-  VectorSplitter(Module &module, const Legality &legality, Diagnostics &diagnostics)
-      : Splitter(module, diagnostics), legality(legality) {}
+  VectorSplitter(Module &module, function_ref<bool(Type *)> isSplit, Diagnostics &diagnostics)
+      : Splitter(module, diagnostics), isSplit(isSplit) {}
 
 private:
   Shape shapeOf(Type *type) const override {
-    return legality.lacksVector(type) ? Shape{type->getScalarType(), laneCount(type)} : Shape{};
+    return isSplit(type) ? Shape{type->getScalarType(), laneCount(type)} : Shape{};
   }
 
   Constant *partOfConstant(Constant *constant, unsigned index) const override {
-    return constant->getAggregateElement(index);
+    return ConstantExpr::getExtractElement(
+        constant, ConstantInt::get(Type::getInt32Ty(constant->getContext()), index));
   }
 
   Values rewriteOperation(Instruction &instruction) override {
+    if (isa<LoadInst, StoreInst>(instruction))
+      return accessLanes(instruction);
     Values lanes = rewriteLanes(instruction);
-    if (lanes.empty() || legality.lacksVector(instruction.getType()))
+    if (lanes.empty() || isSplit(instruction.getType()))
       return lanes;
     return {combineLanes(builder, instruction.getType(), lanes)};
   }
 
+  Values accessLanes(Instruction &access) {
+    Type *type = getLoadStoreType(&access);
+    if (!type->isPtrOrPtrVectorTy() || access.isAtomic())
+      return {};
+    Type *lane = type->getScalarType();
+    Align alignment = commonAlignment(getLoadStoreAlignment(&access),
+                                      access.getDataLayout().getTypeAllocSize(lane));
+    Values lanes = isa<StoreInst>(access) ? partsOf(access.getOperand(0)) : Values(laneCount(type));
+    for (auto [index, value] : enumerate(lanes)) {
+      Value *pointer = builder.CreateConstGEP1_32(lane, getLoadStorePointerOperand(&access), index);
+      if (value)
+        builder.CreateAlignedStore(value, pointer, alignment, access.isVolatile());
+      else
+        value = builder.CreateAlignedLoad(lane, pointer, alignment, access.isVolatile());
+    }
+    return lanes;
+  }
+
   Values lanesOf(Value *value) {
-    return legality.lacksVector(value->getType()) ? partsOf(value) : extractLanes(builder, value);
+    return isSplit(value->getType()) ? partsOf(value) : extractLanes(builder, value);
   }
 
   Values rewriteLanes(Instruction &instruction) {
@@ -99,13 +122,20 @@ private:
     return lanes;
   }
 
-  const Legality &legality;
+  function_ref<bool(Type *)> isSplit;
 };
 
 } // namespace
 
 void splitVectors(Module &module, const Legality &legality, Diagnostics &diagnostics) {
-  VectorSplitter(module, legality, diagnostics).run();
+  VectorSplitter(module, [&](Type *type) { return legality.lacksVector(type); }, diagnostics).run();
+}
+
+void splitPointerVectors(Module &module, Diagnostics &diagnostics) {
+  auto holdsPointers = [](Type *type) {
+    return isa<FixedVectorType>(type) && type->isPtrOrPtrVectorTy();
+  };
+  VectorSplitter(module, holdsPointers, diagnostics).run();
 }
 
 } // namespace clast::transforms

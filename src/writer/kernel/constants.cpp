@@ -36,8 +36,6 @@ Id KernelWriter::writeVariable(const GlobalVariable &variable) {
   std::string name = "'" + llvm::demangle(variable.getName()) + "'";
   if (variable.getName().starts_with("__spirv_BuiltIn"))
     report("the built-in variable " + name + " is not supported");
-  if (storage == spv::StorageClassGeneric)
-    report("the variable " + name + " is in the generic address space");
   if (!unfinishedVariables.insert(&variable).second) {
     report("the initial value of " + name +
            " leads to its own address, which SPIR-V cannot express");
