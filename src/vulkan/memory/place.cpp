@@ -73,7 +73,7 @@ Type *Place::elementFor(Type *type) const {
 
 Type *Place::pieceFor(Type *type, Type *element) const {
   uint64_t grain = MinAlign(alignment.value(), bytesOf(type));
-  return type == element || grain >= bytesOf(element) ? element : builder.getIntNTy(grain * 8);
+  return grain >= bytesOf(element) ? element : builder.getIntNTy(grain * 8);
 }
 
 Place::Slot Place::locate(Type *element, uint64_t byte) {
