@@ -7,7 +7,7 @@
 #include "vulkan/check_legal.h"
 #include "vulkan/constructors/constructors.h"
 #include "vulkan/control_flow/structure.h"
-#include "vulkan/hide_zeros.h"
+#include "vulkan/disguise_operands.h"
 #include "vulkan/images/images.h"
 #include "vulkan/memory/lower_memory.h"
 #include "vulkan/memory/simple_accesses.h"
@@ -55,7 +55,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("module-buffers", [&] { addressModuleBuffers(module, interface); });
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
-  stages.run("hide-zeros", [&] { hideZeros(module, options); });
+  stages.run("disguise", [&] { disguiseOperands(module, options); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
   stages.run("check", [&] { checkLegal(module, options, diagnostics); });

@@ -34,9 +34,9 @@ void VulkanWriter::requireNarrowStorage(Type *element) {
     declare(spv::CapabilityStorageBuffer16BitAccess, "SPV_KHR_16bit_storage", spirvVersion(1, 3));
 }
 
+/// Each variable needs a type of its own: NVIDIA's driver applies a variable's `NonWritable` to all
+/// that share its type.
 Id VulkanWriter::blockType(ArrayType *array, bool isWordBlock) {
-  if (Id known = bufferBlocks.lookup(array))
-    return known;
   Type *element = array->getElementType();
   uint32_t stride = element->getPrimitiveSizeInBits() / 8;
   uint32_t length = array->getNumElements();
@@ -52,7 +52,7 @@ Id VulkanWriter::blockType(ArrayType *array, bool isWordBlock) {
   builder.decorate(block, spv::DecorationBlock);
   for (uint32_t member = 0; member < members.size(); ++member)
     builder.decorateMember(block, member, spv::DecorationOffset, {member * stride});
-  return bufferBlocks[array] = block;
+  return block;
 }
 
 /// The host counts elements of the argument's declared type, and the array may have another.

@@ -65,7 +65,6 @@ private:
   const Reflection &reflection;
   std::map<uint32_t, Id> specConstants;
   std::map<spv::BuiltIn, Id> builtIns;
-  llvm::DenseMap<llvm::Type *, Id> bufferBlocks;
   llvm::DenseMap<llvm::Type *, Id> coherentPointers;
   /// For each function, the variables in it that its entry point must list.
   llvm::DenseMap<const llvm::Function *, llvm::SmallSetVector<Id, 8>> listedVariables;

@@ -1,12 +1,14 @@
-#include "vulkan/hide_zeros.h"
+#include "vulkan/disguise_operands.h"
 
 #include "ir/primitives.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace clast::vulkan {
 namespace {
@@ -36,44 +38,51 @@ Value *emitUnknownZero(IRBuilderBase &builder) {
       one);
 }
 
-Value *emitDisguised(IRBuilderBase &builder, Value *constant, Value *zero) {
-  Type *type = constant->getType();
+Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero) {
+  Type *type = value->getType();
   Value *mask = builder.CreateZExtOrTrunc(zero, builder.getIntNTy(type->getScalarSizeInBits()));
   if (auto *vector = dyn_cast<FixedVectorType>(type))
     mask = builder.CreateVectorSplat(vector->getNumElements(), mask);
   return builder.CreateBitCast(
-      builder.CreateOr(mask, builder.CreateBitCast(constant, mask->getType())), type);
+      builder.CreateOr(mask, builder.CreateBitCast(value, mask->getType())), type);
 }
 
-void hideZerosIn(Function &function) {
-  IRBuilder<> builder(&function.getEntryBlock(),
-                      function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+bool reachesComparison(const User *user, unsigned steps) {
+  return isa<ICmpInst>(user) ||
+         (steps != 0 && (isa<CastInst>(user) || match(user, m_BinOp(m_Value(), m_Constant()))) &&
+          any_of(user->users(),
+                 [&](const User *next) { return reachesComparison(next, steps - 1); }));
+}
+
+/// As in `(ulong)a * b > UINT_MAX`, or `(ulong)a * b >> 32 != 0`.
+bool mayTestForOverflow(const Use &operand) {
+  return match(operand.get(), m_Mul(m_ZExt(m_Value()), m_ZExt(m_Value()))) &&
+         !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
+}
+
+void disguiseIn(Function &function, bool keepsSpecialFloats) {
+  IRBuilder<> builder(function.getContext());
   Value *zero = nullptr;
-  DenseMap<Value *, Value *> disguises;
   for (Instruction &instruction : instructions(function)) {
-    if (!isFloatArithmetic(instruction))
-      continue;
+    bool guardsZeros = keepsSpecialFloats && isFloatArithmetic(instruction);
     for (Use &operand : instruction.operands()) {
-      if (!hasZero(operand))
+      if (guardsZeros ? !hasZero(operand) : !mayTestForOverflow(operand))
         continue;
-      if (!zero)
+      if (!zero) {
+        builder.SetInsertPoint(function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
         zero = emitUnknownZero(builder);
-      Value *&disguise = disguises[operand];
-      if (!disguise)
-        disguise = emitDisguised(builder, operand, zero);
-      operand = disguise;
+      }
+      builder.SetInsertPoint(&instruction);
+      operand = emitDisguised(builder, operand, zero);
     }
   }
 }
 
 } // namespace
 
-void hideZeros(Module &module, const Options &options) {
-  if (options.math.finiteMathOnly && options.math.noSignedZeros)
-    return;
+void disguiseOperands(Module &module, const Options &options) {
   for (Function &function : module)
-    if (!function.isDeclaration())
-      hideZerosIn(function);
+    disguiseIn(function, !options.math.finiteMathOnly || !options.math.noSignedZeros);
 }
 
 } // namespace clast::vulkan
