@@ -1,10 +1,10 @@
 #include "transforms/optimize.h"
 
 #include "support/limits.h"
-#include "transforms/pass_runner.h"
+#include "transforms/unroll_loops.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
@@ -12,7 +12,6 @@
 #include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
-#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -20,53 +19,11 @@ using namespace llvm;
 namespace clast::transforms {
 namespace {
 
-bool hasPrivateMemory(const Function &function) {
-  return any_of(function.getEntryBlock(), IsaPred<AllocaInst>);
-}
-
-/// The most instructions that unrolling may make of a loop. LLVM bounds it, unless a pragma gives
-/// a count.
-uint64_t unrolledSize(const Loop &loop, const LoopInfo &loops, ScalarEvolution &evolution) {
-  constexpr uint64_t boundOfLlvm = 16 << 10;
-  uint64_t size = 0;
-  for (const BasicBlock *block : loop.blocks())
-    if (loops.getLoopFor(block) == &loop)
-      size += block->size();
-  for (const Loop *inner : loop)
-    size = SaturatingAdd(size, unrolledSize(*inner, loops, evolution));
-  if (std::optional<int> count = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count"))
-    return SaturatingMultiply<uint64_t>(size, std::max(*count, 1));
-  uint64_t whole =
-      SaturatingMultiply<uint64_t>(size, evolution.getSmallConstantMaxTripCount(&loop));
-  return std::max(size, std::min(whole, boundOfLlvm));
-}
-
-/// Unrolling is only ever a hint, so past the limit it is left out and not refused.
-bool mayUnroll(Function &function, PassRunner &runner, uint64_t budget) {
-  if (!hasPrivateMemory(function) || function.size() == 1)
-    return false;
-  LoopInfo &loops = runner.analysis<LoopAnalysis>(function);
-  uint64_t size = 0;
-  for (const Loop *loop : loops)
-    size = SaturatingAdd(
-        size, unrolledSize(*loop, loops, runner.analysis<ScalarEvolutionAnalysis>(function)));
-  return size != 0 && size <= budget;
-}
-
-void unrollLoops(Function &function, PassRunner &runner, uint64_t &budget) {
-  // Unrolling an outer loop can make the trip counts of the inner ones constant.
-  constexpr int rounds = 3;
-  LoopUnrollOptions unrolling;
-  unrolling.setPartial(false).setPeeling(false).setRuntime(false).setUpperBound(true);
-  for (int round = 0; round < rounds && mayUnroll(function, runner, budget); ++round) {
-    unsigned before = function.getInstructionCount();
-    runner.run(function, LoopUnrollPass(unrolling));
-    unsigned after = function.getInstructionCount();
-    runner.simplify(function);
-    budget -= std::min<uint64_t>(budget, after - std::min(before, after));
-    if (after == before)
-      break;
-  }
+/// Time goes into loops, and in a small function the costly passes take little of it.
+bool deservesScalarPasses(Function &function, PassRunner &runner) {
+  constexpr unsigned largest = 1000;
+  return function.size() > 1 && function.getInstructionCount() <= largest &&
+         !runner.analysis<LoopAnalysis>(function).empty();
 }
 
 void runScalarPasses(Function &function, PassRunner &runner) {
@@ -87,23 +44,45 @@ void foldConstantExpressions(Function &function) {
         operand = ConstantFoldConstant(cast<Constant>(operand), function.getDataLayout());
 }
 
+/// NVIDIA's compiler gets some 8- and 16-bit values wrong, and no GPU gains from them. Most are
+/// only C's conversions to a narrow type and back.
+void keepNarrowedValuesWide(Function &function) {
+  for (Instruction &extension : instructions(function)) {
+    auto *narrowed =
+        isa<ZExtInst, SExtInst>(extension) ? dyn_cast<TruncInst>(extension.getOperand(0)) : nullptr;
+    unsigned bits = narrowed ? narrowed->getType()->getScalarSizeInBits() : 0;
+    if (bits != 8 && bits != 16)
+      continue;
+    IRBuilder<> builder(&extension);
+    Value *wide = builder.CreateZExtOrTrunc(narrowed->getOperand(0), extension.getType());
+    unsigned excess = wide->getType()->getScalarSizeInBits() - bits;
+    extension.replaceAllUsesWith(isa<ZExtInst>(extension)
+                                     ? builder.CreateAnd(wide, maxUIntN(bits))
+                                     : builder.CreateAShr(builder.CreateShl(wide, excess), excess));
+  }
+}
+
 } // namespace
 
 void optimize(Module &module, const Options &options) {
   Optimization level = options.optimization;
-  if (level == Optimization::O0)
+  if (level != Optimization::O2 && level != Optimization::O3)
     return;
   uint64_t growthBudget = limits::instructions / 3;
   PassRunner runner(module);
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
-    if (level == Optimization::O2 || level == Optimization::O3)
-      unrollLoops(function, runner, growthBudget);
-    if (level == Optimization::O3)
+    unrollArrayLoops(function, runner, growthBudget);
+    if (level == Optimization::O3 || deservesScalarPasses(function, runner)) {
       runScalarPasses(function, runner);
+      if (options.targetsVulkan())
+        unrollLoadingLoops(function, runner);
+    }
     runner.forget(function);
   }
+  if (options.targetsVulkan())
+    hintUnrolling(module, runner);
 }
 
 void cleanUp(Module &module) {
@@ -114,6 +93,7 @@ void cleanUp(Module &module) {
     runner.removeRedundancy(function);
     runner.forget(function);
     foldConstantExpressions(function);
+    keepNarrowedValuesWide(function);
     for (BasicBlock &block : reverse(function))
       for (Instruction &instruction : make_early_inc_range(reverse(block)))
         if (isInstructionTriviallyDead(&instruction))
