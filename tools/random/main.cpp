@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <sys/mman.h>
@@ -26,6 +27,7 @@ Tests an OpenCL driver with random kernels, against an interpreter.
   --count=N        How many seeds to run (100)
   --jobs=N         How many processes share the work (1)
   --size=N         About how many statements a kernel has (16)
+  --seconds=N      How long to reduce (600)
   --modes=A,B      The modes that the seeds take in turn (for Clast, all)
   --device=TEXT    Part of the platform's or device's name (Clast)
   --options=TEXT   More options for every build
@@ -39,6 +41,7 @@ struct Settings {
   uint64_t count = 100;
   uint64_t jobs = 1;
   uint64_t size = 16;
+  uint64_t seconds = 600;
   std::string modeNames;
   std::string device = "Clast";
   std::string options;
@@ -49,7 +52,8 @@ Result<void> applyOption(Settings &settings, std::string_view word) {
   const std::pair<std::string_view, uint64_t *> numbers[] = {{"--seed=", &settings.seed},
                                                              {"--count=", &settings.count},
                                                              {"--jobs=", &settings.jobs},
-                                                             {"--size=", &settings.size}};
+                                                             {"--size=", &settings.size},
+                                                             {"--seconds=", &settings.seconds}};
   const std::pair<std::string_view, std::string *> texts[] = {{"--modes=", &settings.modeNames},
                                                               {"--device=", &settings.device},
                                                               {"--options=", &settings.options},
@@ -92,7 +96,8 @@ public:
     struct Progress {
       std::atomic<uint64_t> taken, agreed;
     };
-    void *page = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void *page =
+        mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (page == MAP_FAILED)
       return Error{"out of memory"};
     Progress &progress = *new (page) Progress();
@@ -106,8 +111,9 @@ public:
       }
     while (wait(nullptr) > 0) {
     }
-    std::string summary = std::to_string(progress.agreed) + " of " + std::to_string(settings.count) +
-                          " kernels agree with the reference on " + device.name;
+    std::string summary = std::to_string(progress.agreed) + " of " +
+                          std::to_string(settings.count) + " kernels agree with the reference on " +
+                          device.name;
     if (progress.agreed != settings.count)
       return Error{"only " + summary};
     std::puts(summary.c_str());
@@ -122,7 +128,10 @@ public:
       std::optional<Failure> failure = checker.check(program, expectationOf(program), mode);
       if (!failure)
         return Error{"this kernel does not fail"};
+      auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(settings.seconds);
       program = reduce(program, [&](const Program &smaller, const Expectation &expected) {
+        if (std::chrono::steady_clock::now() > deadline)
+          return false;
         std::optional<Failure> other = checker.check(smaller, expected, mode);
         bool isSame = other && other->kind == failure->kind;
         if (isSame)
