@@ -20,6 +20,8 @@ struct FloatFeatures {
   bool preserveDenormalsMode = false;
   bool preserveSpecialsMode = true;
   bool roundToNearestMode = false;
+  /// GLSL's Exp2 is within 2 ulp, so the exponentials are built on it and not on a polynomial.
+  bool accurateExp2 = false;
 };
 
 /// The classes of Vulkan's subgroup operations that a device has.

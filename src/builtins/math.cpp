@@ -119,6 +119,10 @@ Value *lowerFusesFma(Call &call) {
   return call.getInt1(call.floatFeatures(call[0]->getType()).fusedFma);
 }
 
+Value *lowerHasAccurateExp2(Call &call) {
+  return call.getInt1(call.floatFeatures(call[0]->getType()).accurateExp2);
+}
+
 Value *lowerKeepsDenormals(Call &call) {
   return call.getInt1(call.keepsDenormals(call[0]->getType()));
 }
@@ -201,6 +205,7 @@ constexpr Builtin table[] = {
     {"native_*", "F|F", lowerNative},
     {"half_*", "F|F", lowerHalfPrecision},
     {"__clast_fuses_fma", "F", lowerFusesFma},
+    {"__clast_has_accurate_exp2", "F", lowerHasAccurateExp2},
     {"__clast_keeps_denormals", "F", lowerKeepsDenormals},
     {"__clast_close_fma", "FFF", lowerCloseFma},
 };

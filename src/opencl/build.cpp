@@ -43,6 +43,9 @@ struct Job {
 Result<Options> optionsFor(const Device &device, const Job &job, const std::string &text) {
   Options defaults = device.compilerOptions();
   Options options = CLAST_TRY(parseOptions(text, defaults));
+  if (defaults.interface.physicalStorageBuffers)
+    options.interface.physicalStorageBuffers &=
+        options.arch == Arch::Spir64 && options.device.int64;
   if (!options.targetsVulkan() || options.target > defaults.target)
     return Error{"the device cannot run this --target"};
   if (options.interface.physicalStorageBuffers && !device.adapter().hasDeviceAddresses())

@@ -111,14 +111,18 @@ bool findQueueFamily(const InstanceFunctions &vk, Adapter &adapter) {
   vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
   vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
-  for (uint32_t index = 0; index < count; ++index) {
-    if (families[index].queueFlags & VK_QUEUE_COMPUTE_BIT) {
-      adapter.queueFamily = index;
-      adapter.timestampBits = families[index].timestampValidBits;
-      return true;
-    }
-  }
-  return false;
+  // On NVIDIA, kernels that lean on the cache run a sixth faster on a queue without graphics.
+  auto merit = [](const VkQueueFamilyProperties &family) {
+    return std::tuple((family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0,
+                      family.timestampValidBits != 0,
+                      (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0);
+  };
+  auto best = std::ranges::max_element(families, {}, merit);
+  if (best == families.end() || !(best->queueFlags & VK_QUEUE_COMPUTE_BIT))
+    return false;
+  adapter.queueFamily = best - families.begin();
+  adapter.timestampBits = best->timestampValidBits;
+  return true;
 }
 
 bool canCalibrate(const InstanceFunctions &vk, const Adapter &adapter) {

@@ -66,6 +66,7 @@ struct Adapter {
 
   const VkPhysicalDeviceLimits &limits() const { return properties.limits; }
   bool isCpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
+  bool isNvidia() const { return properties.vendorID == 0x10de; }
   bool hasDeviceAddresses() const { return vulkanFeatures.deviceAddress.bufferDeviceAddress; }
   /// "discrete GPU", "CPU" and so on.
   const char *kind() const;

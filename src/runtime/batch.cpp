@@ -7,6 +7,8 @@ namespace {
 
 /// A pool has this many sets, and this many descriptors of each type.
 constexpr uint32_t poolCapacity = 1024;
+/// Waking from sleep takes 30 to 100 microseconds, which matters only to a wait shorter than this.
+constexpr uint64_t pollingTime = 10'000'000;
 
 bool resetsQueriesOnHost(const Device &device) {
   return device.adapter().vulkanFeatures.hostQueryReset.hostQueryReset;
@@ -64,6 +66,10 @@ Status Batch::submit(VkQueue queue) {
 
 Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
   VkFence handle = fence;
+  if (nanoseconds == UINT64_MAX && !device.adapter().isCpu())
+    for (uint64_t start = hostTime(); hostTime() - start < pollingTime;)
+      if (CLAST_TRY(wait(0)))
+        return true;
   VkResult result = nanoseconds == 0
                         ? device.vk().GetFenceStatus(device.handle(), handle)
                         : device.vk().WaitForFences(device.handle(), 1, &handle, true, nanoseconds);

@@ -128,6 +128,8 @@ spirv::Words floatProbeShader(unsigned bits, const FloatFeatures &modes) {
   compute(SlotProduct, spv::OpFMul, {a, b});
   compute(SlotQuotient, spv::OpFDiv, {a, b});
   compute(SlotRoot, spv::OpExtInst, {glsl, GLSLstd450Sqrt, a});
+  if (bits == 32)
+    compute(SlotPower, spv::OpExtInst, {glsl, GLSLstd450Exp2, shader.load(SlotExponent)});
   return shader.finish();
 }
 

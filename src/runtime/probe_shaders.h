@@ -8,11 +8,13 @@ namespace clast::runtime {
 
 constexpr uint32_t probeGroupSize = 64;
 
-/// The buffer holds a record of these floats for each work-item. The first three are inputs.
+/// The buffer holds a record of these floats for each work-item. The first four are inputs.
 enum FloatProbeSlot {
   SlotA,
   SlotB,
   SlotC,
+  SlotExponent,
+  SlotPower,
   SlotFma,
   SlotProduct,
   SlotQuotient,
@@ -20,7 +22,8 @@ enum FloatProbeSlot {
   SlotCount
 };
 
-/// Computes fma(a, b, c), a * b, a / b and sqrt(a) under the execution modes that kernels get.
+/// Computes fma(a, b, c), a * b, a / b, sqrt(a) and, for floats, exp2(exponent), under the
+/// execution modes that kernels get.
 spirv::Words floatProbeShader(unsigned bits, const FloatFeatures &modes);
 
 /// Each work-item has two words: it loops as often as the first says, and stores there how often

@@ -14,7 +14,7 @@ namespace clast::runtime {
 namespace {
 
 /// Part of the cache key; it changes whenever a probe does.
-constexpr const char *probeVersion = "probes 2\n";
+constexpr const char *probeVersion = "probes 3\n";
 constexpr uint32_t sampleCount = 16384;
 constexpr uint32_t loopIterations = 70'000;
 
@@ -71,6 +71,8 @@ template <class Bits> std::vector<Bits> floatSamples() {
     int exponent = index < sampleCount / 2 ? 5 : int(random() % (2 * F::bias)) - F::bias + 1;
     record[SlotA] = F::make(exponent, random());
     record[SlotB] = F::make(std::min(exponent + int(random() % 3), F::bias), random());
+    double fraction = double(random()) * 0x1p-63 - 1;
+    record[SlotExponent] = F::encode(fraction * (index < sampleCount / 2 ? 1 : F::bias - 1));
     record[SlotC] = F::encode(-F::decode(record[SlotA]) * F::decode(record[SlotB]));
   }
   data[SlotA] = F::smallestNormal;
@@ -105,6 +107,7 @@ template <class Bits> Status probeFloats(Device &device, FloatFeatures &features
   features.keepsDenormals = data[SlotProduct] == F::smallestNormal / 4 &&
                             data[SlotCount + SlotProduct] == F::smallestNormal;
   features.fusedFma = features.exactDivide = features.exactSqrt = true;
+  features.accurateExp2 = F::width == 32;
   for (uint32_t index = 2; index < sampleCount; ++index) {
     const Bits *record = &data[index * SlotCount];
     double a = F::decode(record[SlotA]);
@@ -112,6 +115,9 @@ template <class Bits> Status probeFloats(Device &device, FloatFeatures &features
     if (index < sampleCount / 2)
       features.fusedFma &= record[SlotFma] == F::encode(std::fma(a, b, F::decode(record[SlotC])));
     features.exactDivide &= record[SlotQuotient] == F::encode(a / b);
+    double power = std::exp2(F::decode(record[SlotExponent]));
+    features.accurateExp2 &= std::abs(F::decode(record[SlotPower]) - power) <=
+                             std::ldexp(2, std::ilogb(power) - F::fractionBits);
     features.exactSqrt &= record[SlotRoot] == F::encode(std::sqrt(a));
   }
   return {};
@@ -160,6 +166,8 @@ Outcome<ProbeResults> probe(Device &device) {
   results.features.half = found.half;
   results.features.single = found.single;
   results.features.doublePrecision = found.doublePrecision;
+  // NVIDIA's own is exact, but takes twice as long as the library's.
+  results.features.doublePrecision.exactSqrt &= !device.adapter().isNvidia();
   return results;
 }
 

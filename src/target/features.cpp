@@ -16,6 +16,7 @@ void addFloatSwitches(Fields<bool> &fields, const std::string &type, FloatFeatur
                                {type + "-denormals", &features.keepsDenormals},
                                {type + "-exact-divide", &features.exactDivide},
                                {type + "-exact-sqrt", &features.exactSqrt},
+                               {type + "-accurate-exp2", &features.accurateExp2},
                                {type + "-denormals-mode", &features.preserveDenormalsMode},
                                {type + "-specials-mode", &features.preserveSpecialsMode},
                                {type + "-rte-mode", &features.roundToNearestMode}});

@@ -69,7 +69,7 @@ EXPORT(float, half_fma)(float x, float y, float z) {
 
 #define NEWTON_STEPS BY_TYPE(0, 2)
 
-EXPORT(real, divide)(real x, real y) {
+EXPORT(real, divide_by_integers)(real x, real y) {
   word sign = sign_of(x) ^ sign_of(y);
   if (!is_finite_nonzero(x) || !is_finite_nonzero(y)) {
     bool large = is_infinite(x) || is_zero(y), small = is_zero(x) || is_infinite(y);
@@ -92,7 +92,7 @@ EXPORT(real, divide)(real x, real y) {
   return NAME(compose)(sign, quotient << 1 | (rest != 0), a.exponent - b.exponent - PRECISION - 3);
 }
 
-EXPORT(real, sqrt)(real x) {
+EXPORT(real, sqrt_by_integers)(real x) {
   if (!is_finite_nonzero(x) || sign_of(x))
     return is_zero(x) || x == INFINITY ? x : NAN;
   Parts a = split(x);
@@ -111,6 +111,36 @@ EXPORT(real, sqrt)(real x) {
   rest = radicand - root * root;
   root -= rest < 0;
   return NAME(compose)(0, root << 1 | (rest != 0), (a.exponent >> 1) - PRECISION - 1);
+}
+
+// With a fused fma, Markstein's steps are quicker for doubles in the range of float.
+
+EXPORT(real, divide)(real x, real y) {
+#if BITS == 64
+  // Given the correctly rounded reciprocal, one correction of the quotient is enough. The steps
+  // miss that reciprocal only for a significand of all ones.
+  if (FUSES_FMA && is_like_float(absolute(x)) && is_like_float(absolute(y)) &&
+      as_uint2(y).x != UINT_MAX) {
+    double inverse = native_recip((float)y);
+    double error = muladd(-y, inverse, 1);
+    inverse = muladd(muladd(error, error, error), inverse, inverse);
+    inverse = muladd(muladd(-y, inverse, 1), inverse, inverse);
+    double quotient = x * inverse;
+    return muladd(muladd(-y, quotient, x), inverse, quotient);
+  }
+#endif
+  return NAME(divide_by_integers)(x, y);
+}
+
+EXPORT(real, sqrt)(real x) {
+#if BITS == 64
+  if (FUSES_FMA && is_like_float(x)) {
+    double inverse = refine_rsqrt(x, native_rsqrt((float)x));
+    double root = x * inverse;
+    return muladd(muladd(-root, root, x), inverse / 2, root);
+  }
+#endif
+  return NAME(sqrt_by_integers)(x);
 }
 
 // Gives x - n * y, and n's low seven bits with its sign. n is x / y, rounded or truncated.

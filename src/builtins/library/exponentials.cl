@@ -1,5 +1,5 @@
-// Exponentials and logarithms by polynomials. Vulkan promises too little of the device's own, and
-// tables are slow on a GPU.
+// Exponentials and logarithms by polynomials. Vulkan promises too little of the device's own, so
+// those serve only where they were probed, and tables are slow on a GPU.
 
 #define LOG2_E BY_TYPE(0x1.715476p0f, 0x1.71547652b82fep0)
 #define LOG2_E_LOW BY_TYPE(0x1.4ae0cp-26f, 0x1.777d0ffda0d24p-56)
@@ -61,17 +61,41 @@ HELPER Reduction reduce(real x, real log2_b, real unit_high, real unit_low) {
   return (Reduction){integer_in(rounded), unit_low == 0 ? rest : muladd(n, -unit_low, rest)};
 }
 
+#if BITS == 32
+#define USES_DEVICE_EXP2 (__clast_has_accurate_exp2(0.0f) && FUSES_FMA && !KEEPS_DENORMALS)
+#define DEVICE_EXP2(x) native_exp2(x)
+#else
+#define USES_DEVICE_EXP2 false
+#define DEVICE_EXP2(x) (x)
+#endif
+
+// b to the power x, given log2(b) in two positive parts. Past the limit, the device's function
+// takes the excess, and so gives zero, infinity or NaN.
+HELPER real exp_on_device(real x, real high, real low) {
+  real limit = 126 / high;
+  real bounded = __builtin_elementwise_maximumnum(__builtin_elementwise_minimumnum(x, limit), -limit);
+  real rounded = muladd(bounded, high, ROUNDER);
+  real rest = muladd(x, low, muladd(x, high, ROUNDER - rounded));
+  return DEVICE_EXP2(rest) * power_of_two(integer_in(rounded));
+}
+
 EXPORT(real, exp)(real x) {
+  if (USES_DEVICE_EXP2)
+    return exp_on_device(x, LOG2_E, LOG2_E_LOW);
   Reduction reduced = reduce(x, LOG2_E, LN_2_HIGH, LN_2_LOW);
   return scale_by(exp_near_zero(reduced.rest), reduced.n);
 }
 
 EXPORT(real, exp2)(real x) {
+  if (USES_DEVICE_EXP2)
+    return DEVICE_EXP2(x);
   Reduction reduced = reduce(x, 1, 1, 0);
   return scale_by(exp2_near_zero(reduced.rest), reduced.n);
 }
 
 EXPORT(real, exp10)(real x) {
+  if (USES_DEVICE_EXP2)
+    return exp_on_device(x, 0x1.a934fp1f, 0x1.2f346ep-24f);
   real ln_10 = BY_TYPE(M_LN10_F, M_LN10);
   Reduction reduced = reduce(x, ln_10 * LOG2_E, LOG10_2_HIGH, LOG10_2_LOW);
   return scale_by(exp_near_zero(reduced.rest * ln_10), reduced.n);

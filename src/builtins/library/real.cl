@@ -36,6 +36,7 @@ typedef long signed_word;
 // The compiler answers these for the device.
 #define BUILTIN __attribute__((overloadable, const))
 BUILTIN bool __clast_fuses_fma(real);
+BUILTIN bool __clast_has_accurate_exp2(real);
 BUILTIN bool __clast_keeps_denormals(real);
 BUILTIN real __clast_close_fma(real, real, real);
 BUILTIN double native_rsqrt(double);
@@ -65,6 +66,17 @@ HELPER real muladd(real a, real b, real c) {
 #pragma OPENCL FP_CONTRACT ON
   return a * b + c;
 }
+
+#if BITS == 64
+// Whether x is positive, and well within the range of float.
+HELPER bool is_like_float(double x) { return as_uint2(x).y - ((BIAS - 120U) << 20) < 240U << 20; }
+
+// Triples the precision of an estimate.
+HELPER double refine_rsqrt(double x, double estimate) {
+  double error = muladd(-x, estimate * estimate, 1);
+  return muladd(muladd(error, 0.375, 0.5), error * estimate, estimate);
+}
+#endif
 
 // What the rounding of `sum`, which is a + b, has lost.
 HELPER real sum_error(real a, real b, real sum) {

@@ -1,6 +1,10 @@
 // Roots of sums of squares.
 
 EXPORT(real, rsqrt)(real x) {
+#if BITS == 64
+  if (is_like_float(x))
+    return refine_rsqrt(x, native_rsqrt((float)x));
+#endif
   bool tiny = KEEPS_DENORMALS && x < SMALLEST_NORMAL;
   real scaled = tiny ? x * (real)0x1p64f : x;
   real root = native_rsqrt(scaled);
