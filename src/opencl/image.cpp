@@ -126,7 +126,9 @@ Status allocateTexels(Memory &memory, const ImageDescription &description) {
   auto image = memory.parent
                    ? runtime::Image::createInBuffer(memory.device(), description,
                                                     memory.parent->range, memory.pitches.row)
-                   : runtime::Image::create(memory.device(), description);
+                   : allocateOrWait(*memory.context, [&] {
+                       return runtime::Image::create(memory.device(), description);
+                     });
   if (!image && image.error().fault == runtime::Fault::Unsupported)
     return ApiError{CL_INVALID_IMAGE_SIZE, image.error().message};
   memory.image = CLAST_TRY(std::move(image));

@@ -23,7 +23,8 @@ NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *
                                          flags != 0 ? flags : CL_MEM_READ_WRITE);
   buffer->properties = CLAST_TRY(readMemoryProperties(properties));
   buffer->size = size;
-  buffer->range = CLAST_TRY(runtime::Buffer::create(buffer->device(), size));
+  buffer->range = CLAST_TRY(
+      allocateOrWait(context, [&] { return runtime::Buffer::create(buffer->device(), size); }));
   buffer->range.readOnly = flags & CL_MEM_READ_ONLY;
   auto *bytes = static_cast<std::byte *>(pointer);
   if (flags & CL_MEM_USE_HOST_PTR)

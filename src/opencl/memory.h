@@ -78,6 +78,14 @@ Checked<cl_mem_flags> inheritFlags(cl_mem_flags flags, const Memory &parent);
 /// There are no properties of memory objects, so only an empty list is valid.
 Checked<std::vector<cl_mem_properties>> readMemoryProperties(const cl_mem_properties *list);
 
+/// Released objects keep their memory until their commands end, so a failure waits for those and
+/// tries again.
+template <class Allocate> auto allocateOrWait(const Context &context, const Allocate &allocate) {
+  auto first = allocate();
+  bool isFull = !first && first.error().fault == runtime::Fault::OutOfDeviceMemory;
+  return isFull && context.device.scheduler().drain() ? allocate() : first;
+}
+
 /// Memory that the device can copy to and from at full speed.
 Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(runtime::Device &device, size_t size);
 

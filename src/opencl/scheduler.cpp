@@ -150,6 +150,11 @@ Status Scheduler::finish(CommandQueue &queue) {
   return waitForTicket(lock, queue.lastTicket);
 }
 
+Status Scheduler::drain() {
+  Lock lock(*this);
+  return waitForTicket(lock, device.ticket());
+}
+
 cl_int Scheduler::wait(Event &event) {
   Lock lock(*this);
   if (!event.isIssued()) {

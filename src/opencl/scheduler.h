@@ -43,6 +43,8 @@ public:
   Status enqueue(Command command);
   Status flush();
   Status finish(CommandQueue &queue);
+  /// Waits for every command that has been issued, of any queue.
+  Status drain();
   /// The status that the event ends with.
   cl_int wait(Event &event);
   cl_int statusOf(Event &event);

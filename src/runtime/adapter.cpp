@@ -236,8 +236,10 @@ void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
   // A buffer past a descriptor's range goes by its address, up to the size that OpenCL asks for.
   uint64_t reach =
       std::max(limits.maxStorageBufferRange, adapter.hasDeviceAddresses() ? 1U << 30 : 0);
-  uint64_t largest =
-      std::min<uint64_t>({reach, adapter.memorySize, extra.maintenance3.maxMemoryAllocationSize});
+  // A kernel's offsets have 32 bits, and the highest count as negative.
+  constexpr uint64_t largestOffset = 0xF000'0000;
+  uint64_t largest = std::min<uint64_t>(
+      {reach, largestOffset, adapter.memorySize, extra.maintenance3.maxMemoryAllocationSize});
   adapter.maxBufferSize = largest - largest % adapter.bufferAlignment;
 }
 

@@ -113,10 +113,10 @@ Outcome<Allocation> Allocator::allocateOfType(const Request &request, uint32_t t
   }
 
   uint64_t grown = std::clamp(std::bit_ceil(held + 1), smallestBlock, largestSharedBlock);
-  Outcome<MemoryBlock> block = createBlock(std::max(grown, request.size), type, request.forBuffers);
+  Outcome<MemoryBlock> block = createBlock(std::max(grown, request.size), type, request);
   if (!block) {
     releaseUnusedBlocks(0);
-    block = createBlock(request.size, type, request.forBuffers);
+    block = createBlock(request.size, type, request);
   }
   blocks.push_back(CLAST_TRY(std::move(block)));
   return *carve(blocks.back(), request.size, request.alignment);
@@ -144,8 +144,20 @@ Outcome<Owned<VkBuffer>> Allocator::createAlias(const MemoryBlock &block,
   return alias;
 }
 
-Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, bool forBuffers) {
+bool Allocator::fitsInHeap(uint64_t size, uint32_t type) const {
+  const VkPhysicalDeviceMemoryProperties &memory = device.adapter().memory;
+  uint32_t heap = memory.memoryTypes[type].heapIndex;
+  for (const MemoryBlock &block : blocks)
+    size += memory.memoryTypes[block.type].heapIndex == heap ? block.size : 0;
+  return size <= memory.memoryHeaps[heap].size;
+}
+
+Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, const Request &request) {
+  // A software device grants any amount, and the process is killed when it touches too much.
+  if (request.placement == Placement::Device && !fitsInHeap(size, type))
+    return Failure{Fault::OutOfDeviceMemory};
   const DeviceFunctions &vk = device.vk();
+  bool forBuffers = request.forBuffers;
   MemoryBlock block{.size = size, .type = type, .freeRanges = {{0, size}}};
   VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, size, type};
   VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,

@@ -67,7 +67,8 @@ private:
 
   Outcome<Allocation> allocate(const Request &request);
   Outcome<Allocation> allocateOfType(const Request &request, uint32_t type);
-  Outcome<MemoryBlock> createBlock(uint64_t size, uint32_t type, bool forBuffers);
+  bool fitsInHeap(uint64_t size, uint32_t type) const;
+  Outcome<MemoryBlock> createBlock(uint64_t size, uint32_t type, const Request &request);
   Outcome<Owned<VkBuffer>> createBuffer(uint64_t size) const;
   void releaseUnusedBlocks(uint64_t bytesToKeep);
 

@@ -174,6 +174,26 @@ TEST(Buffers, KernelsReachTheEndOfTheLargest) {
   EXPECT_EQ(sum[0], 294);
 }
 
+TEST(Memory, RunsOutWithAnErrorCodeAndComesBack) {
+  auto total = info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_GLOBAL_MEM_SIZE);
+  auto size = info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2;
+  if (total > cl_ulong{4} << 30)
+    GTEST_SKIP() << "filling this device would crowd out other programs";
+  std::vector<Handle<cl_mem>> held;
+  cl_int code = CL_SUCCESS;
+  while (held.size() <= 2 * total / size)
+    if (cl_mem buffer = clCreateBuffer(context(), 0, size, nullptr, &code))
+      held.emplace_back(buffer, clReleaseMemObject);
+    else
+      break;
+  ASSERT_EQ(code, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  for (int round = 0; round < 4; ++round) {
+    check(clEnqueueFillBuffer(queue(), held.back(), &round, 4, 0, 4, 0, nullptr, nullptr));
+    held.pop_back();
+    held.push_back(create(clReleaseMemObject, clCreateBuffer, context(), 0, size, nullptr));
+  }
+}
+
 TEST(ImageTransfers, CopiesCrossImageTypesAndUnalignedBuffers) {
   cl_image_format format{CL_RG, CL_UNSIGNED_INT8};
   auto makeImage = [&](cl_image_desc description) {

@@ -39,6 +39,19 @@ TEST_F(OnDevice, LiveBuffersNeverOverlap) {
   }
 }
 
+TEST_F(OnDevice, ALostDeviceFailsEveryWait) {
+  BufferRange buffer = *Buffer::create(*device, 16);
+  Queue &queue = device->queue();
+  const uint8_t pattern[] = {7};
+  auto fill = [&] { return queue.fill(BufferBox{buffer.buffer}, pattern, {16, 1, 1}); };
+  const_cast<DeviceFunctions &>(device->vk()).QueueSubmit =
+      [](VkQueue, uint32_t, const VkSubmitInfo *, VkFence) { return VK_ERROR_DEVICE_LOST; };
+  ASSERT_TRUE(fill());
+  EXPECT_EQ(queue.finish().error().fault, Fault::DeviceLost);
+  EXPECT_EQ(fill().error().fault, Fault::DeviceLost);
+  EXPECT_EQ(queue.poll().error().fault, Fault::DeviceLost);
+}
+
 TEST_F(OnDevice, TheDefaultWorkGroupFillsSubgroups) {
   auto sizeFor = [&](std::array<uint64_t, 3> global, bool uniform = true) {
     return *chooseLocalSize({3, global}, {.uniformWorkGroups = uniform}, adapter());
