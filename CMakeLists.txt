@@ -10,6 +10,7 @@ project(Clast VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "OpenCL C and LLVM IR to SPIR-V, with an OpenCL driver for Vulkan devices")
 
 option(CLAST_BUILD_TESTS "Build the tests, tools and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CLAST_FUZZ "Compile for libFuzzer, ASan and UBSan, and add the target fuzzers" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Components.cmake)
@@ -24,4 +25,6 @@ if(CLAST_BUILD_TESTS)
   clast_add_subdirectories(${PROJECT_SOURCE_DIR}/tests)
   add_subdirectory(bench)
   add_subdirectory(examples/vulkan_host)
+elseif(CLAST_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

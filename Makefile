@@ -1,8 +1,9 @@
 # Shortcuts around CMake. Each first installs the Debian packages that it needs and that are missing.
 BUILD ?= build
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 600
 
-.PHONY: build demo test lint bench install deb clean configure build-all
+.PHONY: build demo test lint bench fuzz install deb clean configure build-all
 .NOTPARALLEL:
 
 build: configure
@@ -35,6 +36,13 @@ bench: build-all
 	cp $(wildcard /etc/OpenCL/vendors/*.icd) $(BUILD)/vendors 2>/dev/null || true
 	cp $(BUILD)/icd/clast.icd $(BUILD)/vendors
 	OCL_ICD_VENDORS="$(abspath $(BUILD))/vendors" $(BUILD)/bin/clast-bench $(BENCH_OPTIONS)
+
+# FUZZERS names some of those in tests/fuzz; by default all run.
+fuzz: build
+	@tools/install-packages fuzz
+	cmake -S . -B $(BUILD)-fuzz -G Ninja -DCLAST_BUILD_TESTS=OFF -DCLAST_FUZZ=ON
+	cmake --build $(BUILD)-fuzz --target $(or $(FUZZERS:%=fuzz-%),fuzzers)
+	tests/fuzz/run $(BUILD)/bin/clast $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZERS)
 
 install: build
 	cmake --install $(BUILD) --prefix "$(PREFIX)" --strip

@@ -71,9 +71,10 @@ Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
   if (asked.device.empty()) {
     defaults.target = Target::Vulkan1_0;
     defaults.device.maxUniformBufferSize = 65536;
-    // clspv never declares these capabilities, and clvk refuses them.
+    // clspv never declares the capabilities of narrow storage or of special values, and clvk
+    // refuses them. Its hosts enable 64-bit integers only for a source that has them.
     if (asked.job.options.targetsVulkan())
-      defaults.spirv.extensions = {"-SPV_KHR_8bit_storage", "-SPV_KHR_16bit_storage"};
+      defaults.spirv.extensions = {"-SPV_KHR_8bit_storage", "-SPV_KHR_16bit_storage", "-Int64"};
     DeviceFeatures &device = defaults.device;
     for (FloatFeatures *width : {&device.half, &device.single, &device.doublePrecision})
       width->preserveSpecialsMode = false;

@@ -3,9 +3,11 @@
 #include "compiler/inputs.h"
 #include "compiler/output.h"
 #include "compiler/routes.h"
+#include "target/versions.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/BuryPointer.h>
 
@@ -23,16 +25,29 @@ void collectLlvmDiagnostic(const llvm::DiagnosticInfo *info, void *sink) {
   static_cast<Diagnostics *>(sink)->error({}, message);
 }
 
+/// Built-ins and LLVM's passes use 64-bit integers where they may, even if the program has none.
+Options withoutUnusedFeatures(Options options, const llvm::Module &module) {
+  if (!target::prefersWithout(options, "Int64") || module.getTargetTriple().isArch64Bit())
+    return options;
+  auto isWide = [](const llvm::Instruction &instruction) {
+    return instruction.getType()->getScalarSizeInBits() >= 64;
+  };
+  options.device.int64 &= any_of(module, [&](const llvm::Function &function) {
+    return any_of(instructions(function), isWide);
+  });
+  return options;
+}
+
 void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
                    CompileResult &result, Diagnostics &diagnostics) {
   if (options.outputFormat >= OutputFormat::LlvmText) {
     result.output = formatIr(module, options.outputFormat);
     return;
   }
-  spirv::Words words =
-      options.targetsVulkan()
-          ? compileForVulkan(module, options, stages, result.reflection, diagnostics)
-          : compileForOpenCL(module, options, stages, diagnostics);
+  spirv::Words words = options.targetsVulkan()
+                           ? compileForVulkan(module, withoutUnusedFeatures(options, module),
+                                              stages, result.reflection, diagnostics)
+                           : compileForOpenCL(module, options, stages, diagnostics);
   stages.watch(nullptr);
   stages.run("output", [&] {
     if (Result<std::string> output = formatSpirv(words, options))

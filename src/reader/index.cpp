@@ -130,6 +130,7 @@ void Index::note(const Op &op) {
   case spv::OpString: return strings.push_back(spirv::readString(op.operands));
   case spv::OpName: names[op[0]] = op.from(1); return;
   case spv::OpDecorate:
+    require(op[1] <= spv::DecorationMax, "a decoration is unknown");
     return decorations[op[0]].push_back({static_cast<spv::Decoration>(op[1]), op.from(2)});
   case spv::OpGroupDecorate: {
     std::vector<Decoration> group = decorations[op[0]];

@@ -47,7 +47,8 @@ Type *structType(State &state, const Op &op) {
 }
 
 Type *pointerType(State &state, uint32_t storage) {
-  std::optional<unsigned> space = dialect::addressSpaceOf(static_cast<spv::StorageClass>(storage));
+  std::optional<unsigned> space = dialect::addressSpaceOf(
+      static_cast<spv::StorageClass>(std::min<uint32_t>(storage, spv::StorageClassMax)));
   if (!space)
     throw Refusal("the storage class " + std::to_string(storage) + " is not one of OpenCL");
   return PointerType::get(state.context, *space);

@@ -2,6 +2,8 @@
 
 #include "clast/options.h"
 
+#include <algorithm>
+
 namespace clast::target {
 
 /// The SPIR-V version of a Vulkan module.
@@ -18,6 +20,11 @@ inline uint32_t vulkanModuleVersion(const Options &options) {
 
 inline bool versionHasSubgroups(const Options &options) {
   return !options.targetsVulkan() || vulkanModuleVersion(options) >= spirvVersion(1, 3);
+}
+
+/// Whether a Vulkan module should leave out an extension or a capability where it can do without.
+inline bool prefersWithout(const Options &options, const std::string &name) {
+  return std::ranges::count(options.spirv.extensions, '-' + name) != 0;
 }
 
 } // namespace clast::target

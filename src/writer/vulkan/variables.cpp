@@ -1,5 +1,7 @@
 #include "writer/vulkan/vulkan_writer.h"
 
+#include "target/versions.h"
+
 #include <numeric>
 
 using namespace llvm;
@@ -23,7 +25,7 @@ Id VulkanWriter::pointerType(spv::StorageClass storage, Id pointee) {
 void VulkanWriter::requireNarrowStorage(Type *element) {
   // The capability of the type itself allows the access, so this one only informs the host.
   auto declare = [&](spv::Capability capability, const std::string &extension, uint32_t core) {
-    if (is_contained(options.spirv.extensions, '-' + extension))
+    if (target::prefersWithout(options, extension))
       return;
     builder.requireCapability(capability);
     requireUnlessCore(extension, core);
