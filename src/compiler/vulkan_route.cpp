@@ -6,6 +6,7 @@
 #include "transforms/wrap_called_kernels.h"
 #include "vulkan/check_legal.h"
 #include "vulkan/constructors/constructors.h"
+#include "vulkan/control_flow/loop_values.h"
 #include "vulkan/control_flow/structure.h"
 #include "vulkan/disguise_operands.h"
 #include "vulkan/images/images.h"
@@ -58,6 +59,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("disguise", [&] { disguiseOperands(module, options); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
+  stages.run("loop-values", [&] { storeLoopValues(module, structure, options.device); });
   stages.run("check", [&] { checkLegal(module, options, diagnostics); });
   stages.run("workarounds", [&] { applyWorkarounds(module, options.workarounds); });
   stages.run("write", [&] {
