@@ -56,8 +56,9 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("module-buffers", [&] { addressModuleBuffers(module, interface); });
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
-  stages.run("disguise", [&] { disguiseOperands(module, options); });
+  stages.run("disguise-zeros", [&] { disguiseZeros(module, options); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
+  stages.run("disguise-overflow", [&] { disguiseOverflowTests(module); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
   stages.run("loop-values", [&] { storeLoopValues(module, structure, options.device); });
   stages.run("check", [&] { checkLegal(module, options, diagnostics); });

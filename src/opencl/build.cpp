@@ -42,10 +42,13 @@ struct Job {
 
 Result<Options> optionsFor(const Device &device, const Job &job, const std::string &text) {
   Options defaults = device.compilerOptions();
+  // Device addresses are the default only where the options leave them possible.
+  bool prefersAddresses = std::exchange(defaults.interface.physicalStorageBuffers, false);
   Options options = CLAST_TRY(parseOptions(text, defaults));
-  if (defaults.interface.physicalStorageBuffers)
-    options.interface.physicalStorageBuffers &=
-        options.arch == Arch::Spir64 && options.device.int64;
+  if (prefersAddresses && options.arch == Arch::Spir64 && options.device.int64) {
+    defaults.interface.physicalStorageBuffers = true;
+    options = CLAST_TRY(parseOptions(text, defaults));
+  }
   if (!options.targetsVulkan() || options.target > defaults.target)
     return Error{"the device cannot run this --target"};
   if (options.interface.physicalStorageBuffers && !device.adapter().hasDeviceAddresses())

@@ -40,11 +40,11 @@ Value *emitUnknownZero(IRBuilderBase &builder) {
 
 Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero) {
   Type *type = value->getType();
-  Value *mask = builder.CreateZExtOrTrunc(zero, builder.getIntNTy(type->getScalarSizeInBits()));
+  Value *mask = builder.CreateSExtOrTrunc(zero, builder.getIntNTy(type->getScalarSizeInBits()));
   if (auto *vector = dyn_cast<FixedVectorType>(type))
     mask = builder.CreateVectorSplat(vector->getNumElements(), mask);
   return builder.CreateBitCast(
-      builder.CreateOr(mask, builder.CreateBitCast(value, mask->getType())), type);
+      builder.CreateXor(mask, builder.CreateBitCast(value, mask->getType())), type);
 }
 
 bool reachesComparison(const User *user, unsigned steps) {
@@ -54,35 +54,40 @@ bool reachesComparison(const User *user, unsigned steps) {
                  [&](const User *next) { return reachesComparison(next, steps - 1); }));
 }
 
-/// As in `(ulong)a * b > UINT_MAX`, or `(ulong)a * b >> 32 != 0`.
+/// As in `a * b / a != b`, `a > MAX / b` or `(ulong)a * b > UINT_MAX`.
 bool mayTestForOverflow(const Use &operand) {
+  if (Value *divisor = nullptr;
+      match(operand.getUser(), m_IDiv(m_Specific(operand), m_Value(divisor))))
+    return match(operand.get(), m_CombineOr(m_AllOnes(), m_c_Mul(m_Specific(divisor), m_Value())));
   return match(operand.get(), m_Mul(m_ZExt(m_Value()), m_ZExt(m_Value()))) &&
          !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
 }
 
-void disguiseIn(Function &function, bool keepsSpecialFloats) {
-  IRBuilder<> builder(function.getContext());
-  Value *zero = nullptr;
-  for (Instruction &instruction : instructions(function)) {
-    bool guardsZeros = keepsSpecialFloats && isFloatArithmetic(instruction);
-    for (Use &operand : instruction.operands()) {
-      if (guardsZeros ? !hasZero(operand) : !mayTestForOverflow(operand))
-        continue;
-      if (!zero) {
-        builder.SetInsertPoint(function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-        zero = emitUnknownZero(builder);
+void disguise(Module &module, function_ref<bool(const Use &)> isAtRisk) {
+  IRBuilder<> builder(module.getContext());
+  for (Function &function : module) {
+    Value *zero = nullptr;
+    for (Instruction &instruction : instructions(function))
+      for (Use &operand : make_filter_range(instruction.operands(), isAtRisk)) {
+        if (!zero) {
+          builder.SetInsertPoint(function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+          zero = emitUnknownZero(builder);
+        }
+        builder.SetInsertPoint(&instruction);
+        operand = emitDisguised(builder, operand, zero);
       }
-      builder.SetInsertPoint(&instruction);
-      operand = emitDisguised(builder, operand, zero);
-    }
   }
 }
 
 } // namespace
 
-void disguiseOperands(Module &module, const Options &options) {
-  for (Function &function : module)
-    disguiseIn(function, !options.math.finiteMathOnly || !options.math.noSignedZeros);
+void disguiseZeros(Module &module, const Options &options) {
+  if (!options.math.finiteMathOnly || !options.math.noSignedZeros)
+    disguise(module, [](const Use &operand) {
+      return hasZero(operand) && isFloatArithmetic(*cast<Instruction>(operand.getUser()));
+    });
 }
+
+void disguiseOverflowTests(Module &module) { disguise(module, mayTestForOverflow); }
 
 } // namespace clast::vulkan

@@ -39,6 +39,8 @@ BUILTIN bool __clast_fuses_fma(real);
 BUILTIN bool __clast_has_accurate_exp2(real);
 BUILTIN bool __clast_keeps_denormals(real);
 BUILTIN real __clast_close_fma(real, real, real);
+// A declaration hides the built-in overloads.
+BUILTIN float native_rsqrt(float);
 BUILTIN double native_rsqrt(double);
 #define FUSES_FMA __clast_fuses_fma((real)0)
 #define KEEPS_DENORMALS __clast_keeps_denormals((real)0)

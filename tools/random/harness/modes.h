@@ -20,7 +20,8 @@ struct Mode {
 /// The first is the only one that every OpenCL driver has.
 constexpr Mode modes[] = {
     {"default"},
-    {"O0", "-O0"},
+    {"O0", "-O0 -physical-storage-buffers=false"},
+    {"descriptors", "-physical-storage-buffers=false"},
     {"O3", "-O3"},
     {"32-bit", "-arch=spir"},
     {"32-bit-O0", "-arch=spir -O0"},
