@@ -1,5 +1,6 @@
 #include "runtime/instance.h"
 
+#include "runtime/float_environment.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -27,6 +28,7 @@ int rank(const Adapter &adapter) {
 } // namespace
 
 Outcome<std::unique_ptr<Instance>> Instance::create(InstanceOptions options) {
+  DefaultFloatEnvironment environment;
   std::unique_ptr<Instance> instance(new Instance);
   instance->options = std::move(options);
   CLAST_TRY(instance->connect());

@@ -14,7 +14,7 @@ namespace clast::runtime {
 namespace {
 
 /// Part of the cache key; it changes whenever a probe does.
-constexpr const char *probeVersion = "probes 3\n";
+constexpr const char *probeVersion = "probes 4\n";
 constexpr uint32_t sampleCount = 16384;
 constexpr uint32_t loopIterations = 70'000;
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cfenv>
 #include <random>
 
 namespace clast::runtime {
@@ -37,6 +38,17 @@ TEST_F(OnDevice, LiveBuffersNeverOverlap) {
                    made->base() < other->base() + other->size());
     slot = made;
   }
+}
+
+TEST_F(OnDevice, TheApplicationsFloatModesDoNotReachTheDevice) {
+  std::fesetround(FE_UPWARD);
+  std::unique_ptr<Instance> second = std::move(*Instance::create());
+  std::unique_ptr<Device> again =
+      std::move(*Device::open(*second, second->adapters().front(), {""}));
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(again->features().single.exactDivide, device->features().single.exactDivide);
+  EXPECT_EQ(again->features().single.exactSqrt, device->features().single.exactSqrt);
 }
 
 TEST_F(OnDevice, ALostDeviceFailsEveryWait) {
