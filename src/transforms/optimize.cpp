@@ -1,10 +1,10 @@
 #include "transforms/optimize.h"
 
 #include "support/limits.h"
+#include "transforms/integer_forms.h"
 #include "transforms/unroll_loops.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
@@ -44,24 +44,6 @@ void foldConstantExpressions(Function &function) {
         operand = ConstantFoldConstant(cast<Constant>(operand), function.getDataLayout());
 }
 
-/// NVIDIA's compiler gets some 8- and 16-bit values wrong, and no GPU gains from them. Most are
-/// only C's conversions to a narrow type and back.
-void keepNarrowedValuesWide(Function &function) {
-  for (Instruction &extension : instructions(function)) {
-    auto *narrowed =
-        isa<ZExtInst, SExtInst>(extension) ? dyn_cast<TruncInst>(extension.getOperand(0)) : nullptr;
-    unsigned bits = narrowed ? narrowed->getType()->getScalarSizeInBits() : 0;
-    if (bits != 8 && bits != 16)
-      continue;
-    IRBuilder<> builder(&extension);
-    Value *wide = builder.CreateZExtOrTrunc(narrowed->getOperand(0), extension.getType());
-    unsigned excess = wide->getType()->getScalarSizeInBits() - bits;
-    extension.replaceAllUsesWith(isa<ZExtInst>(extension)
-                                     ? builder.CreateAnd(wide, maxUIntN(bits))
-                                     : builder.CreateAShr(builder.CreateShl(wide, excess), excess));
-  }
-}
-
 } // namespace
 
 void optimize(Module &module, const Options &options) {
@@ -93,7 +75,7 @@ void cleanUp(Module &module) {
     runner.removeRedundancy(function);
     runner.forget(function);
     foldConstantExpressions(function);
-    keepNarrowedValuesWide(function);
+    normalizeIntegerForms(function);
     for (BasicBlock &block : reverse(function))
       for (Instruction &instruction : make_early_inc_range(reverse(block)))
         if (isInstructionTriviallyDead(&instruction))

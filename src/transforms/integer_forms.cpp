@@ -1,0 +1,50 @@
+#include "transforms/integer_forms.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace clast::transforms {
+namespace {
+
+Value *asWideOperation(CastInst &extension) {
+  auto *narrowed = dyn_cast<TruncInst>(extension.getOperand(0));
+  unsigned bits = narrowed ? narrowed->getType()->getScalarSizeInBits() : 0;
+  if (bits != 8 && bits != 16)
+    return nullptr;
+  IRBuilder<> builder(&extension);
+  Value *wide = builder.CreateZExtOrTrunc(narrowed->getOperand(0), extension.getType());
+  unsigned excess = wide->getType()->getScalarSizeInBits() - bits;
+  return isa<ZExtInst>(extension) ? builder.CreateAnd(wide, maxUIntN(bits))
+                                  : builder.CreateAShr(builder.CreateShl(wide, excess), excess);
+}
+
+Value *asMinimumOrMaximum(SelectInst &select) {
+  if (!select.getType()->isIntOrIntVectorTy() || select.getType()->isIntOrIntVectorTy(1))
+    return nullptr;
+  Value *left = nullptr;
+  Value *right = nullptr;
+  SelectPatternFlavor flavor = matchSelectPattern(&select, left, right).Flavor;
+  if (!is_contained({SPF_SMIN, SPF_SMAX, SPF_UMIN, SPF_UMAX}, flavor))
+    return nullptr;
+  return IRBuilder<>(&select).CreateBinaryIntrinsic(getMinMaxIntrinsic(flavor), left, right);
+}
+
+} // namespace
+
+void normalizeIntegerForms(Function &function) {
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
+    for (Instruction &instruction : *block) {
+      Value *replacement = nullptr;
+      if (isa<ZExtInst, SExtInst>(instruction))
+        replacement = asWideOperation(cast<CastInst>(instruction));
+      else if (auto *select = dyn_cast<SelectInst>(&instruction))
+        replacement = asMinimumOrMaximum(*select);
+      if (replacement)
+        instruction.replaceAllUsesWith(replacement);
+    }
+}
+
+} // namespace clast::transforms
