@@ -18,8 +18,9 @@ public:
 };
 
 void addTypes(FeatureList &list, const DeviceFeatures &device) {
-  list.add(true, {"cl_khr_byte_addressable_store", "cl_khr_extended_bit_ops", "__opencl_c_int64",
-                  "cl_khr_integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit",
+  list.add(true, {"cl_khr_byte_addressable_store", "cl_khr_expect_assume",
+                  "cl_khr_extended_bit_ops", "__opencl_c_int64", "cl_khr_integer_dot_product",
+                  "__opencl_c_integer_dot_product_input_4x8bit",
                   "__opencl_c_integer_dot_product_input_4x8bit_packed"});
   list.add(device.float16, {"cl_khr_fp16"});
   list.add(device.float64, {"cl_khr_fp64", "__opencl_c_fp64"});
@@ -80,10 +81,9 @@ std::vector<std::string> supportedFeatures(const Options &options) {
   addImages(list, options);
   list.add(true, {"__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables",
                   "__opencl_c_work_group_collective_functions"});
-  list.add(options.targetsVulkan(),
-           {"cl_arm_integer_dot_product_int8", "cl_arm_integer_dot_product_accumulate_int8",
-            "cl_arm_integer_dot_product_accumulate_int16",
-            "cl_arm_integer_dot_product_accumulate_saturate_int8"});
+  list.add(true, {"cl_arm_integer_dot_product_int8", "cl_arm_integer_dot_product_accumulate_int8",
+                  "cl_arm_integer_dot_product_accumulate_int16",
+                  "cl_arm_integer_dot_product_accumulate_saturate_int8"});
   list.add(options.interface.nonUniformWorkGroups, {"cl_arm_non_uniform_work_group_size"});
   // cl_khr_subgroups also promises that subgroups make progress independently, as Vulkan does not.
   // A program that can do without may ask for it by defining its macro.

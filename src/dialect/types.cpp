@@ -321,9 +321,12 @@ std::optional<spv::StorageClass> storageClassOf(unsigned addressSpace) {
 }
 
 void setSpirTarget(Module &module, unsigned pointerBits) {
-  Triple triple(pointerBits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown");
-  module.setDataLayout(triple.computeDataLayout());
-  module.setTargetTriple(std::move(triple));
+  // Triple::computeDataLayout gives both triples pointers of 64 bits.
+  module.setDataLayout(std::string(pointerBits == 64 ? "e" : "e-p:32:32") +
+                       "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512"
+                       "-v1024:1024-G1");
+  module.setTargetTriple(
+      Triple(pointerBits == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown"));
 }
 
 } // namespace clast::dialect

@@ -110,7 +110,14 @@ Value *compare(State &state, const Op &op, CmpInst::Predicate predicate) {
   require(CmpInst::isFPPredicate(predicate) ? type->isFPOrFPVectorTy()
                                             : type->isIntOrIntVectorTy() || type->isPointerTy(),
           "the operands cannot be compared");
-  return state.builder.CreateCmp(predicate, left, state.value(op[1], type));
+  Value *right = state.value(op[1], type);
+  // This is how pointers are compared before SPIR-V 1.4, and it need not expose their addresses.
+  auto *leftCast = dyn_cast<PtrToIntInst>(left);
+  auto *rightCast = dyn_cast<PtrToIntInst>(right);
+  if (leftCast && rightCast && leftCast->getSrcTy() == rightCast->getSrcTy() &&
+      type->isIntegerTy(state.index.pointerBits) && !CmpInst::isSigned(predicate))
+    return state.builder.CreateICmp(predicate, leftCast->getOperand(0), rightCast->getOperand(0));
+  return state.builder.CreateCmp(predicate, left, right);
 }
 
 /// Also between a pointer and an integer or a vector.

@@ -156,6 +156,8 @@ void addTranslatorOptions(OptionTable &table, SpirvOptions &spirv) {
              [&spirv](std::string_view item) -> Result<void> {
                if (item.size() < 2 || (item[0] != '+' && item[0] != '-'))
                  return Error{inQuotes(item) + " is not +NAME or -NAME"};
+               if (item.substr(1) != "all" && !item.substr(1).starts_with("SPV_"))
+                 return Error{inQuotes(item.substr(1)) + " is not the name of a SPIR-V extension"};
                spirv.extensions.emplace_back(item);
                return {};
              });

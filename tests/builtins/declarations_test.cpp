@@ -1,6 +1,7 @@
 // Calls every function that Clang's opencl-c.h declares for the features that Clast offers.
 
 #include "clast/compiler.h"
+#include "harness.h"
 #include "ir/mangling.h"
 
 #include <gtest/gtest.h>
@@ -185,6 +186,22 @@ TEST(Declarations, ThoseOfOpenCL12CompileForTheSmallestDevice) {
                     .storage16 = false,
                     .int64Atomics = false};
   expectAllToCompile(options, 7);
+}
+
+TEST(Declarations, EachIsWrittenAsKernelSpirvAndReadBack) {
+  Options options;
+  options.language.standard = Standard::CL3_0;
+  options.spirv.validate = true;
+  forEachKernel(options, std::getenv("CLAST_EXHAUSTIVE") ? 1 : 11, [&](const std::string &source) {
+    const CompileResult result = tests::compileThroughSpirv(source, options);
+    EXPECT_TRUE(result.succeeded) << formatDiagnostics(result.diagnostics) << source;
+    Options asText = options;
+    asText.target = Target::OpenCL;
+    asText.outputFormat = OutputFormat::SpirvAssembly;
+    EXPECT_FALSE(
+        StringRef(compile({{{"calls.cl", source}}, {}, asText}).output).contains(" Import\n"))
+        << source;
+  });
 }
 
 TEST(Declarations, ManglingAgreesWithClang) {

@@ -31,6 +31,13 @@ runtime::Device &device() {
 
 } // namespace
 
+CompileResult compileThroughSpirv(const std::string &source, const Options &options) {
+  Options forOpenCL = options;
+  forOpenCL.target = Target::OpenCL;
+  CompileResult kernel = compile({{{"test.cl", source}}, {}, forOpenCL});
+  return kernel.succeeded ? compile({{{"test.spv", kernel.output}}, {}, options}) : kernel;
+}
+
 BuiltinTest::BuiltinTest() {
   options.target = device().adapter().target;
   options.device = device().features();
@@ -49,7 +56,9 @@ BuiltinTest::BuiltinTest() {
 
 std::string BuiltinTest::run(const std::string &source, const std::vector<Bytes *> &buffers,
                              const runtime::Range &range) const {
-  const CompileResult compiled = compile({{{"test.cl", source}}, {}, options});
+  const CompileResult compiled = std::getenv("CLAST_THROUGH_SPIRV")
+                                     ? compileThroughSpirv(source, options)
+                                     : compile({{{"test.cl", source}}, {}, options});
   if (!compiled.succeeded)
     throw std::runtime_error(formatDiagnostics(compiled.diagnostics));
   const auto module = valueOf(runtime::Module::create(device(), compiled.words()));

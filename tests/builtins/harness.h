@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clast/options.h"
+#include "clast/compiler.h"
 #include "runtime/range.h"
 
 #include <gtest/gtest.h>
@@ -14,6 +14,9 @@ namespace clast::tests {
 enum class Profile { Native, Emulated };
 
 using Bytes = std::vector<uint8_t>;
+
+/// For Vulkan by way of Kernel-flavour SPIR-V. With CLAST_THROUGH_SPIRV set, every test does that.
+CompileResult compileThroughSpirv(const std::string &source, const Options &options);
 
 class BuiltinTest : public testing::TestWithParam<Profile> {
 protected:

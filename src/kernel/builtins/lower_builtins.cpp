@@ -69,7 +69,7 @@ Value *lowerPrintf(Builtin &builtin) {
 /// These need an extension or SPIR-V 1.6, and a few instructions do the same.
 bool isExpandedInPlace(const Function &declaration) {
   StringRef name = ir::baseName(declaration.getName());
-  return name.starts_with("bitfield_") || name == "bit_reverse" ||
+  return name.starts_with("bitfield_") || name == "bit_reverse" || name.starts_with("arm_dot") ||
          (name.starts_with("dot") && declaration.getReturnType()->isIntegerTy());
 }
 

@@ -46,10 +46,8 @@ bool containsHalf(const Type *type) {
 void KernelWriter::require(const dialect::Availability &needs, std::string_view what) {
   if (const dialect::Enumerant *capability = dialect::findCapability(needs.capability))
     require(static_cast<spv::Capability>(capability->value));
-  // The grammar gives some of an extension's additions no version at all.
   bool hasExtension = !needs.extension.empty();
-  uint32_t core =
-      hasExtension && needs.version == spirvVersion(1, 0) ? dialect::noVersion : needs.version;
+  uint32_t core = needs.version;
   if (core <= version || (core == dialect::noVersion && !hasExtension))
     return;
   if (hasExtension && dialect::allowsExtension(options, needs.extension))
