@@ -14,11 +14,12 @@ find_program(CLAST_CLANG clang PATHS ${CLAST_LLVM_ROOT}/bin NO_DEFAULT_PATH REQU
 find_file(CLAST_LIBCLC nvptx64--.bc PATHS /usr/lib/clc REQUIRED)
 
 file(GLOB library_sources CONFIGURE_DEPENDS library/*.cl)
+# Without -no-implicit-float, a mask of the sign bit becomes a fabs, which may flush denormals.
 foreach(bits 32 64)
   set(part ${CMAKE_CURRENT_BINARY_DIR}/library${bits}.bc)
   add_custom_command(OUTPUT ${part}
     COMMAND ${CLAST_CLANG} --target=spir64 -cl-std=CL1.2 -DBITS=${bits} -O2 -Wall -Werror
-      -fno-vectorize -fno-slp-vectorize -fno-jump-tables -emit-llvm -c
+      -fno-vectorize -fno-slp-vectorize -fno-jump-tables -Xclang -no-implicit-float -emit-llvm -c
       ${CMAKE_CURRENT_SOURCE_DIR}/library/library.cl -o ${part}
     DEPENDS ${library_sources} VERBATIM)
   list(APPEND parts ${part})

@@ -67,14 +67,17 @@ Value *lowerFdim(Call &call) {
 
 Value *lowerFmod(Call &call) { return call.CreateFRem(call[0], call[1]); }
 
-/// The code is the comparison of magnitudes under which the first operand wins.
+/// The code is the comparison of magnitudes under which the first operand wins. It is of bits,
+/// since a device may compare denormals equal and yet pass them on.
 Value *lowerByMagnitude(Call &call) {
   const auto wins = static_cast<CmpInst::Predicate>(call.code);
-  Value *first = call.absolute(call[0]);
-  Value *second = call.absolute(call[1]);
-  Value *result = wins == CmpInst::FCMP_OLT ? lowerMin(call) : lowerMax(call);
-  result = call.CreateSelect(call.CreateFCmp(wins, first, second), call[0], result);
-  return call.CreateSelect(call.CreateFCmp(wins, second, first), call[1], result);
+  Value *first = call.CreateShl(call.bitsOf(call[0]), 1);
+  Value *second = call.CreateShl(call.bitsOf(call[1]), 1);
+  Value *winner = call.CreateSelect(call.CreateICmp(wins, first, second), call[0], call[1]);
+  Value *differ = call.CreateICmpNE(first, second);
+  Value *decided = call.CreateAnd(differ, call.CreateFCmpORD(call[0], call[1]));
+  return call.CreateSelect(decided, winner,
+                           wins == CmpInst::ICMP_ULT ? lowerMin(call) : lowerMax(call));
 }
 
 Value *lowerIlogb(Call &call) {
@@ -178,8 +181,8 @@ constexpr Builtin table[] = {
     {"log2", "F", lowerByName},
     {"logb", "F", lowerByName},
     {"mad", "FFF", lowerToIntrinsic, Intrinsic::fmuladd},
-    {"maxmag", "FF", lowerByMagnitude, CmpInst::FCMP_OGT},
-    {"minmag", "FF", lowerByMagnitude, CmpInst::FCMP_OLT},
+    {"maxmag", "FF", lowerByMagnitude, CmpInst::ICMP_UGT},
+    {"minmag", "FF", lowerByMagnitude, CmpInst::ICMP_ULT},
     {"modf", "Fp", lowerModf},
     {"nan", "I", lowerNan},
     {"nextafter", "FF", lowerNextAfter},

@@ -27,6 +27,8 @@ bool deservesScalarPasses(Function &function, PassRunner &runner) {
 }
 
 void runScalarPasses(Function &function, PassRunner &runner) {
+  // A mask of the sign bit must not become a fabs, which a device may flush denormals in.
+  function.addFnAttr(Attribute::NoImplicitFloat);
   runner.run(function, InstCombinePass());
   runner.run(function,
              createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));

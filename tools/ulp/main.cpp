@@ -101,8 +101,8 @@ private:
     return format.error(result, bound == 0 ? format.round(exact) : exact);
   }
 
-  /// To a device that flushes, each denormal operand is itself or either zero, also if it is passed
-  /// on as the result.
+  /// To a device that flushes, each denormal operand is itself or either zero. Those like
+  /// fmax, which may choose either zero, may pass it on as it is.
   double error(const Function &function, double bound, const Sample &sample, Real result) const {
     const auto readings = [&](Real value) {
       return format.isTiny(value) ? std::vector<Real>{value, 0.0L, -0.0L} : std::vector{value};
@@ -113,7 +113,7 @@ private:
       for (const Real x : readings(sample.x))
         for (const Real y : readings(sample.y))
           for (const Real z : readings(sample.z))
-            for (const Real found : readings(result))
+            for (const Real found : function.anyZero ? readings(result) : std::vector{result})
               least = std::min(least, errorAt(function, bound, {x, y, z, sample.n}, found));
     return least;
   }

@@ -17,14 +17,20 @@ SAME_SIGN(asinpi)
 SAME_SIGN(atan)
 UNARY(atanh)
 SAME_SIGN(atanpi)
-UNARY(cbrt)
 UNARY(cosh)
 SAME_SIGN(expm1)
 UNARY(log1p)
 UNARY(sinh)
 UNARY(tanh)
-BINARY(atan2, real)
-BINARY(atan2pi, real)
+
+// libclc looks at both the bits and the value of an argument, and these must agree.
+HELPER real flushed(real x) {
+  return !KEEPS_DENORMALS && (bits_of(x) & INFINITY_BITS) == 0 ? from_bits(sign_of(x)) : x;
+}
+
+FROM_LIBCLC EXPORT(real, cbrt)(real x) { return cbrt(flushed(x)); }
+FROM_LIBCLC EXPORT(real, atan2)(real y, real x) { return atan2(flushed(y), flushed(x)); }
+FROM_LIBCLC EXPORT(real, atan2pi)(real y, real x) { return atan2pi(flushed(y), flushed(x)); }
 
 FROM_LIBCLC EXPORT(real, cospi)(real x) {
   real result = cospi(x);

@@ -5,6 +5,7 @@
 
 #include "ir/mangling.h"
 
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -17,6 +18,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
@@ -52,7 +54,8 @@ std::vector<CallInst *> linkLibclc(Module &library, std::unique_ptr<Module> libc
   for (Function &function : library)
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallInst>(&instruction);
-          call && call->hasFnAttr(Attribute::AlwaysInline))
+          call && call->hasFnAttr(Attribute::AlwaysInline) &&
+          !call->getCalledFunction()->getName().contains("__clast_"))
         calls.push_back(call);
   for (CallInst *call : calls) {
     const std::string name = "libclc" + call->getCalledFunction()->getName().str();
@@ -118,6 +121,31 @@ void retargetTable(GlobalVariable &table) {
   table.setName("__clast_" + table.getName().lower());
 }
 
+/// libclc reads outside its tables for some NaN arguments, whose results it then replaces. That can
+/// cost a GPU its context.
+void confineToTable(LoadInst &load) {
+  const DataLayout &layout = load.getDataLayout();
+  IRBuilder<> builder(&load);
+  Value *offset = builder.getInt32(0);
+  Value *base = load.getPointerOperand();
+  for (; auto *step = dyn_cast<GEPOperator>(base); base = step->getPointerOperand()) {
+    Value *bytes = emitGEPOffset(&builder, layout, step, /*NoAssumptions=*/true);
+    offset = builder.CreateAdd(builder.CreateTrunc(bytes, offset->getType()), offset);
+  }
+  auto *table = dyn_cast<GlobalVariable>(base);
+  check(table != nullptr, load.getFunction()->getName() + " reads something other than a table");
+  const uint64_t last =
+      layout.getTypeAllocSize(table->getValueType()) - layout.getTypeStoreSize(load.getType());
+  const Align unit = load.getAlign();
+  Value *index = builder.CreateLShr(builder.CreateFreeze(offset), Log2(unit));
+  index =
+      builder.CreateBinaryIntrinsic(Intrinsic::umin, index, builder.getInt32(last / unit.value()));
+  Value *unsafe = load.getPointerOperand();
+  load.setOperand(0, builder.CreateInBoundsGEP(ArrayType::get(builder.getInt8Ty(), unit.value()),
+                                               table, index));
+  RecursivelyDeleteTriviallyDeadInstructions(unsafe);
+}
+
 void stripAnnotations(Function &function) {
   if (!function.isIntrinsic()) {
     function.setAttributes({});
@@ -169,8 +197,12 @@ int main(int argc, char **argv) {
     inlineImport(*call);
   for (GlobalVariable &table : library->globals())
     retargetTable(table);
-  for (Function &function : *library)
+  for (Function &function : *library) {
     stripAnnotations(function);
+    for (Instruction &instruction : instructions(function))
+      if (auto *load = dyn_cast<LoadInst>(&instruction))
+        confineToTable(*load);
+  }
 
   std::string index = "Clast's built-in library\n";
   std::string modules;
