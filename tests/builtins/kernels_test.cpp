@@ -48,6 +48,8 @@ TEST_P(Kernels, SubgroupsInOpenCL20) {
 
 TEST_P(Kernels, RelaxedMath) {
   options.math.unsafeOptimizations = options.math.fastRelaxed = true;
+  if (GetParam() == Profile::Native)
+    options.language.defines = {"DEVICE_IS_KNOWN"};
   check("relaxed_math.cl");
 }
 

@@ -46,6 +46,11 @@ TEST(MathOptions, RelaxedMathUsesTheInstructionsThatMeetItsBounds) {
   EXPECT_FALSE(codeHas("*o = sinh(x);", "-cl-fast-relaxed-math", " Sinh "));
 }
 
+TEST(MathOptions, AMaskOfTheSignStaysAnIntegerOperation) {
+  EXPECT_FALSE(codeHas("*o = as_float(as_uint(x * y) & 0x7fffffff) * y;", "-O3", " FAbs "));
+  EXPECT_FALSE(codeHas("*o = ilogb(x);", "", " FAbs "));
+}
+
 TEST(MathOptions, NativeMathUsesAllInstructions) {
   EXPECT_TRUE(codeHas("*o = sinh(x);", "-cl-native-math", " Sinh "));
   EXPECT_TRUE(codeHas("*o = sinh(x);", "-use-native-builtins=sinh", " Sinh "));
