@@ -16,7 +16,7 @@ spirv::Words compileForOpenCL(llvm::Module &module, const Options &options, Stag
   dialect::PointerTypes pointers;
   spirv::Words words;
 
-  stages.run("linkage", [&] { settleLinkage(module, options, diagnostics); });
+  stages.run("linkage", [&] { settleLinkage(module, options); });
   stages.run("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
   stages.run("check-program", [&] { transforms::checkProgram(module, diagnostics); });
   if (options.zeroPrivateVariables)

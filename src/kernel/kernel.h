@@ -13,7 +13,7 @@ namespace clast::kernel {
 
 /// Leaves: no alias and no `llvm.*` variable; of the linkages only internal, external and, if its
 /// extension is allowed, linkonce_odr.
-void settleLinkage(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+void settleLinkage(llvm::Module &module, const Options &options);
 
 /// Turns OpenCL C's built-ins and LLVM's atomic instructions into calls of `__spirv_*` functions,
 /// each of which stands for one SPIR-V instruction.

@@ -13,16 +13,24 @@ using namespace llvm;
 namespace clast::kernel {
 namespace {
 
-/// Constructors that are kernels stay, for the host to run before the others.
-void checkConstructors(const Module &module, Diagnostics &diagnostics) {
+/// Constructors become kernels. SPIR-V 1.0 cannot say that they are to run before the others, so
+/// there the host must see to it.
+void markConstructors(Module &module, const Options &options) {
   const GlobalVariable *list = module.getNamedGlobal("llvm.global_ctors");
   if (!list || !list->hasInitializer())
     return;
-  for (const Value *entry : list->getInitializer()->operand_values())
-    if (auto *constructor = dyn_cast<Function>(cast<Constant>(entry)->getAggregateElement(1));
-        constructor && !ir::isKernel(*constructor))
-      diagnostics.error(ir::locationOf(*constructor),
-                        "the constructor of a program-scope variable must be a kernel");
+  LLVMContext &context = module.getContext();
+  Constant *mode = ConstantInt::get(Type::getInt32Ty(context), spv::ExecutionModeInitializer);
+  for (const Value *entry : list->getInitializer()->operand_values()) {
+    auto *constructor = dyn_cast<Function>(cast<Constant>(entry)->getAggregateElement(1));
+    if (!constructor)
+      continue;
+    constructor->setCallingConv(CallingConv::SPIR_KERNEL);
+    if (dialect::highestVersion(options) >= spirvVersion(1, 1))
+      module.getOrInsertNamedMetadata("spirv.ExecutionMode")
+          ->addOperand(MDNode::get(
+              context, {ConstantAsMetadata::get(constructor), ConstantAsMetadata::get(mode)}));
+  }
 }
 
 GlobalValue::LinkageTypes linkageOf(const GlobalObject &global, const Options &options) {
@@ -52,8 +60,8 @@ void forgetBlockAddresses(Function &function) {
 
 } // namespace
 
-void settleLinkage(Module &module, const Options &options, Diagnostics &diagnostics) {
-  checkConstructors(module, diagnostics);
+void settleLinkage(Module &module, const Options &options) {
+  markConstructors(module, options);
   for (GlobalVariable &variable : make_early_inc_range(module.globals()))
     if (variable.getName().starts_with("llvm.") && variable.use_empty())
       variable.eraseFromParent();

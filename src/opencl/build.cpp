@@ -3,6 +3,7 @@
 #include "opencl/environment.h"
 #include "opencl/program.h"
 #include "runtime/kernel.h"
+#include "spirv/parser.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -12,6 +13,16 @@ namespace {
 
 using Notify = void (*)(cl_program, void *);
 using Origin = Program::Origin;
+
+/// The module was checked when its program was created.
+bool hasNarrowPointers(std::string_view module) {
+  spirv::Words words = *spirv::wordsFromBytes(module);
+  auto instructions = spirv::parse(words);
+  return std::ranges::any_of(*instructions, [](const spirv::Instruction &instruction) {
+    return instruction.opcode == spv::OpMemoryModel && !instruction.operands.empty() &&
+           instruction.operands[0] == spv::AddressingModelPhysical32;
+  });
+}
 
 /// What clBuildProgram, clCompileProgram and clLinkProgram ask for.
 struct Job {
@@ -32,6 +43,8 @@ struct Job {
     language = isIl ? InputLanguage::Spirv : InputLanguage::OpenCLC;
     sources.push_back({isIl ? "program.spv" : "program.cl", program.input});
     specConstants = program.specConstants();
+    if (isIl && hasNarrowPointers(program.input))
+      options += " -arch=spir";
   }
 
   void addObject(const ProgramBinary &object) {
@@ -97,6 +110,8 @@ bool compileInto(Build &build, const Device &device, cl_program_binary_type prod
   bool exact = request.options.math.correctlyRoundedDivideSqrt;
   build.binary = {product, std::move(compiled.output),
                   exact ? "-cl-fp32-correctly-rounded-divide-sqrt" : ""};
+  if (request.options.arch == Arch::Spir)
+    build.binary.linkOptions += " -arch=spir";
   return true;
 }
 

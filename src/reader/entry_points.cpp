@@ -4,6 +4,7 @@
 #include "reader/state.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
 
@@ -66,6 +67,9 @@ void applyExecutionMode(State &state, const Op &mode, Function &kernel) {
   case spv::ExecutionModeLocalSizeHint:
   case spv::ExecutionModeLocalSizeHintId: return numbers("work_group_size_hint", 3);
   case spv::ExecutionModeSubgroupSize: return numbers("intel_reqd_sub_group_size", 1);
+  case spv::ExecutionModeInitializer:
+    require(kernel.arg_empty(), "an initializer has parameters");
+    return appendToGlobalCtors(state.module, &kernel, UINT16_MAX);
   case spv::ExecutionModeVecTypeHint: {
     Type *type = dialect::typeFromVectorHint(state.context, mode[2]);
     require(type != nullptr, "a vector type hint is unknown");

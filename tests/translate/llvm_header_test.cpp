@@ -34,6 +34,13 @@ TEST(LlvmHeader, TranslatesInBothDirections) {
   EXPECT_NE((*read)->getFunction("llvm.fshl.i32"), nullptr);
 }
 
+TEST(LlvmHeader, TheDriverAlsoTakesPointersOf32Bits) {
+  llvm::LLVMContext context;
+  std::vector<uint32_t> data = {0x12345678};
+  Program::fromIl(writeSpirv(*parse("spir", context)).output).run("rotate", {{1}}, data);
+  EXPECT_EQ(data[0], 0x34567812U);
+}
+
 TEST(LlvmHeader, ReportsErrors) {
   llvm::LLVMContext context;
   CompileResult written = writeSpirv(*parse("nvptx64", context));

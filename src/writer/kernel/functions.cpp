@@ -51,6 +51,7 @@ void KernelWriter::decorateParameter(Id id, AttributeSet attributes) {
 }
 
 void KernelWriter::describeFunction(const Function &function) {
+  function.removeDeadConstantUsers();
   if (function.isVarArg() || function.hasAddressTaken())
     diagnostics.error(
         ir::locationOf(function),
