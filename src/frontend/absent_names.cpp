@@ -3,6 +3,7 @@
 #include "clast/compiler.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace clast::frontend {
