@@ -20,7 +20,8 @@ void callHelper(CallInst &call, std::string name, FunctionType *type,
   Module &module = *call.getModule();
   Function *helper = module.getFunction(name);
   if (!helper || helper->isDeclaration() || helper->getFunctionType() != type) {
-    helper = Function::Create(type, GlobalValue::InternalLinkage, name, module);
+    // Other readers make a declaration of it and keep its linkage, which cannot be internal then.
+    helper = Function::Create(type, GlobalValue::ExternalLinkage, name, module);
     helper->setCallingConv(CallingConv::SPIR_FUNC);
     helper->addFnAttr(Attribute::AlwaysInline);
     IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", helper));

@@ -106,7 +106,7 @@ bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
                                                                    : !options.targetsVulkan();
   if (!diagnostics.hasErrors() && !keepsNames) {
     rewriteSpirvVariables(module, diagnostics);
-    rewriteSpirvCalls(module, options.spirv);
+    rewriteSpirvCalls(module, options);
   }
   return !diagnostics.hasErrors();
 }

@@ -29,6 +29,6 @@ void expandRareIntrinsics(llvm::Module &module);
 
 /// Turns calls of `__spirv_*` functions into instructions and OpenCL C's built-ins. Leaves those
 /// that OpenCL C lacks, and those whose arguments do not fit the instruction.
-void rewriteSpirvCalls(llvm::Module &module, const SpirvOptions &options);
+void rewriteSpirvCalls(llvm::Module &module, const Options &options);
 
 } // namespace clast::normalize

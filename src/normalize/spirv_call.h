@@ -11,6 +11,7 @@ struct SpirvCall : dialect::SpirvFunction {
   llvm::ArrayRef<llvm::Value *> operands;
   /// As the function's name has them. Empty if it does not.
   llvm::ArrayRef<ir::MangledType> parameters;
+  bool forVulkan;
 
   llvm::Value *operator[](size_t index) const { return operands[index]; }
   llvm::StringRef name() const { return instruction->name; }

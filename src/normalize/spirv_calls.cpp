@@ -22,13 +22,13 @@ Value *castGeneric(const SpirvCall &call) {
   return dialect::emitCall(call.builder, name, call.resultType, {call[0]});
 }
 
-Value *specConstant(const SpirvCall &call, const SpirvOptions &options) {
+Value *specConstant(const SpirvCall &call, const Options &options) {
   std::optional<uint64_t> id = call.constant(0);
   Type *type = call.resultType;
   if (!id || call.operands.size() != 2 || !(type->isIntegerTy() || type->isFloatingPointTy()))
     return nullptr;
-  auto chosen = options.specConstants.find(*id);
-  if (chosen == options.specConstants.end())
+  auto chosen = options.spirv.specConstants.find(*id);
+  if (chosen == options.spirv.specConstants.end())
     return call[1];
   APInt bits = APInt(64, chosen->second).zextOrTrunc(type->getScalarSizeInBits());
   return call.builder.CreateBitCast(call.builder.getInt(bits), type);
@@ -45,7 +45,7 @@ Value *construct(const SpirvCall &call) {
   return result;
 }
 
-Value *rewrite(const SpirvCall &call, const SpirvOptions &options) {
+Value *rewrite(const SpirvCall &call, const Options &options) {
   if (call.isOpenclStd)
     return rewriteOpenclStd(call);
   IRBuilderBase &builder = call.builder;
@@ -77,7 +77,7 @@ Value *rewrite(const SpirvCall &call, const SpirvOptions &options) {
 }
 
 void rewriteCall(CallInst &call, const dialect::SpirvFunction &function,
-                 ArrayRef<ir::MangledType> parameters, const SpirvOptions &options) {
+                 ArrayRef<ir::MangledType> parameters, const Options &options) {
   Type *returned = call.arg_empty() ? nullptr : call.getParamStructRetType(0);
   SmallVector<Value *> operands(drop_begin(call.args(), returned ? 1 : 0));
   // SYCL leaves out the storage class, which the result's type gives.
@@ -88,7 +88,8 @@ void rewriteCall(CallInst &call, const dialect::SpirvFunction &function,
   Type *type = returned ? returned : call.getType();
   Value *result =
       rewrite({function, builder, type, operands,
-               parameters.size() == operands.size() ? parameters : decltype(parameters)()},
+               parameters.size() == operands.size() ? parameters : decltype(parameters)(),
+               options.targetsVulkan()},
               options);
   if (!result || (!type->isVoidTy() && result->getType() != type))
     return;
@@ -119,7 +120,7 @@ Value *SpirvCall::truth(Value *condition) const {
   return builder.CreateZExt(condition, resultType);
 }
 
-void rewriteSpirvCalls(Module &module, const SpirvOptions &options) {
+void rewriteSpirvCalls(Module &module, const Options &options) {
   SmallVector<Function *> declarations;
   for (Function &function : module) {
     std::optional<dialect::SpirvFunction> name = dialect::parseSpirvFunction(function.getName());

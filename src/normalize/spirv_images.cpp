@@ -2,6 +2,8 @@
 #include "dialect/types.h"
 #include "normalize/spirv_call.h"
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 using namespace llvm;
 
 namespace clast::normalize {
@@ -32,13 +34,40 @@ std::optional<ImageOperands> imageOperandsFrom(const SpirvCall &call, size_t fir
   return operands;
 }
 
-/// The ending of a read's or a write's name.
+/// The ending of a read's or a write's name; empty if the instruction leaves the sign open.
 StringRef texelSuffix(const SpirvCall &call, Type *texel, uint64_t mask, bool declaredUnsigned) {
   if (texel->isFPOrFPVectorTy())
     return texel->getScalarType()->isHalfTy() ? "h" : "f";
   if (mask & (spv::ImageOperandsSignExtendMask | spv::ImageOperandsZeroExtendMask))
     return mask & spv::ImageOperandsZeroExtendMask ? "ui" : "i";
-  return declaredUnsigned || call.suffix.starts_with("_Ru") ? "ui" : "i";
+  return declaredUnsigned || call.suffix.starts_with("_Ru") ? "ui" : call.forVulkan ? "" : "i";
+}
+
+/// Vulkan must access an image with the sign of its format, which is known only at run time.
+Value *withSuffix(const SpirvCall &call, Value *image, StringRef suffix, Type *type,
+                  function_ref<Value *(StringRef)> access) {
+  if (!suffix.empty())
+    return access(suffix);
+  IRBuilderBase &builder = call.builder;
+  constexpr uint32_t firstUnsigned = 0x10DA; // CLK_UNSIGNED_INT8, followed by 16 and 32
+  Value *format = call.call("get_image_channel_data_type", {image}, builder.getInt32Ty());
+  Value *isUnsigned = builder.CreateICmpULT(
+      builder.CreateSub(format, builder.getInt32(firstUnsigned)), builder.getInt32(3));
+  Instruction *next = &*builder.GetInsertPoint();
+  std::array<Instruction *, 2> ends = {};
+  SplitBlockAndInsertIfThenElse(isUnsigned, next, &ends[0], &ends[1]);
+  std::array<Value *, 2> results = {};
+  for (auto [end, result, ending] : zip(ends, results, std::array{"ui", "i"})) {
+    builder.SetInsertPoint(end);
+    result = access(ending);
+  }
+  builder.SetInsertPoint(next);
+  if (type->isVoidTy())
+    return results[0];
+  PHINode *either = builder.CreatePHI(type, 2);
+  for (auto [end, result] : zip(ends, results))
+    either->addIncoming(result, end->getParent());
+  return either;
 }
 
 /// OpenCL C has four coordinates where SPIR-V may have three.
@@ -74,8 +103,9 @@ Value *read(const SpirvCall &call) {
   append_range(arguments, extra->values);
 
   Type *texel = shape->isDepth ? component : FixedVectorType::get(component, 4);
-  Value *result =
-      call.call("read_image" + texelSuffix(call, texel, extra->mask, false), arguments, texel);
+  Value *result = withSuffix(
+      call, arguments[0].value, texelSuffix(call, texel, extra->mask, false), texel,
+      [&](StringRef suffix) { return call.call("read_image" + suffix, arguments, texel); });
   if (texel == call.resultType)
     return result;
   auto *wanted = dyn_cast<FixedVectorType>(call.resultType);
@@ -94,8 +124,11 @@ Value *write(const SpirvCall &call) {
   StringRef suffix = texelSuffix(call, call[2]->getType(), extra->mask, declaredUnsigned);
   SmallVector<TypedArgument> arguments = {call[0], coordinatesOf(call.builder, call[1])};
   append_range(arguments, extra->values);
-  arguments.emplace_back(call[2], suffix != "ui");
-  return call.call("write_image" + suffix, arguments);
+  return withSuffix(call, call[0], suffix, call.resultType, [&](StringRef chosen) {
+    SmallVector<TypedArgument> all = arguments;
+    all.emplace_back(call[2], chosen != "ui");
+    return call.call("write_image" + chosen, all);
+  });
 }
 
 Value *querySize(const SpirvCall &call) {

@@ -1,5 +1,6 @@
 #include "vulkan/disguise_operands.h"
 
+#include "ir/call_graph.h"
 #include "ir/primitives.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -16,13 +17,17 @@ namespace {
 bool isFloatArithmetic(const Instruction &instruction) {
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
     return call->getIntrinsicID() == Intrinsic::fma || call->getIntrinsicID() == Intrinsic::fmuladd;
+  // The driver inlines calls, such as that of an emulated fma.
+  if (ir::definedCallee(instruction))
+    return true;
   return instruction.isBinaryOp() && instruction.getType()->isFPOrFPVectorTy();
 }
 
 bool hasZero(const Value *value) {
   if (const auto *scalar = dyn_cast<ConstantFP>(value))
     return scalar->isZero();
-  if (!isa<ConstantAggregateZero, ConstantDataVector, ConstantVector>(value))
+  if (!value->getType()->isFPOrFPVectorTy() ||
+      !isa<ConstantAggregateZero, ConstantDataVector, ConstantVector>(value))
     return false;
   return any_of(seq(cast<FixedVectorType>(value->getType())->getNumElements()), [&](unsigned lane) {
     return hasZero(cast<Constant>(value)->getAggregateElement(lane));

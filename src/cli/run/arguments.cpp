@@ -137,8 +137,11 @@ private:
     case Role::Sampler: argument.value = CLAST_TRY(parseSampler(text)); break;
     case Role::Buffer: return bindBuffer(argument, text, type);
     case Role::Image:
-      return bindImage(argument, text, assignment.type, parameter,
-                       findTexelKind(module, kernel.name, parameter.descriptor), device);
+      return bindImage(
+          argument, text, assignment.type, parameter,
+          findTexelKind(module, kernel.name, parameter.descriptor,
+                        assignment.type && assignment.type->scalar.kind == ScalarType::Unsigned),
+          device);
     }
     return {};
   }

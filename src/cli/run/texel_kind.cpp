@@ -68,7 +68,8 @@ private:
 } // namespace
 
 std::optional<ScalarType::Kind> findTexelKind(std::span<const uint32_t> module,
-                                              std::string_view kernel, DescriptorBinding image) {
+                                              std::string_view kernel, DescriptorBinding image,
+                                              bool prefersUnsigned) {
   Result<std::vector<spirv::Instruction>> instructions = spirv::parse(module);
   if (!instructions)
     return std::nullopt;
@@ -76,6 +77,9 @@ std::optional<ScalarType::Kind> findTexelKind(std::span<const uint32_t> module,
   for (const spirv::Instruction &instruction : *instructions)
     uses.add(instruction);
   std::set<ScalarType::Kind> kinds = uses.kindsOf(kernel, image);
+  // SPIR-V input may leave the sign to the image.
+  if (kinds == std::set{ScalarType::Signed, ScalarType::Unsigned})
+    return prefersUnsigned ? ScalarType::Unsigned : ScalarType::Signed;
   return kinds.size() == 1 ? std::optional(*kinds.begin()) : std::nullopt;
 }
 

@@ -9,8 +9,9 @@ name: -0, 5, NaN and infinity
 dimensions: 1
 global_size: 1 0 0
 arg_in: 0 buffer uint[4] 0x80000000 0x40a00000 0x7fc00000 0x7f800000
-arg_out: 1 buffer uint[11] \
-    0 0 0x7fc00000 0x7fc00000 0x80000000 0 0x7fc00000 0x80000000 0x7fc00000 0x41200000 0x7fc00000
+arg_out: 1 buffer uint[12] \
+    0 0 0x7fc00000 0x7fc00000 0x80000000 0 0x7fc00000 0x80000000 0x7fc00000 0x41200000 0x7fc00000 \
+    0
 !*/
 
 uint bits(float x) { return isnan(x) ? 0x7fc00000 : as_uint(x); }
@@ -30,4 +31,5 @@ kernel void zeros(global const float *in, global uint *out)
     float2 lanes = (float2)(five, infinity) * (float2)(2.0f, 0.0f);
     out[9] = bits(lanes.x);
     out[10] = bits(lanes.y);
+    out[11] = bits(fma(minus_zero, five, 0.0f));
 }
