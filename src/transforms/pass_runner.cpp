@@ -1,5 +1,6 @@
 #include "transforms/pass_runner.h"
 
+#include "ir/promote.h"
 #include "transforms/gpu_cost_model.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -60,6 +61,11 @@ PassRunner::PassRunner(Module &module) {
 }
 
 void PassRunner::promoteVariables(Function &function) {
+  constexpr size_t manyBlocks = 256;
+  if (function.size() > manyBlocks) {
+    ir::promoteVariables(function);
+    forget(function);
+  }
   run(function, SROAPass(SROAOptions::ModifyCFG));
 }
 

@@ -1,19 +1,19 @@
 #include "vulkan/control_flow/ssa_form.h"
 
+#include "ir/promote.h"
 #include "ir/variables.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
 namespace clast::vulkan {
 namespace {
 
-/// Ends the life of the variable's value where the block starts.
-void clearAtStart(BasicBlock *block, AllocaInst *variable) {
-  IRBuilder<> builder(block, block->getFirstNonPHIOrDbgOrAlloca());
+/// Ends the life of the variable's value.
+void clearBefore(BasicBlock::iterator position, AllocaInst *variable) {
+  IRBuilder<> builder(position->getParent(), position);
   builder.CreateStore(UndefValue::get(variable->getAllocatedType()), variable);
 }
 
@@ -45,7 +45,7 @@ void repairUses(Instruction &value, ArrayRef<Use *> broken, const DominatorTree 
     builder.SetInsertPoint(user);
     use->set(builder.CreateLoad(value.getType(), variable));
   }
-  clearAtStart(common, variable);
+  clearBefore(common->getFirstNonPHIOrDbgOrAlloca(), variable);
 }
 
 void repairDominance(Function &function, const DominatorTree &tree) {
@@ -60,30 +60,63 @@ void repairDominance(Function &function, const DominatorTree &tree) {
   }
 }
 
+/// The stores that stand for phis' inputs. Phis that get one value from a switch share a variable
+/// where they can: otherwise each case that is fallen into keeps one alive across all the others.
+class PhiStores {
+public:
+  AllocaInst *sharedVariableFor(const PHINode &phi, ArrayRef<AllocaInst *> taken) const {
+    for (auto [value, source] : zip(phi.incoming_values(), phi.blocks()))
+      if (AllocaInst *variable = holders.lookup({source, value});
+          variable && !is_contained(taken, variable) && fits(phi, variable))
+        return variable;
+    return nullptr;
+  }
+
+  /// A store ahead of a branch is harmless on its other edges: each edge to the block has one.
+  void add(const PHINode &phi, AllocaInst *variable) {
+    for (auto [value, source] : zip(phi.incoming_values(), phi.blocks())) {
+      if (!stored.try_emplace({source, variable}, value).second)
+        continue;
+      IRBuilder<>(source->getTerminator()).CreateStore(value, variable);
+      if (isa<SwitchInst>(source->getTerminator()))
+        holders.try_emplace({source, value}, variable);
+    }
+  }
+
+private:
+  bool fits(const PHINode &phi, AllocaInst *variable) const {
+    return all_of(phi.incoming_values(), [&](const Use &value) {
+      return stored.lookup_or({phi.getIncomingBlock(value), variable}, value.get()) == value;
+    });
+  }
+
+  DenseMap<std::pair<BasicBlock *, AllocaInst *>, Value *> stored;
+  DenseMap<std::pair<BasicBlock *, Value *>, AllocaInst *> holders;
+};
+
 } // namespace
 
 SuspendedPhis::SuspendedPhis(Function &function) : function(function) {
   DominatorTree tree(function);
-  IRBuilder<> builder(function.getContext());
-  for (BasicBlock &block : function) {
-    BasicBlock::iterator start = block.getFirstNonPHIIt();
-    for (PHINode &phi : make_early_inc_range(block.phis())) {
-      AllocaInst *variable = ir::createAlloca(function, phi.getType());
+  PhiStores stores;
+  for (BasicBlock &block : function)
+    for (PHINode &phi : block.phis()) {
       BlockVariables &entry = blocks[&block];
       entry.dominator = tree[&block]->getIDom()->getBlock();
-      entry.variables.push_back(variable);
-      builder.SetInsertPoint(&block, start);
-      LoadInst *load = builder.CreateLoad(phi.getType(), variable);
-      // A store ahead of a branch is harmless on its other edges: each edge to the block has one.
-      for (auto [value, source] : zip(phi.incoming_values(), phi.blocks())) {
-        builder.SetInsertPoint(source->getTerminator());
-        builder.CreateStore(value, variable);
-      }
-      phi.replaceAllUsesWith(load);
-      start = std::next(load->getIterator());
+      AllocaInst *variable = stores.sharedVariableFor(phi, entry.variables);
+      entry.variables.push_back(variable ? variable : ir::createAlloca(function, phi.getType()));
+      stores.add(phi, entry.variables.back());
     }
-    while (isa<PHINode>(block.front()))
+  for (BasicBlock &block : function) {
+    if (!isa<PHINode>(block.front()))
+      continue;
+    BlockVariables &entry = blocks[&block];
+    IRBuilder<> builder(&block, block.getFirstNonPHIIt());
+    for (AllocaInst *variable : entry.variables) {
+      entry.lastLoad = builder.CreateLoad(variable->getAllocatedType(), variable);
+      block.front().replaceAllUsesWith(entry.lastLoad);
       block.front().eraseFromParent();
+    }
   }
 }
 
@@ -91,20 +124,20 @@ void SuspendedPhis::markRouted(BasicBlock *block) {
   auto found = blocks.find(block);
   if (found == blocks.end())
     return;
+  // The dominator's own phis may share a variable, so they are read first.
+  BasicBlock *dominator = found->second.dominator;
+  auto own = blocks.find(dominator);
   for (AllocaInst *variable : found->second.variables)
-    clearAtStart(found->second.dominator, variable);
+    clearBefore(own == blocks.end() ? dominator->getFirstNonPHIOrDbgOrAlloca()
+                                    : std::next(own->second.lastLoad->getIterator()),
+                variable);
 }
 
 void SuspendedPhis::restore() {
   DominatorTree tree(function);
   repairDominance(function, tree);
   // The program's own variables are reached through Element, so they are not promotable.
-  SmallVector<AllocaInst *> variables;
-  for (Instruction &instruction : function.getEntryBlock())
-    if (auto *variable = dyn_cast<AllocaInst>(&instruction);
-        variable && isAllocaPromotable(variable))
-      variables.push_back(variable);
-  PromoteMemToReg(variables, tree);
+  ir::promoteVariables(function);
 }
 
 } // namespace clast::vulkan

@@ -25,6 +25,7 @@ public:
 
 private:
   struct BlockVariables {
+    llvm::Instruction *lastLoad = nullptr;
     llvm::BasicBlock *dominator = nullptr;
     llvm::SmallVector<llvm::AllocaInst *, 4> variables;
   };

@@ -232,14 +232,15 @@ private:
 
     auto isBreak = [&](BasicBlock *arm) { return scope.loop && !scope.loop->contains(arm); };
     // What follows `if (c) break;` need not nest.
-    bool nests = depth < deepestNesting && count_if(arms, isBreak) + 1 < std::ssize(arms);
+    bool nests = count_if(arms, isBreak) + 1 < std::ssize(arms);
     Flow flow;
     for (BasicBlock *arm : arms) {
       Flow direct = jump(block, arm);
       if (isBreak(arm)) {
         direct.edges.front() = split(direct.edges.front());
         scope.breaks.absorb(std::move(direct));
-      } else if (nests && onlyEntrance.lookup(arm) == block) {
+      } else if (nests && onlyEntrance.lookup(arm) == block &&
+                 (depth < deepestNesting || tree[arm]->isLeaf())) {
         waiting.erase(numbers.at(arm));
         flow.absorb(laySequence(arm, &direct.edges.front(), scope, depth + 1));
       } else {

@@ -1,0 +1,44 @@
+#include "ir/promote.h"
+
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+using namespace llvm;
+
+namespace clast::ir {
+namespace {
+
+void promote(AllocaInst &variable) {
+  SmallVector<Instruction *> accesses;
+  SmallVector<Instruction *> markers;
+  for (Use &use : variable.uses()) {
+    auto *user = cast<Instruction>(use.getUser());
+    if (user->isLifetimeStartOrEnd())
+      markers.push_back(user);
+    else if (isa<LoadInst, StoreInst>(user) && use.getOperandNo() + 1 == user->getNumOperands() &&
+             !user->isVolatile() && getLoadStoreType(user) == variable.getAllocatedType())
+      accesses.push_back(user);
+    else
+      return;
+  }
+  SSAUpdater updater;
+  LoadAndStorePromoter(SmallVector<const Instruction *>(accesses.begin(), accesses.end()), updater)
+      .run(accesses);
+  for (Instruction *marker : markers)
+    marker->eraseFromParent();
+  variable.eraseFromParent();
+}
+
+} // namespace
+
+void promoteVariables(Function &function) {
+  SmallVector<AllocaInst *> variables;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+      variables.push_back(variable);
+  for (AllocaInst *variable : variables)
+    promote(*variable);
+}
+
+} // namespace clast::ir
