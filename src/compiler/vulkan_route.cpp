@@ -6,6 +6,7 @@
 #include "transforms/wrap_called_kernels.h"
 #include "vulkan/check_legal.h"
 #include "vulkan/constructors/constructors.h"
+#include "vulkan/control_flow/idle_lanes.h"
 #include "vulkan/control_flow/loop_values.h"
 #include "vulkan/control_flow/structure.h"
 #include "vulkan/disguise_operands.h"
@@ -46,6 +47,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("image-choices", [&] { separateImageChoices(module, diagnostics); });
   stages.run("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
   stages.run("specialize", [&] { pointsTo = specializeFunctions(module, interface, diagnostics); });
+  stages.run("idle-lanes", [&] { stopIdleLanes(module, options.device); });
   stages.run("work-items", [&] { lowerWorkItems(module, interface, options); });
   stages.run("image-uses",
              [&] { imageUses = findImageUses(module, interface, options, diagnostics); });

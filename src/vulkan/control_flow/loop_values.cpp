@@ -17,6 +17,18 @@ Value *emitUnknownElement(IRBuilder<> &builder, AllocaInst *variable) {
   return ir::emitElement(builder, variable, zero);
 }
 
+bool isNumber(const Value &value) {
+  return value.getType()->isIntOrIntVectorTy() || value.getType()->isFPOrFPVectorTy();
+}
+
+/// A phi of different values keeps them, but a driver would fold one of a value and undef away.
+void defineInputsOfPhis(BasicBlock &merge) {
+  for (PHINode &phi : merge.phis())
+    for (Use &input : phi.incoming_values())
+      if (isa<UndefValue>(input))
+        input = Constant::getNullValue(phi.getType());
+}
+
 void storeValuesOfLoop(BasicBlock &header, BasicBlock &merge) {
   const auto body = make_range(header.getIterator(), merge.getIterator());
   const SmallPtrSet<BasicBlock *, 16> inside(from_range, make_pointer_range(body));
@@ -29,8 +41,7 @@ void storeValuesOfLoop(BasicBlock &header, BasicBlock &merge) {
   for (BasicBlock &block : body)
     for (Instruction &value : block) {
       Type *type = value.getType();
-      const bool isNumber = type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
-      if (!isNumber || (&block == &header && isa<PHINode>(value)) ||
+      if (!isNumber(value) || (&block == &header && isa<PHINode>(value)) ||
           none_of(value.uses(), isOutside))
         continue;
       AllocaInst *variable = ir::createAlloca(*header.getParent(), ArrayType::get(type, 2));
@@ -45,13 +56,15 @@ void storeValuesOfLoop(BasicBlock &header, BasicBlock &merge) {
 } // namespace
 
 void storeLoopValues(Module &module, const ir::Structure &structure, const DeviceFeatures &device) {
-  if (device.int16 || device.int64)
+  if ((device.int16 || device.int64) && device.divergentFences)
     return;
   // Inner loops come first.
   for (Function &function : module)
     for (BasicBlock &block : reverse(function))
-      if (const ir::Construct construct = structure.lookup(&block); construct.continueTarget)
+      if (const ir::Construct construct = structure.lookup(&block); construct.continueTarget) {
+        defineInputsOfPhis(*construct.merge);
         storeValuesOfLoop(block, *construct.merge);
+      }
 }
 
 } // namespace clast::vulkan
