@@ -105,6 +105,17 @@ private:
   static constexpr unsigned mostIterations = 64;
   static constexpr uint64_t libraryFunctionSize = 30;
 
+  /// No device has vectors of more than four lanes, so these count by their words.
+  static uint64_t sizeOf(const Instruction &instruction) {
+    const bool isAccess = isa<LoadInst, StoreInst>(instruction);
+    const auto *vector = dyn_cast<FixedVectorType>(isAccess ? getLoadStoreType(&instruction)
+                                                            : instruction.getType());
+    if (!vector || vector->getNumElements() <= 4)
+      return 1;
+    return vector->getNumElements() * divideCeil(vector->getScalarSizeInBits(), 32) *
+           (isAccess ? 2 : 1);
+  }
+
   uint64_t sizeOf(const BasicBlock &block) const {
     uint64_t size = 0;
     for (const Instruction &instruction : block) {
@@ -113,7 +124,7 @@ private:
         size += functionSizes.lookup_or(call->getCalledFunction(), libraryFunctionSize);
       else if (!isa<PHINode, CastInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst,
                     ExtractValueInst, InsertValueInst>(instruction))
-        ++size;
+        size += sizeOf(instruction);
     }
     return size;
   }
