@@ -86,6 +86,12 @@ private:
     SMDiagnostic error;
     std::unique_ptr<Module> module =
         parseIR(MemoryBufferRef(source.contents, source.name), error, context);
+    if (SMDiagnostic again; !module && !isBitcode(source.contents)) {
+      module = parseIR(MemoryBufferRef(normalize::upgradeText(source.contents), source.name), again,
+                       context);
+      if (again.getLineNo() > error.getLineNo())
+        error = again;
+    }
     if (!module)
       diagnostics.report({Severity::Error,
                           {source.name, static_cast<uint32_t>(std::max(error.getLineNo(), 0)),

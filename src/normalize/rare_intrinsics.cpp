@@ -81,6 +81,25 @@ Value *expandShuffle(IRBuilderBase &builder, IntrinsicInst &call) {
   }
 }
 
+/// The number of the first lane that is not zero, or else that of the lanes.
+Value *findFirstLane(IRBuilderBase &builder, Value *vector, Type *type) {
+  unsigned lanes = cast<FixedVectorType>(vector->getType())->getNumElements();
+  Value *first = builder.getInt32(lanes);
+  for (unsigned lane = lanes; lane-- != 0;)
+    first =
+        builder.CreateSelect(builder.CreateIsNotNull(builder.CreateExtractElement(vector, lane)),
+                             builder.getInt32(lane), first);
+  return builder.CreateZExtOrTrunc(first, type);
+}
+
+Value *extractLastActive(IRBuilderBase &builder, Value *data, Value *mask, Value *result) {
+  for (unsigned lane = 0; lane < cast<FixedVectorType>(data->getType())->getNumElements(); ++lane) {
+    Value *isActive = builder.CreateExtractElement(mask, lane);
+    result = builder.CreateSelect(isActive, builder.CreateExtractElement(data, lane), result);
+  }
+  return result;
+}
+
 /// The product in twice the width, without its fraction.
 Value *expandFixedPointProduct(IRBuilderBase &builder, IntrinsicInst &call, StringRef name) {
   bool isSigned = name.starts_with("s");
@@ -229,6 +248,11 @@ Value *expand(IntrinsicInst &call) {
   case Intrinsic::vector_splice_right:
   case Intrinsic::vector_extract:
   case Intrinsic::vector_insert: return expandShuffle(builder, call);
+  case Intrinsic::experimental_cttz_elts:
+    return findFirstLane(builder, call.getArgOperand(0), type);
+  case Intrinsic::experimental_vector_extract_last_active:
+    return extractLastActive(builder, call.getArgOperand(0), call.getArgOperand(1),
+                             call.getArgOperand(2));
   case Intrinsic::stepvector: return builder.CreateStepVector(type);
   case Intrinsic::get_active_lane_mask: {
     Value *remaining = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, call.getArgOperand(1),

@@ -70,10 +70,14 @@ Id KernelWriter::memberConstant(const Constant &member) {
     return idOf(Constant::getNullValue(member.getType()));
   if (!isa<GlobalVariable>(member))
     return idOf(&member);
-  return convertPointer(idOf(&member), pointerTypeOf(&member), pointers.stored(member.getType()),
-                        [&](spv::Op opcode, Id type, Id operand, bool) {
-                          return constantOperation(opcode, type, {operand});
-                        });
+  TypedPointerType *stored = pointers.stored(member.getType());
+  Id address = convertPointer(idOf(&member), pointerTypeOf(&member), stored,
+                              [&](spv::Op opcode, Id type, Id operand, bool) {
+                                return constantOperation(opcode, type, {operand});
+                              });
+  // A variable itself cannot be a constituent.
+  return address != idOf(&member) ? address
+                                  : constantOperation(spv::OpBitcast, typeOf(stored), {address});
 }
 
 Id KernelWriter::writeExpression(const ConstantExpr &expression) {
