@@ -24,6 +24,9 @@ bool isBitcode(const std::string &bytes) {
 }
 
 InputLanguage languageOf(const Source &source, const Options &options) {
+  // clvk passes an empty source as IR.
+  if (source.contents.empty() && source.name.ends_with(".cl"))
+    return InputLanguage::OpenCLC;
   if (options.inputLanguage != InputLanguage::Detect)
     return options.inputLanguage;
   if (spirv::hasMagicNumber(source.contents) || source.name.ends_with(".spv"))
