@@ -64,12 +64,35 @@ private:
     return access.texel == Texel::Float ? builder.CreateFPCast(colour, type) : colour;
   }
 
+  /// Vulkan does not define the write of an integer that a channel cannot hold. GPUs and lavapipe
+  /// saturate, as OpenCL asks; SwiftShader, the device with only 32-bit integers, wraps.
+  Value *saturate(IRBuilderBase &builder, const ImageCall &access, Value *colour) {
+    if (images.options.device.int16 || images.options.device.int64)
+      return colour;
+    constexpr uint32_t signedInt8 = 0x10D7;
+    constexpr uint32_t unsignedInt8 = 0x10DA;
+    bool isSigned = access.texel == Texel::Signed;
+    // The types of 16 and 32 bits follow that of 8.
+    Value *step = builder.CreateSub(images.property(builder, access.image, ImageChannelDataType),
+                                    builder.getInt32(isSigned ? signedInt8 : unsignedInt8));
+    Value *unusedBits =
+        builder.CreateSub(builder.getInt32(32), builder.CreateShl(builder.getInt32(8), step));
+    Value *highest = builder.CreateVectorSplat(
+        4, builder.CreateLShr(builder.getInt32(isSigned ? INT32_MAX : UINT32_MAX), unusedBits));
+    if (!isSigned)
+      return builder.CreateBinaryIntrinsic(Intrinsic::umin, colour, highest);
+    Value *capped = builder.CreateBinaryIntrinsic(Intrinsic::smin, colour, highest);
+    return builder.CreateBinaryIntrinsic(Intrinsic::smax, capped, builder.CreateNot(highest));
+  }
+
   void write(IRBuilderBase &builder, const ImageCall &access) {
     Value *colour = access.colour();
     if (!colour->getType()->isVectorTy())
       colour = builder.CreateVectorSplat(4, colour);
     if (access.texel == Texel::Float)
       colour = builder.CreateFPCast(colour, colourType(builder.getContext(), Texel::Float));
+    else
+      colour = saturate(builder, access, colour);
     if (images.mayBeFlat(access.image)) {
       auto [flatEnd, nativeEnd] = branchOnFlat(builder, access);
       builder.SetInsertPoint(flatEnd);
