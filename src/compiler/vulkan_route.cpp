@@ -60,7 +60,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
   stages.run("disguise-zeros", [&] { disguiseZeros(module, options); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
-  stages.run("disguise-overflow", [&] { disguiseOverflowTests(module); });
+  stages.run("disguise-integers", [&] { disguiseIntegers(module, options.device); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
   stages.run("loop-values", [&] { storeLoopValues(module, structure, options.device); });
   stages.run("check", [&] { checkLegal(module, options, diagnostics); });

@@ -93,6 +93,12 @@ void disguiseZeros(Module &module, const Options &options) {
     });
 }
 
-void disguiseOverflowTests(Module &module) { disguise(module, mayTestForOverflow); }
+void disguiseIntegers(Module &module, const DeviceFeatures &device) {
+  disguise(module, [&](const Use &operand) {
+    return mayTestForOverflow(operand) ||
+           (!device.divergentFences && isa<SExtInst>(operand) &&
+            operand->getType()->isIntOrIntVectorTy(64) && !isa<PHINode>(operand.getUser()));
+  });
+}
 
 } // namespace clast::vulkan

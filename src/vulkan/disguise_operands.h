@@ -16,8 +16,9 @@ namespace clast::vulkan {
 /// sign of zero.
 void disguiseZeros(llvm::Module &module, const Options &options);
 
-/// NVIDIA cannot compile some tests of a product for overflow. Regularizing makes such tests too,
-/// and the types stay legal.
-void disguiseOverflowTests(llvm::Module &module);
+/// NVIDIA cannot compile some tests of a product for overflow, and lavapipe before Mesa 24 (a
+/// device without divergent fences) compares `(long)x` with a constant as if `x` were unsigned.
+/// Regularizing makes both patterns too, and the types stay legal.
+void disguiseIntegers(llvm::Module &module, const DeviceFeatures &device);
 
 } // namespace clast::vulkan

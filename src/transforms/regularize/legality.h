@@ -12,10 +12,11 @@ public:
   explicit Legality(const Options &options)
       : vulkan(options.targetsVulkan()), int8(!vulkan || options.device.int8),
         int16(!vulkan || options.device.int16), int64(!vulkan || options.device.int64),
-        nearest(!vulkan || options.device.single.roundToNearestMode) {}
+        nearest(!vulkan || options.device.single.roundToNearestMode || int64) {}
 
   bool isVulkan() const { return vulkan; }
-  /// Whether conversions to float are promised to round to nearest.
+  /// Whether conversions to float round to nearest. SwiftShader, which has neither the mode nor
+  /// 64-bit integers, is the only device known not to.
   bool roundsToNearest() const { return nearest; }
 
   bool hasInteger(unsigned bits) const {
