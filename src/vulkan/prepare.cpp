@@ -17,8 +17,20 @@ std::string quoted(const GlobalValue &global) {
   return "'" + demangle(name) + "'";
 }
 
+/// Clang makes them kernels, for a host to launch.
+void demoteConstructors(Module &module) {
+  GlobalVariable *list = module.getNamedGlobal("llvm.global_ctors");
+  if (!list || !list->hasInitializer())
+    return;
+  for (Value *entry : list->getInitializer()->operand_values())
+    for (Value *member : cast<Constant>(entry)->operand_values())
+      if (auto *constructor = dyn_cast<Function>(member))
+        constructor->setCallingConv(CallingConv::SPIR_FUNC);
+}
+
 void internalize(Module &module) {
   transforms::resolveAliases(module);
+  demoteConstructors(module);
   for (GlobalObject &global : module.global_objects()) {
     auto *function = dyn_cast<Function>(&global);
     global.setComdat(nullptr);

@@ -48,6 +48,12 @@ TEST(BuiltinDiagnostics, AConstructorMustRunAtCompileTime) {
                 "cannot run at compile time: this needs a device", "-cl-std=CLC++");
 }
 
+TEST(BuiltinDiagnostics, AConstructorIsNoKernel) {
+  const char *source =
+      "struct A { int n; A() : n(1) {} } a; kernel void k(global A *o) { *o = a; }";
+  EXPECT_EQ(compile({{{"k.clcpp", source}}, {}, {}}).reflection.kernels.size(), 1U);
+}
+
 TEST(BuiltinDiagnostics, PrintfNeedsAConstantFormat) {
   expectMessage("kernel void k(constant char *text) {\n printf(text, 1); }",
                 "error: printf's format must be a string constant");

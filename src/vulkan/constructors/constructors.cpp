@@ -23,6 +23,53 @@ constexpr unsigned maxDepth = 1000;
 
 using Constants = ArrayRef<Constant *>;
 
+/// Those of the device's instructions that built-ins use, where the options or the device allow.
+std::optional<double> evaluateGlsl(uint32_t instruction, double x, double y) {
+  switch (instruction) {
+  case GLSLstd450Acos: return std::acos(x);
+  case GLSLstd450Acosh: return std::acosh(x);
+  case GLSLstd450Asin: return std::asin(x);
+  case GLSLstd450Asinh: return std::asinh(x);
+  case GLSLstd450Atan: return std::atan(x);
+  case GLSLstd450Atan2: return std::atan2(x, y);
+  case GLSLstd450Atanh: return std::atanh(x);
+  case GLSLstd450Cos: return std::cos(x);
+  case GLSLstd450Cosh: return std::cosh(x);
+  case GLSLstd450Exp: return std::exp(x);
+  case GLSLstd450Exp2: return std::exp2(x);
+  case GLSLstd450InverseSqrt: return 1 / std::sqrt(x);
+  case GLSLstd450Log: return std::log(x);
+  case GLSLstd450Log2: return std::log2(x);
+  case GLSLstd450Pow: return std::pow(x, y);
+  case GLSLstd450Sin: return std::sin(x);
+  case GLSLstd450Sinh: return std::sinh(x);
+  case GLSLstd450Tan: return std::tan(x);
+  case GLSLstd450Tanh: return std::tanh(x);
+  default: return std::nullopt;
+  }
+}
+
+Constant *evaluateGlsl(uint32_t instruction, Constants operands) {
+  Type *type = operands.front()->getType();
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  SmallVector<Constant *, 4> lanes;
+  for (unsigned lane = 0; lane < (vector ? vector->getNumElements() : 1); ++lane) {
+    const auto laneOf = [&](Constant *operand) {
+      return dyn_cast_or_null<ConstantFP>(vector ? operand->getAggregateElement(lane) : operand);
+    };
+    const ConstantFP *x = laneOf(operands.front());
+    const ConstantFP *y = laneOf(operands.back());
+    const std::optional<double> result =
+        x && y ? evaluateGlsl(instruction, x->getValue().convertToDouble(),
+                              y->getValue().convertToDouble())
+               : std::nullopt;
+    if (!result)
+      return nullptr;
+    lanes.push_back(ConstantFP::get(type->getScalarType(), *result));
+  }
+  return vector ? ConstantVector::get(lanes) : lanes.front();
+}
+
 /// A function that gives a constant gives null when it cannot go on, and the first such place is
 /// reported. An instruction without a value gives `nothing`.
 class Interpreter {
@@ -130,12 +177,10 @@ private:
       return nullptr;
     if (callee->isIntrinsic())
       return ConstantFoldInstOperands(&instruction, x, layout);
-    // The one instruction of the device's that the accurate built-ins use.
-    if (const auto primitive = ir::asPrimitive(*callee);
-        primitive && primitive->primitive == ir::Primitive::GlslOp &&
-        primitive->code == GLSLstd450InverseSqrt && isa<ConstantFP>(x[0]))
-      return ConstantFP::get(x[0]->getType(),
-                             1 / std::sqrt(cast<ConstantFP>(x[0])->getValue().convertToDouble()));
+    if (const auto primitive = ir::asPrimitive(*callee))
+      return primitive->primitive == ir::Primitive::GlslOp
+                 ? evaluateGlsl(primitive->code, x.drop_back())
+                 : nullptr;
     builtins::defineLibraryFunction(*callee, options, diagnostics);
     ++depth;
     Constant *result = call(*callee, x.drop_back());

@@ -27,7 +27,7 @@ struct Offset {
 
 struct Three {
     short value;
-    Three() : value(rint(6 * sinpi(1.0f / 6) * exp(0.0f) * rsqrt(1.0f))) {}
+    Three() : value(rint(6 * sinpi(1.0f / 6) * exp(0.0f) * rsqrt(1.0f) * native_log2((float2)2).y)) {}
 };
 
 global Squares squares;
