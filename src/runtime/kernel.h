@@ -16,6 +16,8 @@ struct PipelineKey {
   std::map<uint32_t, uint32_t> specConstants;
   /// No two buffer arguments of the launch overlap.
   bool distinctBuffers = false;
+  /// The launch has images, and none lives in a buffer. The specialization constants imply this.
+  bool onlyPlainImages = false;
   /// The sets and bindings that hold the address of a buffer too large for them.
   std::set<std::pair<uint32_t, uint32_t>> indirectBuffers;
 

@@ -129,11 +129,23 @@ bool areBuffersDistinct(std::span<const ArgumentValue> arguments) {
   return true;
 }
 
+bool hasOnlyPlainImages(std::span<const ArgumentValue> arguments) {
+  bool found = false;
+  for (const ArgumentValue &value : arguments)
+    if (const auto *image = std::get_if<std::shared_ptr<Image>>(&value)) {
+      if ((*image)->isInBuffer())
+        return false;
+      found = true;
+    }
+  return found;
+}
+
 /// Everything but the work-group size, which differs between regions.
 PipelineKey keyFor(const Launch &launch) {
   const clast::Kernel &kernel = launch.kernel->reflection();
   const SpecConstants &ids = launch.kernel->module().reflection().specConstants;
-  PipelineKey key{.distinctBuffers = areBuffersDistinct(launch.arguments)};
+  PipelineKey key{.distinctBuffers = areBuffersDistinct(launch.arguments),
+                  .onlyPlainImages = hasOnlyPlainImages(launch.arguments)};
   const Adapter &adapter = launch.kernel->module().device().adapter();
   for (size_t index = 0; index < launch.arguments.size(); ++index) {
     const Argument &argument = kernel.arguments[index];

@@ -74,6 +74,8 @@ Outcome<Owned<VkShaderModule>> Module::shader(std::string_view kernel,
   Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel);
   if (words && key.distinctBuffers)
     words = spirv::assumeDistinctBuffers(*words);
+  if (words && key.onlyPlainImages)
+    words = spirv::dropTexelBufferWrites(*words);
   if (words && !key.indirectBuffers.empty())
     words = spirv::makeBuffersIndirect(*words, key.indirectBuffers);
   if (!words)

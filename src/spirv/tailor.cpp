@@ -168,4 +168,18 @@ Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module) {
   return words;
 }
 
+Result<Words> dropTexelBufferWrites(std::span<const uint32_t> module) {
+  Words words = headerOf(module);
+  IdSet typesAndValues;
+  for (const Instruction &instruction : CLAST_TRY(parse(module))) {
+    bool startsWithOne = typesAndValues.contains(operandOf(instruction, 0));
+    if ((instruction.opcode == spv::OpTypeImage && operandOf(instruction, 2) == spv::DimBuffer) ||
+        (instruction.opcode == spv::OpLoad && startsWithOne))
+      typesAndValues.insert(resultOf(instruction));
+    if (instruction.opcode != spv::OpImageWrite || !startsWithOne)
+      append(words, instruction);
+  }
+  return words;
+}
+
 } // namespace clast::spirv

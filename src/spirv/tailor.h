@@ -17,4 +17,8 @@ Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_vi
 /// them.
 Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module);
 
+/// Removes the writes to texel buffers, for a launch that cannot reach them. A device that lacks
+/// such writes can then still run a kernel whose images might have been flat.
+Result<Words> dropTexelBufferWrites(std::span<const uint32_t> module);
+
 } // namespace clast::spirv
