@@ -3,7 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 
-.PHONY: build demo test lint bench fuzz install deb clean configure build-all
+.PHONY: build demo test lint bench random fuzz install deb clean configure build-all
 .NOTPARALLEL:
 
 build: configure
@@ -43,6 +43,10 @@ fuzz: build
 	cmake -S . -B $(BUILD)-fuzz -G Ninja -DCLAST_BUILD_TESTS=OFF -DCLAST_FUZZ=ON
 	cmake --build $(BUILD)-fuzz --target $(or $(FUZZERS:%=fuzz-%),fuzzers)
 	tests/fuzz/run $(BUILD)/bin/clast $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZERS)
+
+# The long campaign of docs/testing.md.
+random: build-all
+	OCL_ICD_VENDORS="$(abspath $(BUILD))/icd" $(BUILD)/bin/clast-random --count=10000 --jobs="$$(nproc)"
 
 install: build
 	cmake --install $(BUILD) --prefix "$(PREFIX)" --strip

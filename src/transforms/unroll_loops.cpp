@@ -55,6 +55,17 @@ bool mayUnroll(Function &function, PassRunner &runner, uint64_t budget) {
   return size != 0 && size <= budget;
 }
 
+uint64_t bytesLoadedFromBuffers(const Loop &loop) {
+  uint64_t bytes = 0;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      if (const auto *load = dyn_cast<LoadInst>(&instruction);
+          load && load->getPointerAddressSpace() != ir::Private &&
+          load->getPointerAddressSpace() != ir::Local)
+        bytes += load->getDataLayout().getTypeStoreSize(load->getType());
+  return bytes;
+}
+
 /// How many copies of its body a loop should get; 1 leaves it alone.
 unsigned copiesFor(const Loop &loop) {
   constexpr unsigned largestResult = 200;
@@ -62,7 +73,6 @@ unsigned copiesFor(const Loop &loop) {
       hasUnrollTransformation(&loop) & TM_Disable)
     return 1;
   unsigned size = 0;
-  bool loadsBuffer = false;
   for (const BasicBlock *block : loop.blocks())
     for (const Instruction &instruction : *block) {
       // A call or a division may stand for a long function, or for an operation that must not be
@@ -71,12 +81,10 @@ unsigned copiesFor(const Loop &loop) {
           instruction.getOpcode() == Instruction::FDiv || instruction.isAtomic() ||
           instruction.isVolatile())
         return 1;
-      const auto *load = dyn_cast<LoadInst>(&instruction);
-      loadsBuffer |= load && load->getPointerAddressSpace() != ir::Private &&
-                     load->getPointerAddressSpace() != ir::Local;
       ++size;
     }
-  return loadsBuffer ? std::clamp(bit_floor(largestResult / size), 1U, 8U) : 1;
+  return bytesLoadedFromBuffers(loop) != 0 ? std::clamp(bit_floor(largestResult / size), 1U, 8U)
+                                           : 1;
 }
 
 /// Estimates how many machine instructions a driver makes of code, with calls inlined.
@@ -102,6 +110,8 @@ public:
 private:
   /// Half of what a GPU's instruction cache holds.
   static constexpr uint64_t largestResult = 4096;
+  /// A driver hoists the loads, and these fill half of a work-item's registers.
+  static constexpr uint64_t mostBytesInFlight = 512;
   static constexpr unsigned mostIterations = 64;
   static constexpr uint64_t libraryFunctionSize = 30;
 
@@ -141,7 +151,8 @@ private:
     // The header runs once more than the body.
     unsigned count = runner.analysis<ScalarEvolutionAnalysis>(*loop.getHeader()->getParent())
                          .getSmallConstantTripCount(&loop);
-    if (count == 0 || count > mostIterations + 1 || size * count > largestResult)
+    if (count == 0 || count > mostIterations + 1 || size * count > largestResult ||
+        bytesLoadedFromBuffers(loop) * (count - 1) > mostBytesInFlight)
       return size;
     addStringMetadataToLoop(&loop, "llvm.loop.unroll.enable", 1);
     return size * count;

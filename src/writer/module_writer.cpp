@@ -158,10 +158,12 @@ void ModuleWriter::writeInstruction(const Instruction &instruction) {
 }
 
 void ModuleWriter::writeFunction(const Function &function) {
-  uint32_t control =
-      function.hasFnAttribute(Attribute::NoInline)       ? spv::FunctionControlDontInlineMask
-      : function.hasFnAttribute(Attribute::AlwaysInline) ? spv::FunctionControlInlineMask
-                                                         : spv::FunctionControlMaskNone;
+  // NVIDIA's Vulkan driver obeys DontInline, and then gets divergent calls wrong.
+  bool staysApart = function.hasFnAttribute(Attribute::NoInline) && !options.targetsVulkan();
+  uint32_t control = staysApart ? spv::FunctionControlDontInlineMask
+                     : function.hasFnAttribute(Attribute::AlwaysInline)
+                         ? spv::FunctionControlInlineMask
+                         : spv::FunctionControlMaskNone;
   auto *signature = cast<FunctionType>(typeOfValue(function));
   add(spv::OpFunction,
       {typeOf(signature->getReturnType()), idOf(&function), control, typeOf(signature)});

@@ -7,3 +7,5 @@ target_compile_definitions(clast-random PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(clast-random PRIVATE clast_support OpenCL::OpenCL)
 # The files are small and include the same standard headers.
 target_precompile_headers(clast-random PRIVATE <algorithm> <functional> <map> <memory> <string>)
+
+clast_driver_test(random COMMAND clast-random --count=60)
