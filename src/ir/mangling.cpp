@@ -95,8 +95,11 @@ private:
 
   std::optional<MangledType> parseReference(ArrayRef<MangledType> table, unsigned radix) {
     size_t index = 0;
-    if (!text.starts_with("_") && (text.consumeInteger(radix, index) || ++index == 0))
-      return std::nullopt;
+    if (!text.starts_with("_")) {
+      if (text.consumeInteger(radix, index) || index >= table.size())
+        return std::nullopt;
+      ++index;
+    }
     if (!text.consume_front("_") || index >= table.size())
       return std::nullopt;
     return table[index];

@@ -3,10 +3,8 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace clast::transforms {
 namespace {
@@ -34,16 +32,6 @@ Value *asMinimumOrMaximum(SelectInst &select) {
   return IRBuilder<>(&select).CreateBinaryIntrinsic(getMinMaxIntrinsic(flavor), left, right);
 }
 
-Value *asMultiplyAdd(Instruction &product) {
-  Value *x = nullptr;
-  Value *y = nullptr;
-  if (!match(&product, m_c_Mul(m_OneUse(m_Add(m_Value(x), m_One())), m_Value(y))) ||
-      isa<Constant>(y))
-    return nullptr;
-  IRBuilder<> builder(&product);
-  return builder.CreateAdd(builder.CreateMul(x, y), y);
-}
-
 } // namespace
 
 void normalizeIntegerForms(Function &function) {
@@ -54,8 +42,6 @@ void normalizeIntegerForms(Function &function) {
         replacement = asWideOperation(cast<CastInst>(instruction));
       else if (auto *select = dyn_cast<SelectInst>(&instruction))
         replacement = asMinimumOrMaximum(*select);
-      else
-        replacement = asMultiplyAdd(instruction);
       if (replacement)
         instruction.replaceAllUsesWith(replacement);
     }

@@ -1,5 +1,6 @@
 #include "transforms/optimize.h"
 
+#include "ir/primitives.h"
 #include "support/limits.h"
 #include "transforms/integer_forms.h"
 #include "transforms/unroll_loops.h"
@@ -7,6 +8,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/GVN.h>
@@ -26,7 +28,24 @@ bool deservesScalarPasses(Function &function, PassRunner &runner) {
          !runner.analysis<LoopAnalysis>(function).empty();
 }
 
+/// Hides each product in `x * y + y` behind a copy. InstCombine would make it `(x + 1) * y`, which is
+/// two instructions on a GPU and not one.
+SmallVector<WeakVH> shieldMultiplyAdds(Function &function) {
+  using namespace PatternMatch;
+  SmallVector<WeakVH> copies;
+  for (Instruction &sum : instructions(function))
+    for (unsigned side = 0; side < 2 && sum.getOpcode() == Instruction::Add; ++side)
+      if (Value *product = sum.getOperand(side);
+          match(product, m_c_Mul(m_Specific(sum.getOperand(1 - side)), m_Unless(m_Constant())))) {
+        IRBuilder<> builder(&sum);
+        copies.emplace_back(ir::emitSpirvOp(builder, spv::OpCopyObject, sum.getType(), {product}));
+        sum.setOperand(side, copies.back());
+      }
+  return copies;
+}
+
 void runScalarPasses(Function &function, PassRunner &runner) {
+  SmallVector<WeakVH> shields = shieldMultiplyAdds(function);
   // A mask of the sign bit must not become a fabs, which a device may flush denormals in.
   function.addFnAttr(Attribute::NoImplicitFloat);
   runner.run(function, InstCombinePass());
@@ -34,6 +53,9 @@ void runScalarPasses(Function &function, PassRunner &runner) {
              createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
   runner.run(function, GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)));
   runner.run(function, InstCombinePass());
+  for (Value *shield : shields)
+    if (shield)
+      shield->replaceAllUsesWith(cast<CallInst>(shield)->getArgOperand(0));
   runner.run(function, ADCEPass());
   runner.simplify(function);
 }
