@@ -85,8 +85,14 @@ Function *unsignedDivision(Module &module, Type *type) {
 }
 
 Value *signedQuotient(IRBuilderBase &builder, Value *left, Value *right) {
-  Value *leftIsNegative = builder.CreateIsNeg(left);
-  Value *rightIsNegative = builder.CreateIsNeg(right);
+  // Debian's lavapipe takes an extended value for unsigned when it compares it with a constant.
+  auto isNegative = [&](Value *value) {
+    auto *extension = dyn_cast<SExtInst>(value);
+    bool hasNarrowForm = extension && extension->getSrcTy()->getScalarSizeInBits() > 1;
+    return builder.CreateIsNeg(hasNarrowForm ? extension->getOperand(0) : value);
+  };
+  Value *leftIsNegative = isNegative(left);
+  Value *rightIsNegative = isNegative(right);
   Value *dividend = negateIf(builder, leftIsNegative, left);
   Value *quotient = builder.CreateUDiv(dividend, negateIf(builder, rightIsNegative, right));
   return negateIf(builder, builder.CreateXor(leftIsNegative, rightIsNegative), quotient);
