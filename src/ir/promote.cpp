@@ -9,6 +9,21 @@ using namespace llvm;
 namespace clast::ir {
 namespace {
 
+/// As for a parameter, whose value is then known in every other block without a search.
+void forwardOnlyStore(SmallVectorImpl<Instruction *> &accesses) {
+  auto stores = make_filter_range(accesses, IsaPred<StoreInst>);
+  if (!hasSingleElement(stores) || !(*stores.begin())->getParent()->isEntryBlock())
+    return;
+  Value *value = (*stores.begin())->getOperand(0);
+  erase_if(accesses, [&](Instruction *access) {
+    if (access->getParent()->isEntryBlock())
+      return false;
+    access->replaceAllUsesWith(value);
+    access->eraseFromParent();
+    return true;
+  });
+}
+
 void promote(AllocaInst &variable) {
   SmallVector<Instruction *> accesses;
   SmallVector<Instruction *> markers;
@@ -22,6 +37,7 @@ void promote(AllocaInst &variable) {
     else
       return;
   }
+  forwardOnlyStore(accesses);
   SSAUpdater updater;
   LoadAndStorePromoter(SmallVector<const Instruction *>(accesses.begin(), accesses.end()), updater)
       .run(accesses);

@@ -61,6 +61,26 @@ void storeSingleLanes(Function &function) {
   }
 }
 
+/// Clang makes each kernel a stub that ends in a call of its body. Such a call is inlined by moving
+/// the blocks, which saves copying them. Returns whether this was one.
+bool moveBodyIntoKernel(CallBase &call) {
+  Function &kernel = *call.getFunction();
+  Function &body = *call.getCalledFunction();
+  if (!ir::isKernel(kernel) || kernel.size() != 1 || !isa<ReturnInst>(call.getNextNode()) ||
+      !call.getType()->isVoidTy() || !body.hasOneUse() || !body.hasLocalLinkage() ||
+      ir::isKernel(body) || body.getSubprogram() || call.hasByValArgument())
+    return false;
+  for (auto [parameter, argument] : zip(body.args(), call.args()))
+    parameter.replaceAllUsesWith(argument);
+  BasicBlock &stub = kernel.getEntryBlock();
+  stub.erase(call.getIterator(), stub.end());
+  BasicBlock &entry = body.getEntryBlock();
+  entry.splice(entry.begin(), &stub);
+  stub.eraseFromParent();
+  kernel.splice(kernel.end(), &body);
+  return true;
+}
+
 class Inliner {
 public:
   Inliner(Module &module, const Options &options, Diagnostics &diagnostics)
@@ -148,7 +168,8 @@ private:
     for (CallBase *call : reverse(calls)) {
       Function *callee = call->getCalledFunction();
       InlineFunctionInfo info;
-      InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
+      if (!moveBodyIntoKernel(*call))
+        InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
       if (callee->use_empty() && callee->hasLocalLinkage() && !ir::isKernel(*callee)) {
         total -= sizesToInline.lookup(callee);
         sizesToInline.erase(callee);

@@ -55,6 +55,17 @@ bool mayUnroll(Function &function, PassRunner &runner, uint64_t budget) {
   return size != 0 && size <= budget;
 }
 
+/// A `for` loop's header runs once more than its body, so `#pragma unroll N` on N rounds would
+/// leave a loop behind.
+void completeUnrollCounts(Function &function, PassRunner &runner) {
+  constexpr const char *attribute = "llvm.loop.unroll.count";
+  auto &evolution = runner.analysis<ScalarEvolutionAnalysis>(function);
+  for (Loop *loop : runner.analysis<LoopAnalysis>(function).getLoopsInPreorder())
+    if (std::optional<int> count = getOptionalIntLoopAttribute(loop, attribute);
+        count && *count + 1U == evolution.getSmallConstantTripCount(loop))
+      addStringMetadataToLoop(loop, attribute, *count + 1U);
+}
+
 uint64_t bytesLoadedFromBuffers(const Loop &loop) {
   uint64_t bytes = 0;
   for (const BasicBlock *block : loop.blocks())
@@ -176,6 +187,7 @@ void unrollArrayLoops(Function &function, PassRunner &runner, uint64_t &budget) 
   LoopUnrollOptions unrolling;
   unrolling.setPartial(false).setPeeling(false).setRuntime(false).setUpperBound(true);
   for (int round = 0; round < rounds && mayUnroll(function, runner, budget); ++round) {
+    completeUnrollCounts(function, runner);
     unsigned before = function.getInstructionCount();
     runner.run(function, LoopUnrollPass(unrolling));
     unsigned after = function.getInstructionCount();

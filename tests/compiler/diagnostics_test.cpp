@@ -34,8 +34,11 @@ TEST(Diagnostics, OldHabitsAreWarnings) {
 }
 
 TEST(Diagnostics, PhysicalAddressesNeedWidePointers) {
-  EXPECT_TRUE(refused(compileSource(kernelWith("*o = 1;"), "-arch=spir -physical-storage-buffers"),
-                      "spir64"));
+  CompileRequest request;
+  request.sources = {{"k.cl", kernelWith("*o = 1;")}};
+  request.options.arch = Arch::Spir;
+  request.options.interface.physicalStorageBuffers = true;
+  EXPECT_TRUE(refused(compile(request), "spir64"));
 }
 
 TEST(Diagnostics, AProgramMayHaveNoKernel) {
