@@ -66,6 +66,7 @@ struct ExtraProperties {
   VkPhysicalDeviceSubgroupProperties subgroup{};
   VkPhysicalDeviceMaintenance3Properties maintenance3{};
   VkPhysicalDeviceFloatControlsProperties floats{};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): 0 stands for an unknown driver
   VkPhysicalDeviceDriverProperties driver{};
   VkPhysicalDeviceSubgroupSizeControlProperties subgroupSizes{};
   VkPhysicalDevicePushDescriptorPropertiesKHR push{};
@@ -239,7 +240,7 @@ void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
   // A kernel's offsets have 32 bits, and the highest count as negative.
   constexpr uint64_t largestOffset = 0xF000'0000;
   uint64_t largest = std::min<uint64_t>(
-      {reach, largestOffset, adapter.memorySize, extra.maintenance3.maxMemoryAllocationSize});
+      {reach, largestOffset, adapter.memorySize / 2, extra.maintenance3.maxMemoryAllocationSize});
   adapter.maxBufferSize = largest - largest % adapter.bufferAlignment;
 }
 

@@ -39,7 +39,7 @@ private:
 
 /// Calls a clCreate* function, adding its last parameter, and owns the result.
 template <class T, class Create, class... Arguments>
-Handle<T> create(cl_int (*release)(T), Create function, Arguments... arguments) {
+Handle<T> create(cl_int (*release)(T), Create function, const Arguments &...arguments) {
   cl_int code = CL_SUCCESS;
   T handle = function(arguments..., &code);
   check(code, "creating an object");
@@ -47,14 +47,15 @@ Handle<T> create(cl_int (*release)(T), Create function, Arguments... arguments) 
 }
 
 /// Calls a clGet*Info function, adding its last three parameters.
-template <class T, class Query, class... Arguments> T info(Query function, Arguments... arguments) {
+template <class T, class Query, class... Arguments>
+T info(Query function, const Arguments &...arguments) {
   T value{};
   check(function(arguments..., sizeof(T), &value, nullptr), "a query"); // NOLINT(bugprone-sizeof-*)
   return value;
 }
 
 template <class Query, class... Arguments>
-std::string infoText(Query function, Arguments... arguments) {
+std::string infoText(Query function, const Arguments &...arguments) {
   size_t size = 0;
   check(function(arguments..., 0, nullptr, &size), "a query");
   std::string text(size, '\0');
