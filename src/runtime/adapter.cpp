@@ -239,8 +239,10 @@ void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
       std::max(limits.maxStorageBufferRange, adapter.hasDeviceAddresses() ? 1U << 30 : 0);
   // A kernel's offsets have 32 bits, and the highest count as negative.
   constexpr uint64_t largestOffset = 0xF000'0000;
-  uint64_t largest = std::min<uint64_t>(
-      {reach, largestOffset, adapter.memorySize / 2, extra.maintenance3.maxMemoryAllocationSize});
+  constexpr uint64_t driverPadding = 1 << 16;
+  uint64_t largest =
+      std::min<uint64_t>({reach, largestOffset, adapter.memorySize / 2,
+                          extra.maintenance3.maxMemoryAllocationSize - driverPadding});
   adapter.maxBufferSize = largest - largest % adapter.bufferAlignment;
 }
 
