@@ -87,6 +87,7 @@ class KernelWriter {
 public:
   void add(const Declaration &declaration) {
     std::vector<std::string> arguments;
+    arguments.reserve(declaration.parameters.size());
     for (const std::string &parameter : declaration.parameters)
       arguments.push_back(argument(parameter));
     if (StringRef(declaration.name).contains("clustered"))

@@ -9,7 +9,7 @@
 namespace clast::tests {
 namespace {
 
-template <class T> T valueOf(runtime::Outcome<T> outcome) {
+template <class T> T valueOf(runtime::Outcome<T> &&outcome) {
   if (!outcome)
     throw std::runtime_error(outcome.error().message);
   if constexpr (!std::is_void_v<T>)
