@@ -48,7 +48,8 @@ bool prefersNative(const Emitter &emitter, StringRef name, const Type *type) {
     return true;
   // An exact divide is the mark of a software device. Its exponentials and logarithms are
   // polynomials too, no faster than the library's, and lavapipe's miss the bounds.
-  if (emitter.floatFeatures(type).exactDivide && (name.starts_with("exp") || name.starts_with("log")))
+  if (emitter.floatFeatures(type).exactDivide &&
+      (name.starts_with("exp") || name.starts_with("log")))
     return false;
   return relaxesMath(emitter.options) && type->getScalarType()->isFloatTy() &&
          is_contained<StringRef>({"cos", "exp", "exp10", "exp2", "log", "log10", "log2", "pow",

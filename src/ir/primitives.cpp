@@ -11,9 +11,9 @@ namespace {
 
 // A primitive's name is clast.<kind>.<code>.<literals>.<effects>.<types>.
 constexpr StringLiteral prefix = "clast.";
-constexpr std::array<StringLiteral, 11> kindNames = {
-    "op",       "glsl", "builtin", "spec",     "element", "work_item",
-    "property", "word", "range",   "in_space", "printf"};
+constexpr std::array<StringLiteral, 11> kindNames = {"op",      "glsl",      "builtin",  "spec",
+                                                     "element", "work_item", "property", "word",
+                                                     "range",   "in_space",  "printf"};
 
 void appendTypeName(raw_ostream &name, const Type *type) {
   name << '.';

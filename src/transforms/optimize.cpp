@@ -28,8 +28,8 @@ bool deservesScalarPasses(Function &function, PassRunner &runner) {
          !runner.analysis<LoopAnalysis>(function).empty();
 }
 
-/// Hides each product in `x * y + y` behind a copy. InstCombine would make it `(x + 1) * y`, which is
-/// two instructions on a GPU and not one.
+/// Hides each product in `x * y + y` behind a copy. InstCombine would make it `(x + 1) * y`, which
+/// is two instructions on a GPU and not one.
 SmallVector<WeakVH> shieldMultiplyAdds(Function &function) {
   using namespace PatternMatch;
   SmallVector<WeakVH> copies;

@@ -21,7 +21,8 @@ void inlineCalls(llvm::Module &module, const Options &options, Diagnostics &diag
 /// loops so that private arrays become values. -O3 adds the classic scalar passes.
 void optimize(llvm::Module &module, const Options &options);
 
-/// Removes constant expressions and repeated and dead instructions, and leaves the control flow as it is.
+/// Removes constant expressions and repeated and dead instructions, and leaves the control flow as
+/// it is.
 void cleanUp(llvm::Module &module);
 
 } // namespace clast::transforms

@@ -34,7 +34,8 @@ Variable FunctionBuilder::addParameter(const Type *type) {
   return function.parameters.emplace_back(Variable{++workshop.lastId, type});
 }
 
-Variable FunctionBuilder::declare(const Type *type, std::optional<Expression> initial, Space space) {
+Variable FunctionBuilder::declare(const Type *type, std::optional<Expression> initial,
+                                  Space space) {
   Statement declaration = {.kind = Statement::Kind::Declare,
                            .variable = workshop.newVariable(type, space)};
   if (initial)
@@ -42,7 +43,9 @@ Variable FunctionBuilder::declare(const Type *type, std::optional<Expression> in
   return declarations.emplace_back(std::move(declaration)).variable;
 }
 
-void FunctionBuilder::prepare(Expression effect) { declarations.push_back(effectOf(std::move(effect))); }
+void FunctionBuilder::prepare(Expression effect) {
+  declarations.push_back(effectOf(std::move(effect)));
+}
 
 const Type *FunctionBuilder::variableType() {
   Palette &palette = workshop.palette;
@@ -63,7 +66,8 @@ void FunctionBuilder::declareVariables(unsigned count) {
   }
 }
 
-void FunctionBuilder::addStatements(unsigned count, bool hasBarriers, std::function<Block()> leave) {
+void FunctionBuilder::addStatements(unsigned count, bool hasBarriers,
+                                    std::function<Block()> leave) {
   this->leave = std::move(leave);
   append(function.body, hasBarriers ? block(count, {.isUniform = true, .canReturn = true})
                                     : divergentRegion(count, {.canReturn = true}));

@@ -48,7 +48,8 @@ public:
   Scope scope;
 
   Variable addParameter(const Type *type);
-  Variable declare(const Type *type, std::optional<Expression> initial, Space space = Space::Private);
+  Variable declare(const Type *type, std::optional<Expression> initial,
+                   Space space = Space::Private);
   /// Runs an effect among the declarations.
   void prepare(Expression effect);
   void declareVariables(unsigned count);
@@ -117,8 +118,6 @@ inline Statement effectOf(Expression effect) {
   return {Statement::Kind::Effect, {std::move(effect)}};
 }
 
-inline void append(Block &block, Block more) {
-  std::ranges::move(more, std::back_inserter(block));
-}
+inline void append(Block &block, Block more) { std::ranges::move(more, std::back_inserter(block)); }
 
 } // namespace clast::random

@@ -32,8 +32,8 @@ public:
       addScratchMemory();
     builder.declareVariables(dice.between(1, 3));
 
-    Statement report =
-        effectOf(assign(elementOf(builder.scope.slice(results), {literal(uint, 0)}), load(placeOf(sum))));
+    Statement report = effectOf(
+        assign(elementOf(builder.scope.slice(results), {literal(uint, 0)}), load(placeOf(sum))));
     builder.addStatements(workshop.budget, dice.percent(40),
                           [&] { return Block{report, {Statement::Kind::Return}}; });
     for (unsigned count = 0; count < 5; ++count)
@@ -82,8 +82,8 @@ private:
     if (hasVariables) {
       const Type *element = palette.plainElement(1);
       unsigned count = dice.between(1, 2);
-      workshop.shared.push_back(
-          sliced(define(types.array(element, count * ownersOf(Space::Global)), Space::Global), count));
+      workshop.shared.push_back(sliced(
+          define(types.array(element, count * ownersOf(Space::Global)), Space::Global), count));
     }
   }
 
@@ -186,7 +186,8 @@ bool makeDefined(Program &program, Palette &palette) {
       return true;
     if (!fault->statement)
       return false;
-    if (const Expression *number = fault->expression; number && fault->statement->kind != Statement::Kind::For)
+    if (const Expression *number = fault->expression;
+        number && fault->statement->kind != Statement::Kind::For)
       *const_cast<Expression *>(number) = literal(number->type, palette.value(*number->type));
     else
       erase(program, fault->statement);

@@ -12,8 +12,8 @@ constexpr unsigned largestType = 256;
 Palette::Palette(Dice &dice, Types &types, const Dialect &allowed)
     : dialect{dice.percent(50) && allowed.doubles, dice.percent(40) && allowed.genericPointers,
               dice.percent(25) && allowed.programScopeVariables},
-      hasGoto(dice.percent(60)), hasIntegerPointers(dice.percent(40)),
-      hasPunning(dice.percent(75)), dice(dice), types(types) {
+      hasGoto(dice.percent(60)), hasIntegerPointers(dice.percent(40)), hasPunning(dice.percent(75)),
+      dice(dice), types(types) {
   unsigned vectorChance = dice.among({0U, 25U, 50U});
   for (unsigned count = dice.between(2, 6); count > 0; --count) {
     Type::Kind kind = dice.percent(15)   ? Type::Kind::Float
@@ -38,8 +38,8 @@ const Type *Palette::record(unsigned depth) {
   for (unsigned count = dice.between(1, 4); count > 0; --count)
     members.push_back(plain(depth - 1));
   using enum Types::Layout;
-  const Type *type =
-      types.record(dice.among({Struct, Struct, PackedStruct, hasPunning ? Union : Struct}), members);
+  const Type *type = types.record(
+      dice.among({Struct, Struct, PackedStruct, hasPunning ? Union : Struct}), members);
   return type->size > largestType ? number() : records.emplace_back(type);
 }
 

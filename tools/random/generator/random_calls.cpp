@@ -48,8 +48,9 @@ const SharedMemory *FunctionBuilder::sharedMemoryFor(const Workshop::Helper &hel
 bool FunctionBuilder::canCall(const Workshop::Helper &helper, const Context &context) {
   std::span<const Variable> parameters = workshop.program.functions[helper.index].parameters;
   return helper.hasBarriers <= context.isUniform && (!helper.slice || sharedMemoryFor(helper)) &&
-         std::ranges::all_of(parameters.subspan(1, parameters.size() - 1 - helper.slice.has_value()),
-                             [&](const Variable &each) { return scope.canMake(each.type); });
+         std::ranges::all_of(
+             parameters.subspan(1, parameters.size() - 1 - helper.slice.has_value()),
+             [&](const Variable &each) { return scope.canMake(each.type); });
 }
 
 Block FunctionBuilder::call(const Context &context) {

@@ -90,7 +90,10 @@ Expression FunctionBuilder::condition(const Context &context) {
 }
 
 Statement FunctionBuilder::branch(const Context &context) {
-  return {Kind::If, {condition(context)}, nested(context), dice.percent(40) ? nested(context) : Block()};
+  return {Kind::If,
+          {condition(context)},
+          nested(context),
+          dice.percent(40) ? nested(context) : Block()};
 }
 
 Statement FunctionBuilder::jump(const Context &context) {
@@ -107,7 +110,8 @@ Statement FunctionBuilder::jump(const Context &context) {
 }
 
 Statement FunctionBuilder::countedLoop(Context context) {
-  const Type *type = types.withLanes(dice.percent(50) ? types.integer() : workshop.palette.integer(), 1);
+  const Type *type =
+      types.withLanes(dice.percent(50) ? types.integer() : workshop.palette.integer(), 1);
   Variable counter = declare(type, literal(type, 0));
   Expression limit = literal(type, dice.between(1, 4));
   if (dice.percent(60)) {
@@ -168,7 +172,8 @@ Statement FunctionBuilder::pointerLoop(Context context) {
 }
 
 Statement FunctionBuilder::switchStatement(Context context) {
-  const Type *type = types.withLanes(types.withKind(workshop.palette.integer(), Type::Kind::Unsigned), 1);
+  const Type *type =
+      types.withLanes(types.withKind(workshop.palette.integer(), Type::Kind::Unsigned), 1);
   unsigned range = dice.between(3, 7);
   Statement statement = {
       Kind::Switch,

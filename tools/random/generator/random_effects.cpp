@@ -21,8 +21,8 @@ Statement FunctionBuilder::observe() {
   const Type *uint = types.uint();
   const Route *place =
       scope.findPlace([](const Route &route) { return route.target.pointee->isNumber(); });
-  Expression seen = dice.percent(15) ? scope.adapt(uint, scope.condition(2))
-                                     : scope.digest(load(place->make(1)));
+  Expression seen =
+      dice.percent(15) ? scope.adapt(uint, scope.condition(2)) : scope.digest(load(place->make(1)));
   Expression scaled = apply(integerOperator("($0 * $1)"), {load(checksum(0)), literal(uint, 33)});
   return effectOf(assign(checksum(0), apply(integerOperator("($0 + $1)"), {scaled, seen})));
 }
@@ -79,9 +79,9 @@ Statement FunctionBuilder::atomicOperation() {
     return assignment();
   Variable old = declare(type, literal(type, 0));
   scope.add(old);
-  return effectOf(std::apply(
-      atomic, std::tuple{dice.below(std::size(atomicNames)), scope.pointer(types.pointer(target), 1),
-                         scope.number(type, 1), placeOf(old)}));
+  return effectOf(std::apply(atomic, std::tuple{dice.below(std::size(atomicNames)),
+                                                scope.pointer(types.pointer(target), 1),
+                                                scope.number(type, 1), placeOf(old)}));
 }
 
 Statement FunctionBuilder::effect() {
@@ -100,11 +100,10 @@ Statement FunctionBuilder::exchange() {
   for (unsigned count = dice.between(1, 3); count > 0; --count) {
     const Route *slice = scope.findPlace(
         [](const Route &place) { return place.isSliced && place.target.pointee->isNumber(); });
-    statement.body.push_back(
-        slice && dice.percent(50)
-            ? effectOf(update(integerOperator("($0 ^ $1)"), checksum(0),
-                              scope.digest(load(slice->make(0)))))
-            : effect());
+    statement.body.push_back(slice && dice.percent(50)
+                                 ? effectOf(update(integerOperator("($0 ^ $1)"), checksum(0),
+                                                   scope.digest(load(slice->make(0)))))
+                                 : effect());
   }
   scope.rotation = 0;
   return statement;

@@ -30,7 +30,8 @@ Expression Scope::digest(Expression number) {
     number = apply(combine, {swizzle(scalar, number, {first}), swizzle(scalar, number, {second})});
   }
   if (bits->bits == 64)
-    number = apply(combine, {number, apply(integerOperator("($0 >> $1)"), {number, literal(scalar, 32)})});
+    number = apply(combine,
+                   {number, apply(integerOperator("($0 >> $1)"), {number, literal(scalar, 32)})});
   return convert(types.uint(), std::move(number), false);
 }
 
@@ -56,8 +57,8 @@ Expression Scope::leaf(const Type *type, int depth) {
 
 Expression Scope::operation(const Type *type, const Operation &chosen, int depth) {
   using Needs = Operation::Needs;
-  if (type->isSigned() && (chosen.needs == Needs::Unsigned ||
-                           (chosen.needs == Needs::NoOverflow && dice.percent(50))))
+  if (type->isSigned() &&
+      (chosen.needs == Needs::Unsigned || (chosen.needs == Needs::NoOverflow && dice.percent(50))))
     return reinterpret(type, operation(types.withKind(type, Kind::Unsigned), chosen, depth));
   auto splat = [&](Lane lane) { return adapt(type, literal(types.withLanes(type, 1), lane)); };
   std::vector<Expression> operands;
@@ -124,7 +125,8 @@ Expression Scope::number(const Type *type, int depth) {
       {3, [&] { return comparison(type, depth); }},
       {3, [&] { return adapt(type, condition(depth)); }},
       {5, [&] { return std::apply(choose, std::tuple{condition(depth - 1), inner(), inner()}); }},
-      {2, [&] { return select({inner(), inner(), number(types.withKind(type, Kind::Signed), 0)}); }},
+      {2,
+       [&] { return select({inner(), inner(), number(types.withKind(type, Kind::Signed), 0)}); }},
       {isVector ? 8U : 0U, [&] { return assembledVector(type, depth); }},
       {isVector && type->lanes != 3 ? 3U : 0U, [&] { return shuffledVector(type, depth); }},
   });
@@ -136,20 +138,22 @@ Expression Scope::condition(int depth) {
       {8, [&] { return comparison(integer, depth); }},
       {8,
        [&] {
-         Expression bits = apply(integerOperator("($0 & $1)"),
-                                 {number(integer, depth - 1), literal(integer, dice.between(1, 7))});
+         Expression bits =
+             apply(integerOperator("($0 & $1)"),
+                   {number(integer, depth - 1), literal(integer, dice.between(1, 7))});
          return compare(integer, dice.among({"==", "!=", ">"}), bits, literal(integer, 0));
        }},
       {depth > 0 ? 3U : 0U,
        [&] {
-         return std::apply(logical,
-                           std::tuple{dice.percent(50), condition(depth - 1), condition(depth - 1)});
+         return std::apply(
+             logical, std::tuple{dice.percent(50), condition(depth - 1), condition(depth - 1)});
        }},
       {depth > 0 && rotation == 0 ? 4U : 0U, [&] { return pointerCondition(depth - 1); }},
       {1,
        [&] {
          const Type *type = types.withKind(palette.number(), Kind::Signed);
-         return std::apply(testSigns, std::tuple{integer, dice.percent(50), number(type, depth - 1)});
+         return std::apply(testSigns,
+                           std::tuple{integer, dice.percent(50), number(type, depth - 1)});
        }},
   });
 }

@@ -165,7 +165,9 @@ Expression Scope::pointerCondition(int depth) {
   const Route *region = dice.find(regions, [&](const Route &route) {
     return isUsable(route) && !route.target.nullable && fits(route.target, type->target);
   });
-  auto related = [&] { return std::pair{pointInto(*region, type, 0), pointInto(*region, type, 1)}; };
+  auto related = [&] {
+    return std::pair{pointInto(*region, type, 0), pointInto(*region, type, 1)};
+  };
   return dice.choose<Expression>({
       {4,
        [&] {

@@ -80,8 +80,9 @@ void Scope::addPlace(const Route &place) {
                            }));
   places.push_back(place);
   for (unsigned member = 0; member < type->members.size(); ++member)
-    addPlace(partOf(place, type->members[member].type, type->members[member].offset,
-                    [make = place.make, member](int depth) { return memberOf(make(depth), member); }));
+    addPlace(
+        partOf(place, type->members[member].type, type->members[member].offset,
+               [make = place.make, member](int depth) { return memberOf(make(depth), member); }));
   if (type->isPointer())
     addPointees({type->target, [make = place.make](int depth) { return load(make(depth)); },
                  place.indirections + 1});

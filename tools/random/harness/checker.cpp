@@ -39,7 +39,8 @@ std::string languageOptions(const Program &program) {
 std::string kindOf(const std::string &message) {
   std::string kind = message.substr(0, message.find('\n'));
   if (size_t error = message.find("error: "); error != std::string::npos)
-    kind += ": " + message.substr(error + 7, std::min<size_t>(message.find('\n', error) - error - 7, 40));
+    kind += ": " +
+            message.substr(error + 7, std::min<size_t>(message.find('\n', error) - error - 7, 40));
   std::erase_if(kind, [](char letter) { return letter >= '0' && letter <= '9'; });
   return kind;
 }
@@ -53,16 +54,11 @@ template <class Bytes> std::string listOf(const Bytes &bytes) {
 
 std::string describeArgument(const Argument &argument) {
   switch (argument.kind) {
-  case Argument::Kind::Value:
-    return listOf(argument.bytes);
-  case Argument::Kind::Local:
-    return "local " + std::to_string(argument.bytes.size());
-  case Argument::Kind::Null:
-    return "buffer uchar[1] NULL";
-  case Argument::Kind::Alias:
-    return "same as " + std::to_string(argument.original);
-  default:
-    return "buffer " + listOf(argument.bytes);
+  case Argument::Kind::Value: return listOf(argument.bytes);
+  case Argument::Kind::Local: return "local " + std::to_string(argument.bytes.size());
+  case Argument::Kind::Null: return "buffer uchar[1] NULL";
+  case Argument::Kind::Alias: return "same as " + std::to_string(argument.original);
+  default: return "buffer " + listOf(argument.bytes);
   }
 }
 
@@ -100,8 +96,8 @@ Result<Buffers> Checker::run(const Program &program, const Mode &mode) {
   Launch launch = {print(program),    !mode.spirvOptions.empty(), buildOptions(program, mode),
                    program.arguments, program.groupSize,          program.groupCount};
   if (launch.isSpirv)
-    launch.code = CLAST_TRY(
-        compileToSpirv(launch.code, languageOptions(program) + " " + std::string(mode.spirvOptions)));
+    launch.code = CLAST_TRY(compileToSpirv(launch.code, languageOptions(program) + " " +
+                                                            std::string(mode.spirvOptions)));
   return device.run(std::move(launch));
 }
 
@@ -115,8 +111,9 @@ std::optional<Failure> Checker::check(const Program &program, const Expectation 
       if (Byte wanted = expected[argument][offset], found = (*buffers)[argument][offset];
           wanted != undefinedByte && wanted != found)
         return Failure{"a wrong value", "byte " + std::to_string(offset) + " of argument " +
-                                            std::to_string(argument) + " is " + std::to_string(found) +
-                                            ", not " + std::to_string(wanted)};
+                                            std::to_string(argument) + " is " +
+                                            std::to_string(found) + ", not " +
+                                            std::to_string(wanted)};
   return std::nullopt;
 }
 

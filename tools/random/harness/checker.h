@@ -21,7 +21,8 @@ public:
         extraOptions(std::move(extraOptions)) {}
 
   void close() { device.stop(); }
-  std::optional<Failure> check(const Program &program, const Expectation &expected, const Mode &mode);
+  std::optional<Failure> check(const Program &program, const Expectation &expected,
+                               const Mode &mode);
 
   /// The kernel, with its options, arguments and expected bytes in a comment.
   std::string report(const Program &program, const Expectation &expected, const Mode &mode) const;

@@ -91,7 +91,8 @@ Result<std::vector<Device::Handle<cl_mem>>> Device::setArguments(cl_kernel kerne
     cl_int status = CL_SUCCESS;
     cl_mem buffer = nullptr;
     if (argument.kind == Buffer || argument.kind == Scratch)
-      buffer = clCreateBuffer(context.get(), CL_MEM_COPY_HOST_PTR, size, argument.bytes.data(), &status);
+      buffer =
+          clCreateBuffer(context.get(), CL_MEM_COPY_HOST_PTR, size, argument.bytes.data(), &status);
     buffers.emplace_back(buffer, clReleaseMemObject);
     CLAST_TRY(check(status, "clCreateBuffer"));
     if (argument.kind == Alias)

@@ -45,7 +45,9 @@ private:
     }
   }
 
-  bool move(Argument &argument) { return (*this)(argument.kind, argument.bytes, argument.original); }
+  bool move(Argument &argument) {
+    return (*this)(argument.kind, argument.bytes, argument.original);
+  }
   bool move(Description &device) { return (*this)(device.name, device.isClast, device.dialect); }
   bool move(Launch &launch) {
     return (*this)(launch.code, launch.isSpirv, launch.options, launch.arguments, launch.groupSize,
@@ -89,7 +91,8 @@ Result<void> IsolatedDevice::start() {
   if (child > 0)
     return {};
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (child = fork()) < 0)
+  child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+  if (child < 0)
     return Error{std::string("cannot start a process: ") + std::strerror(errno)};
   close(ends[child == 0 ? 0 : 1]);
   if (child == 0)

@@ -61,12 +61,13 @@ Wide applyAtomic(unsigned function, Wide old, Wide value) {
 } // namespace
 
 Expression placeOf(const Variable &variable) {
-  return {.type = variable.type,
-          .format = variable.name(),
-          .meaning = [](WorkItem &item,
-                        const Expression &self) { return Value{{item.addresses.at(self.variable)}}; },
-          .isPlace = true,
-          .variable = variable.id};
+  return {
+      .type = variable.type,
+      .format = variable.name(),
+      .meaning = [](WorkItem &item,
+                    const Expression &self) { return Value{{item.addresses.at(self.variable)}}; },
+      .isPlace = true,
+      .variable = variable.id};
 }
 
 Expression memberOf(Expression record, unsigned index) {
@@ -224,9 +225,10 @@ Expression storeVector(Expression pointer, Expression value) {
 
 Expression assign(Expression place, Expression value) {
   const Type *type = place.type;
-  return effect(
-      "$0 = $1", {std::move(place), std::move(value)},
-      [type](Memory &memory, Values values) { memory.store(*type, values[0].lanes[0], values[1]); });
+  return effect("$0 = $1", {std::move(place), std::move(value)},
+                [type](Memory &memory, Values values) {
+                  memory.store(*type, values[0].lanes[0], values[1]);
+                });
 }
 
 Expression assignLanes(Expression place, const std::vector<unsigned> &lanes, Expression value) {

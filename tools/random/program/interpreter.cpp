@@ -77,14 +77,16 @@ private:
       return {};
     if (argument.kind == Argument::Kind::Alias)
       return arguments[argument.original];
-    Lane address = memory.allocate(bytes.size(), type.target.space, type.target.pointee->holdsPointers);
+    Lane address =
+        memory.allocate(bytes.size(), type.target.space, type.target.pointee->holdsPointers);
     if (argument.kind == Argument::Kind::Buffer)
       std::ranges::copy(bytes, memory.at(address, bytes.size()));
     return {{address}};
   }
 
   Lane define(WorkItem &item, const Variable &variable, const std::optional<Value> &value) {
-    Lane address = item.addresses[variable.id] = memory.allocate(variable.type->size, variable.space, variable.type->holdsPointers);
+    Lane address = item.addresses[variable.id] =
+        memory.allocate(variable.type->size, variable.space, variable.type->holdsPointers);
     if (value)
       memory.store(*variable.type, address, *value);
     return address;
@@ -145,6 +147,7 @@ private:
 
   void call(Thread &thread, const Statement &statement) {
     std::vector<Value> values;
+    values.reserve(statement.expressions.size());
     for (const Expression &argument : statement.expressions)
       values.push_back(thread.item.evaluate(argument));
     enter(thread, statement.number, values, &statement);

@@ -29,8 +29,8 @@ std::string spellLane(const Type &type, Lane lane) {
     std::snprintf(text, sizeof text, type.bits == 32 ? "%af" : "%a", toReal(type, lane));
     return text;
   }
-  std::string suffix = std::string(type.isSigned() || type.bits < 32 ? "" : "u") +
-                       (type.bits == 64 ? "l" : "");
+  std::string suffix =
+      std::string(type.isSigned() || type.bits < 32 ? "" : "u") + (type.bits == 64 ? "l" : "");
   if (!type.isSigned())
     return std::to_string(lane) + suffix;
   auto value = static_cast<int64_t>(lane);
@@ -91,8 +91,8 @@ bool holds(std::string_view relation, std::partial_ordering order) {
 
 Expression compare(const Type *type, const char *relation, Expression left, Expression right) {
   const Type *compared = left.type;
-  return lanewise(type, std::string("($0 ") + relation + " $1)", {std::move(left), std::move(right)},
-                  [=](Values values, unsigned lane) -> Lane {
+  return lanewise(type, std::string("($0 ") + relation + " $1)",
+                  {std::move(left), std::move(right)}, [=](Values values, unsigned lane) -> Lane {
                     Lane a = values[0].lanes[lane];
                     Lane b = values[1].lanes[lane];
                     std::partial_ordering order =
@@ -119,10 +119,9 @@ Expression reinterpret(const Type *type, Expression value) {
   const Type *from = value.type;
   if (from == type)
     return value;
-  return strict(type, "as_" + type->name + "($0)", {std::move(value)},
-                [=](WorkItem &, Values values) {
-                  return decode(*type, encode(*from, values[0]).data());
-                });
+  return strict(
+      type, "as_" + type->name + "($0)", {std::move(value)},
+      [=](WorkItem &, Values values) { return decode(*type, encode(*from, values[0]).data()); });
 }
 
 std::string swizzleSuffix(const std::vector<unsigned> &lanes) {

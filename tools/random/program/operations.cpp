@@ -85,7 +85,7 @@ constexpr Operation operators[] = {
     {"(-$0)", 1, INTEGER(checked(t, -a)), Needs::NoOverflow},
     {"($0 / $1)", 2, INTEGER(quotient(t, a, b)), Needs::Divisor},
     {"($0 % $1)", 2, INTEGER(a - quotient(t, a, b) * b), Needs::Divisor},
-    {"($0 & $1)", 2, INTEGER(a &b)},
+    {"($0 & $1)", 2, INTEGER(a & b)},
     {"($0 | $1)", 2, INTEGER(a | b)},
     {"($0 ^ $1)", 2, INTEGER(a ^ b)},
     {"(~$0)", 1, INTEGER(~a)},
@@ -112,7 +112,8 @@ constexpr Operation builtins[] = {
     {"bitselect($0, $1, $2)", 3, INTEGER((a & ~c) | (b & c))},
 };
 
-// Doubles have more than twice the digits of floats, so rounding twice gives the same sum or product.
+// Doubles have more than twice the digits of floats, so rounding twice gives the same sum or
+// product.
 constexpr Operation reals[] = {
     {"($0 + $1)", 2, REAL(a + b)},
     {"($0 - $1)", 2, REAL(a - b)},

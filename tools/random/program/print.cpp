@@ -23,7 +23,8 @@ std::string spell(const Expression &expression) {
 }
 
 std::string spell(const Variable &variable) {
-  std::string space = variable.space == Space::Private ? "" : nameOf(variable.space) + std::string(" ");
+  std::string space =
+      variable.space == Space::Private ? "" : nameOf(variable.space) + std::string(" ");
   std::string text = variable.type->declare(space + variable.name());
   if (variable.alignment > variable.type->alignment)
     text += " __attribute__((aligned(" + std::to_string(variable.alignment) + ")))";
@@ -68,13 +69,12 @@ private:
     std::string list = spellList(statement.expressions);
     auto part = [&](size_t index) { return spell(statement.expressions[index]); };
     switch (statement.kind) {
-    case Kind::Effect:
-      return line(list + ";");
+    case Kind::Effect: return line(list + ";");
     case Kind::Declare:
       return line(spell(statement.variable) + (list.empty() ? "" : " = " + list) + ";");
     case Kind::Call:
-      return line((statement.variable.id ? statement.variable.name() + " = f" : "f") + number + "(" +
-                  list + ");");
+      return line((statement.variable.id ? statement.variable.name() + " = f" : "f") + number +
+                  "(" + list + ");");
     case Kind::If:
       nest("if (" + list + ")", statement.body);
       if (!statement.otherwise.empty())
@@ -82,26 +82,16 @@ private:
       return;
     case Kind::For:
       return nest("for (" + part(0) + "; " + part(1) + "; " + part(2) + ")", statement.body);
-    case Kind::While:
-      return nest("while (" + list + ")", statement.body);
-    case Kind::DoWhile:
-      return nest("do", statement.body, " while (" + list + ");");
-    case Kind::Switch:
-      return nest("switch (" + list + ")", statement.body);
-    case Kind::Case:
-      return line("case " + number + ":;");
-    case Kind::Default:
-      return line("default:;");
-    case Kind::Label:
-      return line("L" + number + ":;");
-    case Kind::Goto:
-      return line("goto L" + number + ";");
-    case Kind::Break:
-      return line("break;");
-    case Kind::Continue:
-      return line("continue;");
-    case Kind::Return:
-      return line(list.empty() ? "return;" : "return " + list + ";");
+    case Kind::While: return nest("while (" + list + ")", statement.body);
+    case Kind::DoWhile: return nest("do", statement.body, " while (" + list + ");");
+    case Kind::Switch: return nest("switch (" + list + ")", statement.body);
+    case Kind::Case: return line("case " + number + ":;");
+    case Kind::Default: return line("default:;");
+    case Kind::Label: return line("L" + number + ":;");
+    case Kind::Goto: return line("goto L" + number + ";");
+    case Kind::Break: return line("break;");
+    case Kind::Continue: return line("continue;");
+    case Kind::Return: return line(list.empty() ? "return;" : "return " + list + ";");
     case Kind::Exchange:
       line(barrier);
       print(statement.body);

@@ -13,7 +13,8 @@ bool eraseIf(Program &program, const std::function<bool(const Statement &)> &unw
   for (Function &function : program.functions)
     erased += std::erase_if(function.body, unwanted);
   forEachStatement(program, [&](Statement &statement) {
-    erased += std::erase_if(statement.body, unwanted) + std::erase_if(statement.otherwise, unwanted);
+    erased +=
+        std::erase_if(statement.body, unwanted) + std::erase_if(statement.otherwise, unwanted);
   });
   return erased != 0;
 }

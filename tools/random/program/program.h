@@ -21,8 +21,8 @@ struct Variable {
   std::string name() const { return "v" + std::to_string(id); }
 };
 
-/// A node carries both its spelling and its meaning. Only the outermost node of a statement has side
-/// effects, so the order of evaluation never matters.
+/// A node carries both its spelling and its meaning. Only the outermost node of a statement has
+/// side effects, so the order of evaluation never matters.
 struct Expression {
   /// Null if it is run for its effect, or is a part of its parent that must stay as it is.
   const Type *type = nullptr;

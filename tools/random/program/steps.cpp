@@ -14,7 +14,8 @@ public:
     steps.push_back({Step::Kind::Return});
     for (Step &step : steps)
       if (step.destination != 0)
-        step.destination = positions.contains(step.destination) ? positions[step.destination] : nowhere;
+        step.destination =
+            positions.contains(step.destination) ? positions[step.destination] : nowhere;
     return std::move(steps);
   }
 
@@ -94,32 +95,21 @@ private:
   void add(const Statement &statement, Exits exits) {
     const Expression *first = statement.expressions.empty() ? nullptr : &statement.expressions[0];
     switch (statement.kind) {
-    case Kind::Effect:
-      return steps.push_back({Step::Kind::Evaluate, &statement, first});
-    case Kind::Declare:
-      return steps.push_back({Step::Kind::Declare, &statement, first});
-    case Kind::Call:
-      return steps.push_back({Step::Kind::Call, &statement});
-    case Kind::Return:
-      return steps.push_back({Step::Kind::Return, &statement, first});
-    case Kind::If:
-      return addIf(statement, exits);
+    case Kind::Effect: return steps.push_back({Step::Kind::Evaluate, &statement, first});
+    case Kind::Declare: return steps.push_back({Step::Kind::Declare, &statement, first});
+    case Kind::Call: return steps.push_back({Step::Kind::Call, &statement});
+    case Kind::Return: return steps.push_back({Step::Kind::Return, &statement, first});
+    case Kind::If: return addIf(statement, exits);
     case Kind::For:
     case Kind::While:
-    case Kind::DoWhile:
-      return addLoop(statement);
-    case Kind::Switch:
-      return addSwitch(statement, exits);
+    case Kind::DoWhile: return addLoop(statement);
+    case Kind::Switch: return addSwitch(statement, exits);
     case Kind::Case:
     case Kind::Default:
-    case Kind::Label:
-      return place(markOf(statement));
-    case Kind::Goto:
-      return jump(statement, markOf(statement));
-    case Kind::Break:
-      return jump(statement, exits.onBreak);
-    case Kind::Continue:
-      return jump(statement, exits.onContinue);
+    case Kind::Label: return place(markOf(statement));
+    case Kind::Goto: return jump(statement, markOf(statement));
+    case Kind::Break: return jump(statement, exits.onBreak);
+    case Kind::Continue: return jump(statement, exits.onContinue);
     case Kind::Exchange:
       steps.push_back({Step::Kind::Barrier, &statement});
       add(statement.body, exits);
