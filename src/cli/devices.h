@@ -19,7 +19,7 @@ Result<OpenDevice> openDevice(const std::string &selector);
 Options optionsFor(const runtime::Device &device);
 
 /// Drops the runtime's classification of a failure.
-template <class T> Result<T> plain(runtime::Outcome<T> outcome) {
+template <class T> Result<T> plain(runtime::Outcome<T> &&outcome) {
   if (!outcome)
     return Error{outcome.error().message};
   if constexpr (std::is_void_v<T>)
