@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/DerivedTypes.h>
 #include <llvm/IR/TypedPointerType.h>
 #include <spirv/unified1/spirv.hpp>
 

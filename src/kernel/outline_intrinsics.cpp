@@ -4,6 +4,7 @@
 #include "kernel/kernel.h"
 #include "kernel/memory_types.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 

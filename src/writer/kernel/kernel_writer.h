@@ -4,6 +4,9 @@
 #include "dialect/calls.h"
 #include "writer/module_writer.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/StringExtras.h>
+
 #include <map>
 
 namespace clast::writer {
