@@ -107,7 +107,7 @@ constexpr uint32_t spirvVersion(uint32_t major, uint32_t minor) { return major <
 struct SpirvOptions {
   /// The version of a Vulkan module; the highest allowed for an OpenCL one. 0: the target's own.
   uint32_t version = 0;
-  /// Extensions that an OpenCL module may use, as `+name`, `-name`, `+all` or `-all`, in order.
+  /// Extensions that the module may use, as `+name`, `-name`, `+all` or `-all`, in order.
   std::vector<std::string> extensions;
   /// Bits for the specialization constants of a SPIR-V input, by SpecId.
   std::map<uint32_t, uint64_t> specConstants;
