@@ -50,9 +50,6 @@ struct DeviceFeatures {
   /// In buffers and in work-group memory.
   bool int64Atomics = true;
   bool floatAtomicAdd = false;
-  /// Work-items can pass different numbers of memory barriers. Without this, neither fences nor the
-  /// orders of atomics are written, which is right only for a device that keeps accesses in order.
-  bool divergentFences = true;
   bool integerDotProduct = false;
   bool images = true;
   /// Storage images can be read without a declared format.
@@ -87,6 +84,18 @@ struct Workarounds {
   bool keepConversionsToFloat = false;
   /// The host binds a CL_BGRA buffer image as RGBA, and reads swap red and blue.
   bool swapBgraBufferImages = false;
+  /// Loops that work-items leave at different times get a second exit, never taken, without which
+  /// SwiftShader and older lavapipe lose loaded values. It is cheap, so it is on for unknown
+  /// devices.
+  bool keepLoopValues = true;
+  /// The lanes that pad a work-group to the vector width return at once.
+  bool stopIdleLanes = false;
+  /// Neither fences nor the orders of atomics are written. That is right only for a device that
+  /// keeps accesses in order.
+  bool dropFences = false;
+  /// A driver cannot see that an integer was sign-extended, or was a float before an atomic took
+  /// it.
+  bool disguiseCasts = false;
 };
 
 } // namespace clast

@@ -27,6 +27,13 @@ std::string describe(const runtime::Adapter &adapter, size_t index) {
          std::to_string(adapter.memorySize >> 20) + " MiB)\n";
 }
 
+std::string flagsFor(const Workarounds &workarounds) {
+  return std::string(workarounds.keepLoopValues ? "" : " --keep-loop-values=false") +
+         (workarounds.stopIdleLanes ? " --stop-idle-lanes" : "") +
+         (workarounds.dropFences ? " --drop-fences" : "") +
+         (workarounds.disguiseCasts ? " --disguise-casts" : "");
+}
+
 std::string describeFeatures(const runtime::Instance &instance, const runtime::Adapter &adapter) {
   auto device = runtime::Device::open(instance, adapter);
   if (!device)
@@ -34,7 +41,8 @@ std::string describeFeatures(const runtime::Instance &instance, const runtime::A
   std::string warning = (*device)->warning();
   int minor = static_cast<int>(adapter.target) - static_cast<int>(Target::Vulkan1_0);
   return "   --target=vulkan1." + std::to_string(minor) +
-         " --features=" + target::formatFeatures((*device)->features()) + '\n' +
+         " --features=" + target::formatFeatures((*device)->features()) +
+         flagsFor(adapter.workarounds) + '\n' +
          (warning.empty() ? "" : "   warning: " + warning + '\n');
 }
 
@@ -53,6 +61,7 @@ Options optionsFor(const runtime::Device &device) {
   Options options;
   options.target = device.adapter().target;
   options.device = device.features();
+  options.workarounds = device.adapter().workarounds;
   return options;
 }
 

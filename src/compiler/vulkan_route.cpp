@@ -6,17 +6,17 @@
 #include "transforms/wrap_called_kernels.h"
 #include "vulkan/check_legal.h"
 #include "vulkan/constructors/constructors.h"
-#include "vulkan/control_flow/idle_lanes.h"
-#include "vulkan/control_flow/loop_values.h"
 #include "vulkan/control_flow/structure.h"
-#include "vulkan/disguise_operands.h"
 #include "vulkan/images/images.h"
 #include "vulkan/memory/lower_memory.h"
 #include "vulkan/memory/simple_accesses.h"
 #include "vulkan/prepare.h"
 #include "vulkan/printf.h"
 #include "vulkan/work_items.h"
-#include "vulkan/workarounds.h"
+#include "vulkan/workarounds/disguise_operands.h"
+#include "vulkan/workarounds/idle_lanes.h"
+#include "vulkan/workarounds/loop_values.h"
+#include "vulkan/workarounds/rewrites.h"
 #include "writer/writer.h"
 
 namespace clast::compiler {
@@ -47,7 +47,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("image-choices", [&] { separateImageChoices(module, diagnostics); });
   stages.run("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
   stages.run("specialize", [&] { pointsTo = specializeFunctions(module, interface, diagnostics); });
-  stages.run("idle-lanes", [&] { stopIdleLanes(module, options.device); });
+  stages.run("idle-lanes", [&] { stopIdleLanes(module, options.workarounds); });
   stages.run("work-items", [&] { lowerWorkItems(module, interface, options); });
   stages.run("image-uses",
              [&] { imageUses = findImageUses(module, interface, options, diagnostics); });
@@ -60,9 +60,9 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
   stages.run("disguise-zeros", [&] { disguiseZeros(module, options); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
-  stages.run("disguise-integers", [&] { disguiseIntegers(module, options.device); });
+  stages.run("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
-  stages.run("loop-values", [&] { storeLoopValues(module, structure, options.device); });
+  stages.run("loop-values", [&] { keepLoopValues(module, structure, options.workarounds); });
   stages.run("check", [&] { checkLegal(module, options, diagnostics); });
   stages.run("workarounds", [&] { applyWorkarounds(module, options.workarounds); });
   stages.run("write", [&] {

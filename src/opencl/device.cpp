@@ -27,6 +27,7 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.interface.flatImages = true;
   // A push constant is cheaper than a query, which also has to guess the type of an unread image.
   options.interface.imageQueries = ImageQueries::Implicit;
+  options.workarounds = adapter.workarounds;
   options.workarounds.snapNegativeCoordinates = true;
   options.spirv.validate = environment().validate;
   return options;

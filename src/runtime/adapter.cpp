@@ -205,11 +205,6 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
                           has.atomicInt64.shaderSharedInt64Atomics;
   features.floatAtomicAdd =
       has.atomicFloat.shaderBufferFloat32AtomicAdd && has.atomicFloat.shaderSharedFloat32AtomicAdd;
-  // lavapipe up to Mesa 23 takes a fence for a work-group barrier, and abandons all work-items that
-  // pass more of them than the first does.
-  const std::string_view release = extra.driver.driverInfo;
-  features.divergentFences = extra.driver.driverID != VK_DRIVER_ID_MESA_LLVMPIPE ||
-                             !release.starts_with("Mesa ") || release >= "Mesa 24";
   features.integerDotProduct = has.dotProduct.shaderIntegerDotProduct;
   features.images = has.core.shaderStorageImageWriteWithoutFormat;
   features.readWriteImages = features.images && has.core.shaderStorageImageReadWithoutFormat;
@@ -222,6 +217,18 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
   features.maxUniformBufferSize = adapter.limits().maxUniformBufferRange;
   features.maxWorkGroupSize = adapter.limits().maxComputeWorkGroupInvocations;
   return features;
+}
+
+Workarounds workaroundsFor(const VkPhysicalDeviceDriverProperties &driver) {
+  const std::string_view release = driver.driverInfo;
+  bool isOldLavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+                       release.starts_with("Mesa ") && release < "Mesa 24";
+  return {.keepLoopValues = isOldLavapipe || driver.driverID == VK_DRIVER_ID_GOOGLE_SWIFTSHADER,
+          .stopIdleLanes = isOldLavapipe,
+          // It takes a fence for a work-group barrier, and abandons all work-items that pass more
+          // of them than the first does.
+          .dropFences = isOldLavapipe,
+          .disguiseCasts = isOldLavapipe};
 }
 
 void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
@@ -303,6 +310,7 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
     adapter.driver += std::string(" ") + extra.driver.driverInfo;
   adapter.target = targetFor(adapter.properties.apiVersion);
   adapter.features = compilerFeatures(adapter, extra);
+  adapter.workarounds = workaroundsFor(extra.driver);
   describeMemory(adapter, extra);
   adapter.subgroupSize = std::max(extra.subgroup.subgroupSize, 1U);
   adapter.mustPinSubgroupSize =

@@ -40,6 +40,7 @@ struct Adapter {
   Target target = Target::Vulkan1_1;
   /// Without what only a probe can tell; `Device::features` has that too.
   DeviceFeatures features;
+  Workarounds workarounds;
 
   uint64_t memorySize = 0;
   uint64_t maxBufferSize = 0;

@@ -359,6 +359,14 @@ void CompilerOptions::addWorkarounds(OptionTable &table) {
   table.group("Driver workarounds");
   table.flag("--snap-negative-coordinates", "A tiny negative coordinate reads the border",
              workarounds.snapNegativeCoordinates);
+  table.flag("--keep-loop-values", "Loops keep loaded values on software devices (default on)",
+             workarounds.keepLoopValues);
+  table.flag("--stop-idle-lanes", "Lanes that pad a work-group return at once",
+             workarounds.stopIdleLanes);
+  table.flag("--drop-fences", "No fences, for a device that keeps accesses in order",
+             workarounds.dropFences);
+  table.flag("--disguise-casts", "Hide sign extensions, and bit casts before atomics",
+             workarounds.disguiseCasts);
   table.flag("-hack-undef", "Undefined values are zero", workarounds.zeroUndefined);
   table.flag("-hack-scf", "No signed comparisons", workarounds.avoidSignedComparisons);
   table.flag("-hack-mul-extended", "No OpUMulExtended", workarounds.avoidExtendedMultiplication);

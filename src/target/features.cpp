@@ -32,7 +32,6 @@ Fields<bool> switchesOf(DeviceFeatures &device) {
                          {"storage16", &device.storage16},
                          {"int64-atomics", &device.int64Atomics},
                          {"float-atomic-add", &device.floatAtomicAdd},
-                         {"divergent-fences", &device.divergentFences},
                          {"integer-dot-product", &device.integerDotProduct},
                          {"images", &device.images},
                          {"read-write-images", &device.readWriteImages},

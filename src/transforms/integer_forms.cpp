@@ -3,8 +3,10 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace clast::transforms {
 namespace {
@@ -32,6 +34,23 @@ Value *asMinimumOrMaximum(SelectInst &select) {
   return IRBuilder<>(&select).CreateBinaryIntrinsic(getMinMaxIntrinsic(flavor), left, right);
 }
 
+Value *asNarrowComparison(ICmpInst &comparison) {
+  for (unsigned side : {0, 1}) {
+    Value *narrow = nullptr;
+    const APInt *bound = nullptr;
+    if (!match(comparison.getOperand(side), m_SExt(m_Value(narrow))) ||
+        !match(comparison.getOperand(1 - side), m_APInt(bound)))
+      continue;
+    unsigned bits = narrow->getType()->getScalarSizeInBits();
+    if (bits != 32 || !bound->isSignedIntN(bits))
+      return nullptr;
+    return IRBuilder<>(&comparison)
+        .CreateICmp(side == 0 ? comparison.getPredicate() : comparison.getSwappedPredicate(),
+                    narrow, ConstantInt::get(narrow->getType(), bound->trunc(bits)));
+  }
+  return nullptr;
+}
+
 } // namespace
 
 void normalizeIntegerForms(Function &function) {
@@ -42,6 +61,8 @@ void normalizeIntegerForms(Function &function) {
         replacement = asWideOperation(cast<CastInst>(instruction));
       else if (auto *select = dyn_cast<SelectInst>(&instruction))
         replacement = asMinimumOrMaximum(*select);
+      else if (auto *comparison = dyn_cast<ICmpInst>(&instruction))
+        replacement = asNarrowComparison(*comparison);
       if (replacement)
         instruction.replaceAllUsesWith(replacement);
     }

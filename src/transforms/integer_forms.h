@@ -6,11 +6,13 @@ class Function;
 
 namespace clast::transforms {
 
-/// Rewrites two forms that NVIDIA's compiler gets wrong into equal ones that cost no device more:
-/// it loses bytes in 8- and 16-bit shuffles, and the saturation in a clamp made of selects.
+/// Rewrites forms that drivers get wrong into equal ones that cost no device more. NVIDIA loses
+/// bytes in 8- and 16-bit shuffles, and the saturation in a clamp made of selects. lavapipe before
+/// Mesa 24 compares a sign-extended int as unsigned.
 ///
 ///   zext (trunc %x to i8) to i32        =>   and %x, 255
 ///   select (icmp slt %x, %y), %x, %y    =>   smin(%x, %y)
+///   icmp slt (sext i32 %x to i64), 7    =>   icmp slt %x, 7
 ///
 /// Leaves the replaced instructions behind, unused.
 void normalizeIntegerForms(llvm::Function &function);

@@ -41,6 +41,7 @@ CompileResult compileThroughSpirv(const std::string &source, const Options &opti
 BuiltinTest::BuiltinTest() {
   options.target = device().adapter().target;
   options.device = device().features();
+  options.workarounds = device().adapter().workarounds;
   options.language.standard = Standard::CL3_0;
   options.spirv.validate = true;
   if (GetParam() == Profile::Native)

@@ -145,7 +145,10 @@ public:
   }
 
 private:
-  Checker newChecker() const { return {settings.device, settings.compiler, settings.options}; }
+  Checker newChecker() const {
+    return {settings.device, settings.compiler,
+            (device.isClast ? "--validate " : "") + settings.options};
+  }
 
   const Mode &modeOf(uint64_t seed) const { return modes[seed % modes.size()]; }
 

@@ -103,9 +103,11 @@ private:
   }
 
   Storage inArray(const ir::VariableInfo &info, Type *element, uint64_t bytes, const Twine &name) {
+    ArrayType *array = arrayOf(element, bytes);
     return {.storageClass = info.storage,
-            .variable = ir::createVariable(module, arrayOf(element, bytes), info, name),
-            .element = element};
+            .variable = ir::createVariable(module, array, info, name),
+            .element = element,
+            .hasOneElement = array->getNumElements() == 1 && !info.lengthSpecId};
   }
 
   static ArrayType *arrayOf(Type *element, uint64_t bytes) {
@@ -141,11 +143,13 @@ private:
       return inArray({.storage = spv::StorageClassWorkgroup, .lengthSpecId = argument.specId},
                      element, 0, argument.name);
     }
-    case Object::Kind::Alloca:
+    case Object::Kind::Alloca: {
+      ArrayType *array = arrayOf(element, sizeOf(object));
       return {.storageClass = spv::StorageClassFunction,
-              .variable = ir::createAlloca(*cast<Instruction>(object.value)->getFunction(),
-                                           arrayOf(element, sizeOf(object))),
-              .element = element};
+              .variable = ir::createAlloca(*cast<Instruction>(object.value)->getFunction(), array),
+              .element = element,
+              .hasOneElement = array->getNumElements() == 1};
+    }
     case Object::Kind::Variable: return placeVariable(object, used, element);
     case Object::Kind::PrintfBuffer:
       printfBuffer = newBuffer("printf");

@@ -32,6 +32,7 @@ struct Storage {
   /// For the other classes, which allow only one type: an array of `element`.
   llvm::Value *variable = nullptr;
   llvm::Type *element = nullptr;
+  bool hasOneElement = false;
   /// For device addresses.
   bool coherent = false;
 

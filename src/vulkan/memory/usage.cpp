@@ -43,15 +43,45 @@ void record(ObjectUsage &usage, const Instruction &access, Align alignment,
   } else {
     usage.isVolatile |= access.isVolatile();
   }
-  // Part of an element is stored by integer atomics.
-  if (MinAlign(alignment.value(), bytesOf(type)) < 4)
-    usage.onlyFloatAtomics = false;
+  if (!isa<LoadInst>(access))
+    usage.finestStore = std::min(usage.finestStore, MinAlign(alignment.value(), bytesOf(type)));
   if (isPartOfCopy(access)) {
     usage.copied = true;
   } else {
     Align &least = usage.types.try_emplace(type, alignment).first->second;
     least = std::min(least, alignment);
   }
+}
+
+Type *cheapestElement(const ObjectUsage &usage, LLVMContext &context) {
+  const auto &types = usage.types;
+  if (types.size() == 1 && !usage.copied) {
+    auto [type, alignment] = types.front();
+    auto *vector = dyn_cast<FixedVectorType>(type);
+    if (vector && is_contained({2U, 4U}, vector->getNumElements()) && alignment >= bytesOf(type))
+      return type;
+  }
+
+  // The size in which each access moves its data, were it free to choose.
+  auto grain = [](Type *type, Align alignment) -> unsigned {
+    return MinAlign(MinAlign(alignment.value(), bytesOf(type->getScalarType())), 8);
+  };
+  unsigned finest = types.empty() ? 4 : 8;
+  unsigned coarsest = 0;
+  for (auto [type, alignment] : types) {
+    finest = std::min(finest, grain(type, alignment));
+    coarsest = std::max(coarsest, grain(type, alignment));
+  }
+  // Beside whole words, narrow accesses are the ones that pay: they shift and mask.
+  unsigned bytes = finest < 4 && coarsest >= 4 ? 4 : finest;
+  Type *element = Type::getIntNTy(context, bytes * 8);
+  if (!types.empty()) {
+    Type *scalar = types.front().first->getScalarType();
+    if (bytesOf(scalar) == bytes &&
+        all_of(types, [&](const auto &entry) { return entry.first->getScalarType() == scalar; }))
+      element = scalar;
+  }
+  return element;
 }
 
 void noteAlternatives(Usage &usage, const PointsTo &pointsTo, const ObjectSet &objects) {
@@ -102,37 +132,12 @@ bool isNativeFloatAtomic(const Instruction &access, const DeviceFeatures &device
 }
 
 Type *ObjectUsage::chooseElement(LLVMContext &context, const DeviceFeatures &device) const {
-  if (widestAtomic != 0)
-    return onlyFloatAtomics ? Type::getFloatTy(context)
-                            : Type::getIntNTy(context, widestAtomic * 8);
-  if (types.size() == 1 && !copied) {
-    auto [type, alignment] = types.front();
-    auto *vector = dyn_cast<FixedVectorType>(type);
-    if (vector && is_contained({2U, 4U}, vector->getNumElements()) && alignment >= bytesOf(type) &&
-        deviceHas(type->getScalarType(), device))
-      return type;
-  }
-
-  // The size in which each access moves its data, were it free to choose.
-  auto grain = [](Type *type, Align alignment) -> unsigned {
-    return MinAlign(MinAlign(alignment.value(), bytesOf(type->getScalarType())), 8);
-  };
-  unsigned finest = types.empty() ? 4 : 8;
-  unsigned coarsest = 0;
-  for (auto [type, alignment] : types) {
-    finest = std::min(finest, grain(type, alignment));
-    coarsest = std::max(coarsest, grain(type, alignment));
-  }
-  // Beside whole words, narrow accesses are the ones that pay: they shift and mask.
-  unsigned bytes = finest < 4 && coarsest >= 4 ? 4 : finest;
-  Type *element = Type::getIntNTy(context, bytes * 8);
-  if (!types.empty()) {
-    Type *scalar = types.front().first->getScalarType();
-    if (bytesOf(scalar) == bytes &&
-        all_of(types, [&](const auto &entry) { return entry.first->getScalarType() == scalar; }))
-      element = scalar;
-  }
-  return deviceHas(element, device) ? element : Type::getInt32Ty(context);
+  if (widestAtomic != 0 && !onlyFloatAtomics)
+    return Type::getIntNTy(context, widestAtomic * 8);
+  Type *element = widestAtomic != 0 ? Type::getFloatTy(context) : cheapestElement(*this, context);
+  // Shared memory stores part of an element by atomics, which every device has only for an int.
+  bool fits = deviceHas(element->getScalarType(), device) && bytesOf(element) <= finestStore;
+  return fits ? element : Type::getInt32Ty(context);
 }
 
 Usage findUsage(const PointsTo &pointsTo, const OffsetUnits &units, const DeviceFeatures &device) {

@@ -26,6 +26,8 @@ struct ObjectUsage {
   bool copied = false;
   /// The type of each access that is no part of a copy, with the least alignment that it has.
   llvm::SmallMapVector<llvm::Type *, llvm::Align, 2> types;
+  /// The fewest bytes that a store, of a copy too, moves as one aligned piece.
+  uint64_t finestStore = UINT64_MAX;
   /// In bytes; 0 if there is none.
   unsigned widestAtomic = 0;
   bool onlyFloatAtomics = true;

@@ -92,11 +92,11 @@ Id VulkanWriter::scopeOf(const Instruction &atomic) {
 void VulkanWriter::writeAtomic(const Instruction &atomic) {
   auto semantics = [&](AtomicOrdering ordering, bool reads, bool writes) {
     return builder.uintConstant(
-        options.device.divergentFences ? semanticsOf(ordering, reads, writes) : 0);
+        options.workarounds.dropFences ? 0 : semanticsOf(ordering, reads, writes));
   };
   Id scope = scopeOf(atomic);
   if (const auto *fence = dyn_cast<FenceInst>(&atomic)) {
-    if (options.device.divergentFences)
+    if (!options.workarounds.dropFences)
       add(spv::OpMemoryBarrier, {scope, semantics(fence->getOrdering(), true, true)});
     return;
   }
@@ -137,7 +137,7 @@ void VulkanWriter::writePrimitive(const CallInst &call, ir::PrimitiveCall what) 
   switch (what.primitive) {
   case ir::Primitive::SpirvOp: {
     auto opcode = static_cast<spv::Op>(what.code);
-    if (opcode == spv::OpMemoryBarrier && !options.device.divergentFences)
+    if (opcode == spv::OpMemoryBarrier && options.workarounds.dropFences)
       break;
     requireCapabilitiesOf(opcode, call);
     IdList operands;

@@ -1,4 +1,4 @@
-#include "vulkan/workarounds.h"
+#include "vulkan/workarounds/rewrites.h"
 
 #include "ir/primitives.h"
 

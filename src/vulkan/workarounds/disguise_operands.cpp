@@ -1,4 +1,4 @@
-#include "vulkan/disguise_operands.h"
+#include "vulkan/workarounds/disguise_operands.h"
 
 #include "ir/call_graph.h"
 #include "ir/primitives.h"
@@ -34,15 +34,6 @@ bool hasZero(const Value *value) {
   });
 }
 
-Value *emitUnknownZero(IRBuilderBase &builder) {
-  Value *counts = ir::emitBuiltInVariable(builder, spv::BuiltInNumWorkgroups,
-                                          FixedVectorType::get(builder.getInt32Ty(), 3));
-  Value *one = builder.getInt32(1);
-  return builder.CreateSub(
-      builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateExtractElement(counts, 2), one),
-      one);
-}
-
 Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero) {
   Type *type = value->getType();
   Value *mask = builder.CreateSExtOrTrunc(zero, builder.getIntNTy(type->getScalarSizeInBits()));
@@ -68,6 +59,17 @@ bool mayTestForOverflow(const Use &operand) {
          !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
 }
 
+bool isSignExtension(const Use &operand) {
+  return isa<SExtInst>(operand) && operand->getType()->isIntOrIntVectorTy(64) &&
+         !isa<PHINode>(operand.getUser());
+}
+
+/// The driver sees through calls and variables, so any such operand may have been a float.
+bool isAtomicOperand(const Use &operand) {
+  return cast<Instruction>(operand.getUser())->isAtomic() && operand->getType()->isIntegerTy() &&
+         !isa<Constant>(operand);
+}
+
 void disguise(Module &module, function_ref<bool(const Use &)> isAtRisk) {
   IRBuilder<> builder(module.getContext());
   for (Function &function : module) {
@@ -86,6 +88,15 @@ void disguise(Module &module, function_ref<bool(const Use &)> isAtRisk) {
 
 } // namespace
 
+Value *emitUnknownZero(IRBuilderBase &builder) {
+  Value *counts = ir::emitBuiltInVariable(builder, spv::BuiltInNumWorkgroups,
+                                          FixedVectorType::get(builder.getInt32Ty(), 3));
+  Value *one = builder.getInt32(1);
+  return builder.CreateSub(
+      builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateExtractElement(counts, 2), one),
+      one);
+}
+
 void disguiseZeros(Module &module, const Options &options) {
   if (!options.math.finiteMathOnly || !options.math.noSignedZeros)
     disguise(module, [](const Use &operand) {
@@ -93,11 +104,10 @@ void disguiseZeros(Module &module, const Options &options) {
     });
 }
 
-void disguiseIntegers(Module &module, const DeviceFeatures &device) {
+void disguiseIntegers(Module &module, const Workarounds &workarounds) {
   disguise(module, [&](const Use &operand) {
     return mayTestForOverflow(operand) ||
-           (!device.divergentFences && isa<SExtInst>(operand) &&
-            operand->getType()->isIntOrIntVectorTy(64) && !isa<PHINode>(operand.getUser()));
+           (workarounds.disguiseCasts && (isSignExtension(operand) || isAtomicOperand(operand)));
   });
 }
 

@@ -1,4 +1,4 @@
-#include "vulkan/control_flow/idle_lanes.h"
+#include "vulkan/workarounds/idle_lanes.h"
 
 #include "ir/call_graph.h"
 #include "ir/primitives.h"
@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace clast::vulkan {
 
-void stopIdleLanes(Module &module, const DeviceFeatures &device) {
-  if (device.divergentFences)
+void stopIdleLanes(Module &module, const Workarounds &workarounds) {
+  if (!workarounds.stopIdleLanes)
     return;
   for (Function *kernel : ir::kernelsOf(module)) {
     BasicBlock &entry = kernel->getEntryBlock();

@@ -3,8 +3,10 @@
 #include "clast/options.h"
 
 namespace llvm {
+class IRBuilderBase;
 class Module;
-}
+class Value;
+} // namespace llvm
 
 // These keep drivers from recognizing patterns that they get wrong, by mixing an operand with a
 // zero that is not known before the launch.
@@ -16,9 +18,12 @@ namespace clast::vulkan {
 /// sign of zero.
 void disguiseZeros(llvm::Module &module, const Options &options);
 
-/// NVIDIA cannot compile some tests of a product for overflow, and lavapipe before Mesa 24 (a
-/// device without divergent fences) compares `(long)x` with a constant as if `x` were unsigned.
-/// Regularizing makes both patterns too, and the types stay legal.
-void disguiseIntegers(llvm::Module &module, const DeviceFeatures &device);
+/// NVIDIA cannot compile some tests of a product for overflow. lavapipe before Mesa 24 compares
+/// `(long)x` with a constant as if `x` were unsigned, and aborts on an atomic at a device address
+/// whose operand was a float. Regularizing makes these patterns too, and the types stay legal.
+void disguiseIntegers(llvm::Module &module, const Workarounds &workarounds);
+
+/// An i32 that is the same for all work-items.
+llvm::Value *emitUnknownZero(llvm::IRBuilderBase &builder);
 
 } // namespace clast::vulkan
