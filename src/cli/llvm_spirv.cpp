@@ -3,12 +3,11 @@
 #include "cli/commands.h"
 
 #include "command/job.h"
-#include "spirv/parser.h"
+#include "spirv/spec_constants.h"
 #include "support/try.h"
 #include "target/compiler_options.h"
 
 #include <filesystem>
-#include <map>
 
 namespace clast::cli {
 namespace {
@@ -18,34 +17,14 @@ constexpr std::string_view usage = R"(Translates LLVM IR to SPIR-V for OpenCL, a
 Usage: llvm-spirv [OPTION...] [FILE]
 )";
 
-/// The scalar type of each specialization constant, by SpecId.
-std::map<uint32_t, spirv::Instruction>
-findSpecConstants(std::span<const spirv::Instruction> instructions) {
-  std::map<spirv::Id, uint32_t> specIds;
-  std::map<spirv::Id, spirv::Instruction> types;
-  std::map<uint32_t, spirv::Instruction> found;
-  for (const auto &[opcode, operands] : instructions) {
-    if (opcode == spv::OpDecorate && operands.size() == 3 && operands[1] == spv::DecorationSpecId)
-      specIds[operands[0]] = operands[2];
-    else if (opcode >= spv::OpTypeBool && opcode <= spv::OpTypeFloat && !operands.empty())
-      types[operands[0]] = {opcode, operands};
-    else if (opcode >= spv::OpSpecConstantTrue && opcode <= spv::OpSpecConstant &&
-             operands.size() >= 2 && specIds.contains(operands[1]) && types.contains(operands[0]))
-      found[specIds[operands[1]]] = types[operands[0]];
-  }
-  return found;
-}
-
 Result<void> listSpecConstants(const std::string &path) {
   spirv::Words module = CLAST_TRY(command::readModule(path));
-  auto constants = findSpecConstants(CLAST_TRY(spirv::parse(module)));
+  auto constants = spirv::specConstantSizes(CLAST_TRY(spirv::parse(module)));
   std::string text = "Number of scalar specialization constants in the module = " +
                      std::to_string(constants.size()) + '\n';
-  for (const auto &[id, type] : constants) {
-    uint32_t bytes = type.operands.size() > 1 ? type.operands[1] / 8 : 1;
+  for (auto [id, bytes] : constants)
     text += "Spec const id = " + std::to_string(id) + ", size in bytes = " + std::to_string(bytes) +
             '\n';
-  }
   return Console::print(text);
 }
 

@@ -28,7 +28,7 @@ Status copyRange(CommandQueue &queue, Memory &from, Memory &to, size_t fromOffse
                  size_t size, Events events) {
   BufferBox source = CLAST_TRY(rangeIn(queue, from, fromOffset, size));
   BufferBox target = CLAST_TRY(rangeIn(queue, to, toOffset, size));
-  CLAST_REQUIRE(size != 0, CL_INVALID_VALUE);
+
   return enqueueCopy(queue, CL_COMMAND_COPY_BUFFER, {from, source}, {to, target}, {size, 1, 1},
                      events);
 }

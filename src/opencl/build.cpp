@@ -36,7 +36,8 @@ struct Job {
   std::vector<Source> sources;
   std::vector<Source> headers;
   std::map<uint32_t, uint64_t> specConstants;
-  bool hidesArgumentInfo = false;
+  /// Argument info is shown only if the options ask for it.
+  bool mayHideArgumentInfo = false;
 
   void addInputOf(const Program &program) {
     bool isIl = program.origin == Origin::Il;
@@ -55,13 +56,7 @@ struct Job {
 
 Result<Options> optionsFor(const Device &device, const Job &job, const std::string &text) {
   Options defaults = device.compilerOptions();
-  // Device addresses are the default only where the options leave them possible.
-  bool prefersAddresses = std::exchange(defaults.interface.physicalStorageBuffers, false);
   Options options = CLAST_TRY(parseOptions(text, defaults));
-  if (prefersAddresses && options.arch == Arch::Spir64 && options.device.int64) {
-    defaults.interface.physicalStorageBuffers = true;
-    options = CLAST_TRY(parseOptions(text, defaults));
-  }
   if (!options.targetsVulkan() || options.target > defaults.target)
     return Error{"the device cannot run this --target"};
   if (options.interface.physicalStorageBuffers && !device.adapter().hasDeviceAddresses())
@@ -122,6 +117,9 @@ cl_int run(Build &build, const Device &device, Job job, const ProgramBinary *exe
     build.log = "error: " + options.error().message + '\n';
     return job.invalidOptionsCode;
   }
+  // The runtime needs it in any case, to check arguments and to tell which are written.
+  bool wantsArgumentInfo = std::exchange(options->interface.argumentInfo, true);
+  build.hidesArgumentInfo = job.mayHideArgumentInfo && !wantsArgumentInfo;
   if (executable) {
     auto module = loadModule(device, executable->code);
     build.module = module ? *module : nullptr;
@@ -140,7 +138,7 @@ cl_int run(Build &build, const Device &device, Job job, const ProgramBinary *exe
 /// A program that was created from a binary keeps it, whatever happens.
 Status perform(Program &program, Job job, Notify notify, void *data) {
   std::shared_ptr<const Build> last = CLAST_TRY(program.beginBuild());
-  Build build{.options = job.givenOptions, .hidesArgumentInfo = job.hidesArgumentInfo};
+  Build build{.options = job.givenOptions};
   const ProgramBinary *executable = nullptr;
   if (program.origin == Origin::Binary) {
     build.binary = last->binary;
@@ -152,8 +150,9 @@ Status perform(Program &program, Job job, Notify notify, void *data) {
   cl_int code = CL_OUT_OF_HOST_MEMORY;
   try {
     code = run(build, program.context->device, std::move(job), executable);
-  } catch (const std::bad_alloc &) {
-    build.log = "error: out of memory\n";
+  } catch (const std::exception &exception) {
+    build.log =
+        "error: the host lacks memory or other resources: " + std::string(exception.what()) + '\n';
   }
   build.status = code == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
   ApiError error{code, build.log};
@@ -177,8 +176,7 @@ Status buildProgram(Program &program, cl_uint count, const cl_device_id *devices
           options ? options : ""};
   if (program.origin != Origin::Binary)
     job.addInputOf(program);
-  job.hidesArgumentInfo = program.origin == Origin::Source && options &&
-                          job.options.find("-cl-kernel-arg-info") == std::string::npos;
+  job.mayHideArgumentInfo = program.origin == Origin::Source && options;
   return perform(program, std::move(job), notify, data);
 }
 

@@ -68,6 +68,10 @@ std::string stateOf(const std::string &path) {
 std::set<std::string> pathsToWatch(const std::vector<std::string> &included,
                                    std::vector<std::string> folders) {
   folders.emplace_back(".");
+  // A quoted name is looked for beside the file that includes it, too.
+  std::set<std::string> searched(folders.begin(), folders.end());
+  for (const std::string &file : included)
+    searched.insert(fs::path(file).parent_path());
   std::set<std::string> paths(included.begin(), included.end());
   std::error_code ignored;
   for (const std::string &file : included) {
@@ -76,7 +80,7 @@ std::set<std::string> pathsToWatch(const std::vector<std::string> &included,
                           .lexically_normal()
                           .lexically_relative(fs::absolute(home, ignored).lexically_normal());
       if (!name.empty() && *name.begin() != "..")
-        for (const std::string &folder : folders)
+        for (const std::string &folder : searched)
           paths.insert(fs::path(folder) / name);
     }
   }
@@ -102,7 +106,9 @@ bool isRepeatable(const CompileRequest &request, const CompileResult &result,
     Result<std::string> contents = readFile(path);
     return !contents || looksOutside(*contents) || fs::last_write_time(path, error) >= start;
   };
-  return result.report.empty() && std::ranges::none_of(request.sources, sourceLooksOutside) &&
+  return result.report.empty() &&
+         std::ranges::none_of(request.options.language.defines, looksOutside) &&
+         std::ranges::none_of(request.sources, sourceLooksOutside) &&
          std::ranges::none_of(request.headers, sourceLooksOutside) &&
          std::ranges::none_of(result.includedFiles, fileIsUnsafe);
 }

@@ -23,7 +23,7 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.interface.regions = true;
   options.interface.globalOffset = GlobalOffset::PushConstant;
   options.interface.moduleConstantsInStorageBuffer = true;
-  options.interface.argumentInfo = true;
+
   options.interface.flatImages = true;
   // A push constant is cheaper than a query, which also has to guess the type of an unread image.
   options.interface.imageQueries = ImageQueries::Implicit;

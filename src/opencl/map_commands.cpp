@@ -55,7 +55,7 @@ Checked<void *> mapImage(CommandQueue &queue, Memory &image, cl_bool blocking, c
     host = {CLAST_TRY(image.mappedAddress()) + image.pitches.offsetOf(box.origin), image.pitches};
   } else {
     host.pitches = runtime::Pitches::packed(extent);
-    mapping.storage = CLAST_TRY(allocatePinned(image.device(), host.pitches.span(extent)));
+    mapping.storage = CLAST_TRY(allocatePinned(*image.context, host.pitches.span(extent)));
     host.data = mapping.storage->hostData();
   }
   *rowPitch = host.pitches.row;

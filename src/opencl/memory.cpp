@@ -145,7 +145,7 @@ Checked<std::byte *> Memory::mappedAddress() {
     return range.buffer->hostData();
   std::lock_guard lock(mutex);
   if (!shadow)
-    shadow = CLAST_TRY(allocatePinned(device(), size));
+    shadow = CLAST_TRY(allocatePinned(*context, size));
   return shadow->hostData();
 }
 
@@ -206,8 +206,10 @@ Checked<std::vector<cl_mem_properties>> readMemoryProperties(const cl_mem_proper
   return std::vector<cl_mem_properties>(list ? 1 : 0);
 }
 
-Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(runtime::Device &device, size_t size) {
-  auto buffer = runtime::Buffer::create(device, size, runtime::Placement::Host);
+Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(const Context &context, size_t size) {
+  runtime::Device &device = context.device.runtime();
+  auto buffer = allocateOrWait(
+      context, [&] { return runtime::Buffer::create(device, size, runtime::Placement::Host); });
   if (!buffer)
     return ApiError{CL_MAP_FAILURE, buffer.error().message};
   device.queue().registerPinned(*buffer);

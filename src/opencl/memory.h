@@ -87,7 +87,7 @@ template <class Allocate> auto allocateOrWait(const Context &context, const Allo
 }
 
 /// Memory that the device can copy to and from at full speed.
-Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(runtime::Device &device, size_t size);
+Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(const Context &context, size_t size);
 
 /// The box of a buffer's bytes that starts at `offset`, if the buffer holds all of it.
 Checked<runtime::BufferBox> boxInBuffer(const Memory &buffer, size_t offset,

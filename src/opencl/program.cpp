@@ -1,7 +1,7 @@
 #include "opencl/program.h"
 
 #include "opencl/entry.h"
-#include "spirv/parser.h"
+#include "spirv/spec_constants.h"
 #include "support/text.h"
 
 #include <cstring>
@@ -64,32 +64,10 @@ NewProgram createWithBinary(Context &context, cl_uint count, const cl_device_id 
                                    std::move(build));
 }
 
-/// The size of the value that a specialization constant takes; 0 if the module has no such ID.
-size_t specConstantSize(std::string_view il, uint32_t specId) {
-  spirv::Words words = *spirv::wordsFromBytes(il);
-  std::vector<spirv::Instruction> instructions = *spirv::parse(words);
-  std::optional<spirv::Id> target;
-  std::map<spirv::Id, size_t> typeSizes;
-  for (auto [opcode, operands] : instructions) {
-    if (operands.size() < 2)
-      continue;
-    if (opcode == spv::OpDecorate && operands[1] == spv::DecorationSpecId &&
-        operands.back() == specId)
-      target = operands[0];
-    else if (opcode == spv::OpTypeInt || opcode == spv::OpTypeFloat)
-      typeSizes[operands[0]] = operands[1] / 8;
-    else if (opcode == spv::OpSpecConstant && operands[1] == target)
-      return typeSizes[operands[0]];
-    else if ((opcode == spv::OpSpecConstantTrue || opcode == spv::OpSpecConstantFalse) &&
-             operands[1] == target)
-      return sizeof(cl_uchar);
-  }
-  return 0;
-}
-
 Status setSpecializationConstant(Program &program, cl_uint id, size_t size, const void *value) {
   CLAST_REQUIRE(program.origin == Origin::Il, CL_INVALID_PROGRAM);
-  size_t expected = specConstantSize(program.input, id);
+  spirv::Words words = *spirv::wordsFromBytes(program.input);
+  size_t expected = spirv::specConstantSizes(*spirv::parse(words))[id];
   CLAST_REQUIRE(expected != 0, CL_INVALID_SPEC_ID);
   uint64_t bits = 0;
   CLAST_REQUIRE(value && size == expected && size <= sizeof bits, CL_INVALID_VALUE);

@@ -29,34 +29,31 @@ void count(BlockedCount &counts, const Command &command, int change) {
 
 } // namespace
 
-/// Holds the scheduler's mutex, and what has to be run or destroyed once it is released.
+/// Holds the scheduler's mutex. Commands are destroyed once it is released, since that may run the
+/// application's destructor callbacks.
 class Scheduler::Lock : public std::unique_lock<std::mutex> {
 public:
   explicit Lock(Scheduler &scheduler) : unique_lock(scheduler.mutex) {}
   ~Lock() {
     if (owns_lock())
-      unlockAndRun();
+      unlockAndDestroy();
   }
 
-  void unlockAndRun() {
+  void unlockAndDestroy() {
     unlock();
-    for (const std::function<void()> &callback : std::exchange(callbacks, {}))
-      callback();
     finished.clear();
   }
 
-  std::vector<std::function<void()>> callbacks;
   std::vector<Command> finished;
 };
 
-void Scheduler::setStatus(Lock &lock, Event &event, cl_int status) {
+void Scheduler::setStatus(Event &event, cl_int status) {
   event.status = status;
   std::erase_if(event.callbacks, [&](Event::Callback &callback) {
     if (status > callback.trigger)
       return false;
-    lock.callbacks.emplace_back(
-        [keptAlive = event.shared_from_this(), function = std::move(callback.function),
-         reported = status < 0 ? status : callback.trigger] { function(reported); });
+    callbacks.post([keptAlive = event.shared_from_this(), function = callback.function,
+                    reported = status < 0 ? status : callback.trigger] { function(reported); });
     return true;
   });
 }
@@ -67,20 +64,24 @@ Status Scheduler::issue(Lock &lock, Command command) {
   auto record = [&]() -> Status {
     for (const std::shared_ptr<Event> &awaited : command.waitList)
       CLAST_REQUIRE(awaited->status >= 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    if (event.isTimed)
-      event.timing = CLAST_TRY(device.timed(work));
-    else
-      CLAST_TRY(work());
+    try {
+      if (event.isTimed)
+        event.timing = CLAST_TRY(device.timed(work));
+      else
+        CLAST_TRY(work());
+    } catch (const std::bad_alloc &) {
+      return ApiError{CL_OUT_OF_HOST_MEMORY};
+    }
     return {};
   };
   Status status = record();
   if (!status) {
-    setStatus(lock, event, status.error().code);
+    setStatus(event, status.error().code);
     lock.finished.push_back(std::move(command));
     return status;
   }
   event.ticket = event.queue->lastTicket = device.ticket();
-  setStatus(lock, event, CL_SUBMITTED);
+  setStatus(event, CL_SUBMITTED);
   issued.push_back(std::move(command));
   return {};
 }
@@ -125,14 +126,14 @@ void Scheduler::completeFinished(Lock &lock) {
   if (!completed && !issued.empty())
     log(LogLevel::Warnings, completed.error().message);
   while (!issued.empty() && (!completed || issued.front().event->ticket <= *completed)) {
-    setStatus(lock, *issued.front().event, completed ? CL_COMPLETE : CL_OUT_OF_RESOURCES);
+    setStatus(*issued.front().event, completed ? CL_COMPLETE : CL_OUT_OF_RESOURCES);
     lock.finished.push_back(std::move(issued.front()));
     issued.pop_front();
   }
 }
 
 Status Scheduler::waitForTicket(Lock &lock, runtime::Ticket ticket) {
-  lock.unlockAndRun();
+  lock.unlockAndDestroy();
   runtime::Status waited = device.wait(ticket);
   lock.lock();
   completeFinished(lock);
@@ -140,19 +141,28 @@ Status Scheduler::waitForTicket(Lock &lock, runtime::Ticket ticket) {
   return {};
 }
 
+void Scheduler::endWait(Lock &lock) {
+  lock.unlockAndDestroy();
+  callbacks.catchUp();
+}
+
 Status Scheduler::finish(CommandQueue &queue) {
   Lock lock(*this);
   if (queue.blocked.all != 0)
     CLAST_TRY(flushAndWatch(lock));
-  lock.unlockAndRun();
+  lock.unlockAndDestroy();
   lock.lock();
   unblocked.wait(lock, [&] { return queue.blocked.all == 0; });
-  return waitForTicket(lock, queue.lastTicket);
+  Status status = waitForTicket(lock, queue.lastTicket);
+  endWait(lock);
+  return status;
 }
 
 Status Scheduler::drain() {
   Lock lock(*this);
-  return waitForTicket(lock, device.ticket());
+  Status status = waitForTicket(lock, device.ticket());
+  endWait(lock);
+  return status;
 }
 
 cl_int Scheduler::wait(Event &event) {
@@ -160,14 +170,16 @@ cl_int Scheduler::wait(Event &event) {
   if (!event.isIssued()) {
     // The callback that will set the user event may hang on work that is not flushed yet.
     (void)flushAndWatch(lock);
-    lock.unlockAndRun();
+    lock.unlockAndDestroy();
     lock.lock();
     unblocked.wait(lock, [&] { return event.isIssued(); });
   }
   if (event.status > CL_COMPLETE && !waitForTicket(lock, event.ticket) &&
       event.status > CL_COMPLETE)
-    setStatus(lock, event, CL_OUT_OF_RESOURCES);
-  return event.status;
+    setStatus(event, CL_OUT_OF_RESOURCES);
+  cl_int status = event.status;
+  endWait(lock);
+  return status;
 }
 
 cl_int Scheduler::statusOf(Event &event) {
@@ -182,15 +194,16 @@ cl_int Scheduler::statusOf(Event &event) {
 Status Scheduler::setUserStatus(Event &event, cl_int status) {
   Lock lock(*this);
   CLAST_REQUIRE(event.status > CL_COMPLETE, CL_INVALID_OPERATION);
-  setStatus(lock, event, status);
+  setStatus(event, status);
   issueUnblocked(lock);
   return flushAndWatch(lock);
 }
 
 void Scheduler::addCallback(Event &event, cl_int trigger, EventCallback callback) {
+  callbacks.start();
   Lock lock(*this);
   event.callbacks.push_back({trigger, std::move(callback)});
-  setStatus(lock, event, event.status);
+  setStatus(event, event.status);
   if (!event.callbacks.empty() && event.queue)
     (void)flushAndWatch(lock);
 }
@@ -215,30 +228,37 @@ Status Scheduler::flushAndWatch(Lock &lock) {
 }
 
 void Scheduler::watch() {
-  Lock lock(*this);
   while (true) {
-    watcherIsBusy = false;
-    watcherChanged.notify_all();
-    watcherChanged.wait(lock, [&] {
-      return !isProcessExiting() && !issued.empty() && issued.front().event->ticket <= watched;
-    });
-    watcherIsBusy = true;
-    runtime::Ticket oldest = issued.front().event->ticket;
-    lock.unlockAndRun();
-    device.settle(oldest, 1s);
-    lock.lock();
-    // At exit, the memory that reads would fill and the state that callbacks use may be gone.
-    if (!isProcessExiting())
-      completeFinished(lock);
-    lock.unlockAndRun();
-    lock.lock();
+    try {
+      completeNextFlushed();
+    } catch (const std::bad_alloc &) {
+      std::this_thread::sleep_for(10ms);
+    }
   }
+}
+
+void Scheduler::completeNextFlushed() {
+  Lock lock(*this);
+  watcherIsBusy = false;
+  watcherChanged.notify_all();
+  watcherChanged.wait(lock, [&] {
+    return !isProcessExiting() && !issued.empty() && issued.front().event->ticket <= watched;
+  });
+  watcherIsBusy = true;
+  runtime::Ticket oldest = issued.front().event->ticket;
+  lock.unlock();
+  device.settle(oldest, 1s);
+  lock.lock();
+  // At exit, the memory that reads would fill and the state that callbacks use may be gone.
+  if (!isProcessExiting())
+    completeFinished(lock);
 }
 
 void Scheduler::prepareForExit() {
   device.settle(UINT64_MAX, 5s);
   if (std::unique_lock lock(mutex, std::try_to_lock); lock)
     watcherChanged.wait_for(lock, 100ms, [&] { return !watcherIsBusy; });
+  callbacks.catchUp();
 }
 
 } // namespace clast::opencl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "opencl/callback_thread.h"
 #include "opencl/status.h"
 #include "runtime/queue.h"
 
@@ -57,13 +58,16 @@ private:
 
   Status issue(Lock &lock, Command command);
   void issueUnblocked(Lock &lock);
-  void setStatus(Lock &lock, Event &event, cl_int status);
+  void setStatus(Event &event, cl_int status);
   void completeFinished(Lock &lock);
   Status waitForTicket(Lock &lock, runtime::Ticket ticket);
+  void endWait(Lock &lock);
   Status flushAndWatch(Lock &lock);
   void watch();
+  void completeNextFlushed();
 
   runtime::Queue &device;
+  CallbackThread callbacks;
   std::mutex mutex;
   /// In the order enqueued.
   std::list<Command> blocked;

@@ -40,7 +40,7 @@ Status Batch::begin() {
     vk.ResetDescriptorPool(device.handle(), descriptorPools[poolsInUse - 1], 0);
   if (queries && !stamps.empty() && resetsQueriesOnHost(device))
     vk.ResetQueryPool(device.handle(), queries, 0, stamps.size());
-  descriptorsLeft = commandCount = stagedBytes = 0;
+  descriptorsLeft = commandCount = scratchBytes = 0;
   stamps.clear();
   keptAlive.clear();
   completions.clear();
@@ -52,7 +52,10 @@ Status Batch::begin() {
 
 Status Batch::resetFence() {
   VkFence handle = fence;
-  return check(device.vk().ResetFences(device.handle(), 1, &handle), "reset a fence");
+  if (fenceIsUsed)
+    CLAST_TRY(check(device.vk().ResetFences(device.handle(), 1, &handle), "reset a fence"));
+  fenceIsUsed = false;
+  return {};
 }
 
 Status Batch::submit(VkQueue queue) {
@@ -61,6 +64,7 @@ Status Batch::submit(VkQueue queue) {
                     .commandBufferCount = 1,
                     .pCommandBuffers = &commands};
   submitTime = hostTime();
+  fenceIsUsed = true;
   return check(device.vk().QueueSubmit(queue, 1, &info, fence), "submit work");
 }
 

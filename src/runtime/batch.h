@@ -26,7 +26,7 @@ public:
 
   /// Lets go of the last work and starts recording.
   Status begin();
-  /// Needed before each submission, while no thread waits for the last.
+  /// Needed before each submission, while no thread waits for the last. It may be repeated.
   Status resetFence();
   Status submit(VkQueue queue);
   /// Whether the work ended within that time.
@@ -40,7 +40,7 @@ public:
   VkCommandBuffer commands = VK_NULL_HANDLE;
   Ticket ticket = 0;
   uint32_t commandCount = 0;
-  uint64_t stagedBytes = 0;
+  uint64_t scratchBytes = 0;
   uint64_t submitTime = 0;
   std::vector<Stamp> stamps;
   std::vector<std::shared_ptr<const void>> keptAlive;
@@ -59,6 +59,7 @@ private:
   std::vector<Owned<VkDescriptorPool>> descriptorPools;
   size_t poolsInUse = 0;
   uint32_t descriptorsLeft = 0;
+  bool fenceIsUsed = false;
 };
 
 } // namespace clast::runtime

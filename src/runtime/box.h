@@ -17,6 +17,7 @@ struct Pitches {
   uint64_t row = 0;
   uint64_t slice = 0;
 
+  bool operator==(const Pitches &) const = default;
   static Pitches packed(const Extent &extent) { return {extent[0], extent[0] * extent[1]}; }
   uint64_t offsetOf(const Extent &position) const {
     return position[0] + position[1] * row + position[2] * slice;
@@ -45,6 +46,8 @@ void forEachRun(const Pitches &to, const Pitches &from, Extent extent, const Vis
 struct HostBox {
   std::byte *data = nullptr;
   Pitches pitches;
+
+  bool operator==(const HostBox &) const = default;
 };
 
 struct BufferBox {

@@ -113,7 +113,7 @@ private:
 
   Status throughPackedBuffer(const DeviceBox &to, const DeviceBox &from) const {
     Pitches packed = Pitches::packed(extent);
-    BufferBox between{CLAST_TRY(Buffer::create(device, packed.span(extent))), 0, packed};
+    BufferBox between{CLAST_TRY(stream.scratch(packed.span(extent), Placement::Device)), 0, packed};
     CLAST_TRY(recordCopy(device, stream, between, from, extent));
     return recordCopy(device, stream, to, between, extent);
   }
@@ -139,7 +139,7 @@ std::optional<uint32_t> asWord(std::span<const uint8_t> pattern) {
 Status fillByCopies(Device &device, Stream &stream, const BufferBox &to,
                     std::span<const uint8_t> pattern, uint64_t size) {
   uint64_t piece = std::min<uint64_t>(size, 256 << 10);
-  std::shared_ptr<Buffer> seed = CLAST_TRY(Buffer::create(device, piece, Placement::Host));
+  std::shared_ptr<Buffer> seed = CLAST_TRY(stream.scratch(piece, Placement::Host));
   for (uint64_t offset = 0; offset < piece; offset += pattern.size())
     std::memcpy(seed->hostData() + offset, pattern.data(), pattern.size());
   CLAST_TRY(recordCopy(device, stream, to, BufferBox{seed}, {piece, 1, 1}));
@@ -200,7 +200,8 @@ Status recordFill(Device &device, Stream &stream, const DeviceBox &to,
 
   // Rows that are filled once serve the whole box, a band at a time.
   uint64_t bandRows = std::clamp<uint64_t>((16 << 20) / extent[0], 1, extent[1]);
-  BufferBox band{CLAST_TRY(Buffer::create(device, bandRows * extent[0])), 0, {extent[0]}};
+  BufferBox band{
+      CLAST_TRY(stream.scratch(bandRows * extent[0], Placement::Device)), 0, {extent[0]}};
   CLAST_TRY(fillRun(device, stream, band, pattern, bandRows * extent[0]));
   for (uint64_t slice = 0; slice < extent[2]; ++slice)
     for (uint64_t row = 0; row < extent[1]; row += bandRows)

@@ -12,6 +12,8 @@
 namespace clast::runtime {
 namespace {
 
+constexpr uint64_t longestPrintfRecord = 4096;
+
 struct Descriptor {
   DescriptorBinding where;
   VkDescriptorType type;
@@ -52,13 +54,14 @@ bool mayWrite(const Argument &argument, const BufferRange &range) {
 
 class LaunchRecorder {
 public:
-  explicit LaunchRecorder(const Launch &launch)
-      : launch(launch), kernel(*launch.kernel), about(kernel.reflection()), module(kernel.module()),
-        device(module.device()), pushConstants(kernel.interface().pushConstantSize) {}
+  LaunchRecorder(Stream &stream, const Launch &launch)
+      : stream(stream), launch(launch), kernel(*launch.kernel), about(kernel.reflection()),
+        module(kernel.module()), device(module.device()),
+        pushConstants(kernel.interface().pushConstantSize) {}
 
   Status bindAll() {
     for (const ValueBuffer &values : kernel.interface().valueBuffers) {
-      valueBuffers.push_back(CLAST_TRY(Buffer::create(device, values.size, Placement::Upload)));
+      valueBuffers.push_back(CLAST_TRY(stream.scratch(values.size, Placement::Upload)));
       bindBuffer(values.descriptor, values.type, valueBuffers.back(), false);
     }
     for (size_t index = 0; index < about.arguments.size(); ++index)
@@ -68,7 +71,7 @@ public:
     return bindModuleResources();
   }
 
-  Status record(Stream &stream) {
+  Status record() {
     Batch &batch = *CLAST_TRY(stream.record(accesses));
     batch.keptAlive.push_back(launch.kernel);
     CLAST_TRY(recordDescriptors(batch));
@@ -116,7 +119,7 @@ private:
     bool written = mayWrite(argument, range);
     if (isIndirect(device.adapter(), argument, range)) {
       VkDeviceAddress address = useByAddress(range, written);
-      BufferRange holder = CLAST_TRY(Buffer::create(device, sizeof address, Placement::Upload));
+      BufferRange holder = CLAST_TRY(stream.scratch(sizeof address, Placement::Upload));
       std::memcpy(holder.buffer->hostData(), &address, sizeof address);
       bindBuffer(argument.descriptor, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, holder, false);
     } else if (argument.kind == ArgumentKind::StorageBuffer ||
@@ -211,9 +214,10 @@ private:
       return {};
     if (about.usesPrintf) {
       uint64_t size = std::max<uint64_t>(reflection.printfBuffer->size, sizeof(uint32_t));
-      printed = CLAST_TRY(Buffer::create(device, size, Placement::Host));
-      // A record that did not fit leaves a gap, which must not read as a format's ID.
-      std::memset(printed->hostData(), 0xFF, size);
+      printed = CLAST_TRY(stream.scratch(size, Placement::Host));
+      // In clspv's modules a record that did not fit leaves a gap, which must not read as an ID.
+      uint64_t gap = std::min(size, longestPrintfRecord);
+      std::memset(printed->hostData() + size - gap, 0xFF, gap);
       std::memset(printed->hostData(), 0, sizeof(uint32_t));
     }
     bindModuleBuffer(reflection.printfBuffer->binding, printed ? printed : BufferRange(),
@@ -263,6 +267,7 @@ private:
     vk.CmdDispatch(commands, groups[0], groups[1], groups[2]);
   }
 
+  Stream &stream;
   const Launch &launch;
   const Kernel &kernel;
   const clast::Kernel &about;
@@ -280,9 +285,9 @@ private:
 Status recordLaunch(Stream &stream, const Launch &launch) {
   if (launch.dispatches.empty())
     return {};
-  LaunchRecorder recorder(launch);
+  LaunchRecorder recorder(stream, launch);
   CLAST_TRY(recorder.bindAll());
-  return recorder.record(stream);
+  return recorder.record();
 }
 
 } // namespace clast::runtime

@@ -4,8 +4,9 @@
 
 namespace clast::runtime {
 
-/// Sets aside the application's rounding and flushing modes. A software device's threads would
-/// inherit them for every kernel, and the probes would cache what they found under them.
+/// Sets aside the application's rounding, flushing and trapping modes. A software device's threads
+/// would inherit them for every kernel, a driver would fold constants under them, and the cache
+/// would keep the results.
 class DefaultFloatEnvironment {
 public:
   DefaultFloatEnvironment() {

@@ -60,11 +60,9 @@ ImageSupport imageSupport(const Device &device, ImageType type, ImageFormat form
   VkFormatProperties properties;
   device.instance().functions().GetPhysicalDeviceFormatProperties(
       device.adapter().handle, isFlat ? flatFormat(format) : vulkan->format, &properties);
-  // A write has no swizzle, which matters not where the one stored channel is red.
-  bool writable = !isSrgb(format) && (!vulkan->swizzle || format.order == CL_INTENSITY ||
-                                      format.order == CL_LUMINANCE);
+
   auto supportIf = [&](bool read, bool write) {
-    write &= read && writable;
+    write &= read && !isSrgb(format);
     return ImageSupport{read, write,
                         write && !vulkan->swizzle && device.features().readWriteImages};
   };

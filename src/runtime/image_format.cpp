@@ -123,6 +123,11 @@ uint32_t packChannel(const DataType &type, uint32_t bits) {
 
 bool isSrgb(ImageFormat format) { return format.order >= CL_sRGB && format.order <= CL_sBGRA; }
 
+bool needsReordering(ImageFormat format) {
+  const Order *order = find(orders, format.order);
+  return order && !order->swizzle.empty() && order->stored != "r";
+}
+
 uint32_t texelSize(ImageFormat format) {
   bool packedOrder = format.order == CL_RGB || format.order == CL_RGBx;
   switch (format.dataType) {

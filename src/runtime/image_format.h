@@ -21,6 +21,8 @@ struct ImageFormat {
 uint32_t texelSize(ImageFormat format);
 
 bool isSrgb(ImageFormat format);
+/// Vulkan has no format with the channels in this order, so a kernel that writes must move them.
+bool needsReordering(ImageFormat format);
 
 /// The bytes of a texel with a colour, given as four floats or integers as the format asks.
 std::vector<uint8_t> packTexel(ImageFormat format, const std::array<uint32_t, 4> &colour);

@@ -1,6 +1,7 @@
 #include "runtime/kernel.h"
 
 #include "runtime/device.h"
+#include "runtime/float_environment.h"
 #include "support/text.h"
 
 namespace clast::runtime {
@@ -91,6 +92,7 @@ Outcome<Owned<VkPipeline>> Kernel::createPipelineThroughDisk(const PipelineKey &
 }
 
 Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipelineCache cache) {
+  DefaultFloatEnvironment environment;
   Device &device = owner.device();
   std::vector<VkSpecializationMapEntry> entries;
   std::vector<uint32_t> values;

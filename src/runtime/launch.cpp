@@ -59,6 +59,9 @@ public:
       return refuse("takes another type of image");
     if (storage && !image->support().write)
       return refuse("has a format that the device cannot write", Fault::Unsupported);
+    if (storage && needsReordering(image->description().format) && !reordersChannels())
+      return refuse("has a channel order that the kernel was not compiled to write",
+                    Fault::Unsupported);
     if (argument.info && argument.info->accessQualifier == CL_KERNEL_ARG_ACCESS_READ_WRITE &&
         !image->support().readWrite)
       return refuse("has a format that the device cannot both read and write", Fault::Unsupported);
@@ -71,6 +74,14 @@ public:
   }
 
 private:
+  bool reordersChannels() const {
+    return std::ranges::any_of(kernel.implicitArguments, [&](const ImplicitArgument &implicit) {
+      return implicit.ordinal == argument.ordinal &&
+             implicit.property == ArgumentProperty::ImageChannelOrder &&
+             implicit.storage == ImplicitStorage::SpecConstant;
+    });
+  }
+
   Status expect(ValueClass given) const {
     static constexpr const char *names[] = {"a value", "a buffer", "a size of local memory",
                                             "an image", "a sampler"};

@@ -7,6 +7,7 @@ namespace {
 
 constexpr uint32_t maxCommandsPerBatch = 256;
 constexpr size_t maxBatchesInFlight = 32;
+constexpr uint64_t maxScratchBytes = uint64_t{64} << 20;
 /// Past this many, a barrier is cheaper than the search for conflicts.
 constexpr size_t maxPendingAccesses = 128;
 /// Submitting at most this often keeps its cost to a small share of the host's time.
@@ -110,6 +111,19 @@ Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
   return open.get();
 }
 
+Outcome<std::shared_ptr<Buffer>> Stream::scratch(uint64_t size, Placement placement) {
+  while (!isIdle() && scratchBytes() + size > maxScratchBytes)
+    CLAST_TRY(waitForOldest());
+  Outcome<std::shared_ptr<Buffer>> buffer = Buffer::create(device, size, placement);
+  if (!buffer && !isIdle()) {
+    CLAST_TRY(finish());
+    buffer = Buffer::create(device, size, placement);
+  }
+  CLAST_TRY(openBatch());
+  open->scratchBytes += buffer ? size : 0;
+  return buffer;
+}
+
 void Stream::beginTiming(std::shared_ptr<Timing> timing) {
   timing->submitted = hostTime();
   timed = {std::move(timing), true};
@@ -192,17 +206,20 @@ Status Stream::resolveStamps(const Batch &batch) {
   return {};
 }
 
-Status Stream::retireOldest() {
+Status Stream::retireOldest() try {
   std::shared_ptr<Batch> batch = std::move(inFlight.front());
   inFlight.pop_front();
   for (const std::function<void()> &completion : batch->completions)
     completion();
   CLAST_TRY(remember(resolveStamps(*batch)));
   lastCompleted = batch->ticket;
-  // Beginning the next recording now keeps that cost out of the next launch's latency.
-  if (batch->begin())
+  // Preparing the next recording now keeps that cost out of the next launch's latency.
+  if (batch->begin() && (batch.use_count() > 1 || batch->resetFence()))
     spare.push_back(std::move(batch));
   return {};
+} catch (const std::bad_alloc &) {
+  // A read may have been left undone.
+  return remember(Failure{Fault::OutOfHostMemory, "out of memory"});
 }
 
 Status Stream::retire() {
@@ -237,10 +254,10 @@ Status Stream::finish() {
   return {};
 }
 
-uint64_t Stream::stagedBytes() const {
-  uint64_t total = open ? open->stagedBytes : 0;
+uint64_t Stream::scratchBytes() const {
+  uint64_t total = open ? open->scratchBytes : 0;
   for (const std::shared_ptr<Batch> &batch : inFlight)
-    total += batch->stagedBytes;
+    total += batch->scratchBytes;
   return total;
 }
 

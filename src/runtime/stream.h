@@ -39,6 +39,9 @@ public:
 
   /// The batch that took the last command.
   Batch &openWork() { return *open; }
+  /// A buffer for commands that are yet to be recorded. It waits while earlier ones hold too many
+  /// of these, so that a long queue cannot use up the memory.
+  Outcome<std::shared_ptr<Buffer>> scratch(uint64_t size, Placement placement);
 
   /// The commands that are recorded between these two calls are timed.
   void beginTiming(std::shared_ptr<Timing> timing);
@@ -58,7 +61,7 @@ public:
   Ticket completed() const { return lastCompleted; }
   bool isIdle() const { return completed() == ticket(); }
   bool isSubmitted(Ticket ticket) const { return ticket <= lastSubmitted; }
-  uint64_t stagedBytes() const;
+
   /// Null if there is none.
   std::shared_ptr<const Batch> lastInFlightUpTo(Ticket ticket) const;
 
@@ -71,6 +74,7 @@ private:
   };
 
   bool hasOpenWork() const { return open && open->commandCount != 0; }
+  uint64_t scratchBytes() const;
   Status openBatch();
   bool conflicts(std::span<const Access> accesses) const;
   void barrier(VkPipelineStageFlags extraStage = 0, VkAccessFlags extraAccess = 0);

@@ -10,7 +10,6 @@ namespace {
 
 constexpr uint64_t smallestPiece = uint64_t{1} << 20;
 constexpr uint64_t largestPiece = uint64_t{16} << 20;
-constexpr uint64_t maxStagedBytes = 4 * largestPiece;
 
 std::optional<HostBox> onHost(const DeviceBox &box) {
   const auto *buffer = std::get_if<BufferBox>(&box);
@@ -56,17 +55,6 @@ Status Transfers::awaitHostWrites(const HostBox &box, const Extent &extent) {
   return stream.willWrite({box.data, box.pitches.span(extent)}) ? stream.finish() : Status();
 }
 
-Status Transfers::stagePiece(const Extent &position, const Extent &size, const PieceCopy &copy) {
-  uint64_t bytes = volume(size);
-  while (stream.stagedBytes() + bytes > maxStagedBytes)
-    CLAST_TRY(stream.waitForOldest());
-  BufferBox staging{CLAST_TRY(Buffer::create(device, bytes, Placement::Host)), 0,
-                    Pitches::packed(size)};
-  CLAST_TRY(copy(position, size, staging));
-  stream.openWork().stagedBytes += bytes;
-  return {};
-}
-
 Status Transfers::inPieces(const Extent &extent, const PieceCopy &copy) {
   Extent piece = pieceOf(extent);
   for (uint64_t z = 0; z < extent[2]; z += piece[2]) {
@@ -76,7 +64,9 @@ Status Transfers::inPieces(const Extent &extent, const PieceCopy &copy) {
           CLAST_TRY(stream.submit());
         Extent size{std::min(piece[0], extent[0] - x), std::min(piece[1], extent[1] - y),
                     std::min(piece[2], extent[2] - z)};
-        CLAST_TRY(stagePiece({x, y, z}, size, copy));
+        BufferBox staging{CLAST_TRY(stream.scratch(volume(size), Placement::Host)), 0,
+                          Pitches::packed(size)};
+        CLAST_TRY(copy({x, y, z}, size, staging));
       }
     }
   }
@@ -89,8 +79,11 @@ Status Transfers::write(const DeviceBox &to, const HostBox &from, const Extent &
   if (std::optional<BufferBox> source = asPinned(from, extent))
     return recordCopy(device, stream, target, *source, extent);
 
-  // A small write is staged rather than made to wait for a busy device.
   std::optional<HostBox> direct = onHost(target);
+  // The end of a mapping, where the host has written the buffer itself.
+  if (direct == from)
+    return {};
+  // A small write is staged rather than made to wait for a busy device.
   if (direct && (stream.isIdle() || volume(extent) > smallestPiece)) {
     CLAST_TRY(stream.finish());
     copier.copy(*direct, from, extent);

@@ -25,7 +25,6 @@ private:
 
   Status awaitHostWrites(const HostBox &box, const Extent &extent);
   Status inPieces(const Extent &extent, const PieceCopy &copy);
-  Status stagePiece(const Extent &position, const Extent &size, const PieceCopy &copy);
 
   Device &device;
   Stream &stream;

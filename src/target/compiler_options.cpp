@@ -307,7 +307,7 @@ void CompilerOptions::addInterface(OptionTable &table) {
   table.flag("-module-constants-in-storage-buffer", "The host binds a buffer of constant data",
              interface.moduleConstantsInStorageBuffer);
   table.flag("-physical-storage-buffers", "Pass buffers by device address; implies -arch=spir64",
-             interface.physicalStorageBuffers);
+             [this](bool on) { physicalStorageBuffers = on; });
   table.flag("-global-offset", "Take a global offset in specialization constants",
              [&offset = interface.globalOffset](bool on) {
                offset = on ? std::max(offset, GlobalOffset::SpecConstant) : GlobalOffset::None;
@@ -418,6 +418,9 @@ Result<void> CompilerOptions::settleInterface(Options &settled) const {
     interface.podStorage = PodStorage::StorageBuffer;
   interface.clusterPodArguments =
       clusterPodArguments.value_or(interface.clusterPodArguments || podPushConstant);
+  // As a default, device addresses give way to options that rule them out.
+  interface.physicalStorageBuffers = physicalStorageBuffers.value_or(
+      interface.physicalStorageBuffers && settled.arch != Arch::Spir && settled.device.int64);
   if (interface.physicalStorageBuffers) {
     if (settled.arch == Arch::Spir)
       return Error{"-physical-storage-buffers needs -arch=spir64"};

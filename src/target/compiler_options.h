@@ -32,6 +32,7 @@ private:
   // What was asked for outright, as opposed to being a default.
   std::optional<Target> target;
   std::optional<bool> clusterPodArguments;
+  std::optional<bool> physicalStorageBuffers;
   bool podUniformBuffer = false;
   bool podPushConstant = false;
   bool podStorageBuffer = false;

@@ -1,6 +1,8 @@
 clast_gtest(images DEPENDS clast_compiler clast_runtime)
 if(CLAST_SWIFTSHADER)
-  # SwiftShader writes flat images correctly, but does not tell the validation layer that it can.
-  clast_driver_test(images/minimal ENVIRONMENT ${CLAST_MINIMAL_DEVICE} CLAST_VALIDATE=0
+  # SwiftShader's shaderStorageImageWriteWithoutFormat covers texel buffers, but it omits their
+  # format bit, which is all that the layer looks at.
+  clast_driver_test(images/minimal ENVIRONMENT ${CLAST_MINIMAL_DEVICE}
+    VK_LAYER_MESSAGE_ID_FILTER=VUID-vkCmdDispatch-OpTypeImage-07029
     COMMAND images_tests --gtest_brief=1 --gtest_filter=Images.*)
 endif()

@@ -273,6 +273,25 @@ TEST(Images, DepthImagesHaveOneChannel) {
   EXPECT_EQ(value[0], 0.25);
 }
 
+TEST(Images, WritesFollowTheChannelOrder) {
+  const char *source = R"(kernel void k(write_only image2d_t out) {
+    write_imageui(out, (int2)0, (uint4)(1, 2, 3, get_image_channel_order(out) == CLK_ARGB ? 4 : 0));
+  })";
+  Handle<cl_mem> image =
+      makeImage<uint8_t>({CL_ARGB, CL_UNSIGNED_INT8}, {CL_MEM_OBJECT_IMAGE2D, 1, 1}, {});
+  Program(source, "-cl-std=CL3.0").run("k", {{1}}, image);
+  const size_t origin[] = {0, 0, 0};
+  const size_t region[] = {1, 1, 1};
+  std::vector<uint8_t> stored(4);
+  check(clEnqueueReadImage(queue(), image, CL_TRUE, origin, region, 0, 0, stored.data(), 0, nullptr,
+                           nullptr));
+  EXPECT_EQ(stored, (std::vector<uint8_t>{4, 1, 2, 3}));
+  EXPECT_EQ(Kernel(Program(source, "-cl-std=CL3.0 --image-queries=native"), "k")
+                .bind(image)
+                .enqueue({{1}}),
+            CL_OUT_OF_RESOURCES);
+}
+
 TEST(Images, WritesSaturate) {
   Handle<cl_mem> image =
       makeImage<int8_t>({CL_RGBA, CL_SIGNED_INT8}, {CL_MEM_OBJECT_IMAGE2D, 1, 1}, {});

@@ -139,6 +139,12 @@ TEST(Buffers, CopiesMayInterleaveButNotOverlap) {
   EXPECT_EQ(readBuffer<uint8_t>(buffer), (std::vector<uint8_t>{0, 1, 0, 1, 4, 5, 4, 5}));
 }
 
+TEST(Buffers, AnEmptyCopyDoesNothing) {
+  Handle<cl_mem> buffer = makeBuffer(counting(2));
+  EXPECT_EQ(clEnqueueCopyBuffer(queue(), buffer, buffer, 0, 4, 0, 0, nullptr, nullptr), CL_SUCCESS);
+  EXPECT_EQ(readBuffer<int>(buffer), counting(2));
+}
+
 TEST(Buffers, SizesAndOffsetsAreChecked) {
   auto limit = info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   cl_int code = CL_SUCCESS;

@@ -84,6 +84,24 @@ TEST(Events, CallbacksRunWithoutAWaitAndMayCallTheDriver) {
   EXPECT_EQ(readBuffer<int>(buffer)[0], 2);
 }
 
+TEST(Events, CallbacksMayNeedALockThatIsHeldAroundCalls) {
+  static std::mutex mutex;
+  static std::promise<std::thread::id> called;
+  Handle<cl_mem> buffer = makeBuffer(std::vector{0});
+  {
+    std::lock_guard lock(mutex);
+    Handle<cl_event> done = fill(queue(), buffer, 1);
+    check(clFinish(queue()));
+    auto callback = [](cl_event, cl_int, void *) {
+      std::lock_guard inner(mutex);
+      called.set_value(std::this_thread::get_id());
+    };
+    check(clSetEventCallback(done, CL_COMPLETE, callback, nullptr));
+    EXPECT_EQ(readBuffer<int>(buffer)[0], 1);
+  }
+  EXPECT_NE(called.get_future().get(), std::this_thread::get_id());
+}
+
 TEST(Events, ProfilingTimesAreInOrder) {
   Program program("kernel void k(global int *v) { v[get_global_id(0)] += 1; }");
   Kernel kernel(program, "k");

@@ -131,8 +131,9 @@ TEST(Kernels, ArgumentsDescribeThemselves) {
 
 TEST(Kernels, ArgumentsAreDescribedOnlyOnRequest) {
   size_t size = 0;
-  EXPECT_EQ(clGetKernelArgInfo(Kernel(Program("kernel void k(int n) {}", "-w"), "k"), 0,
-                               CL_KERNEL_ARG_NAME, 0, nullptr, &size),
+  EXPECT_EQ(clGetKernelArgInfo(
+                Kernel(Program("kernel void k(int n) {}", "-DTEXT=-cl-kernel-arg-info"), "k"), 0,
+                CL_KERNEL_ARG_NAME, 0, nullptr, &size),
             CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 

@@ -105,25 +105,34 @@ TEST(Programs, ACrashOfTheCompilerSparesAnApplicationWithThreads) {
 
 TEST(Programs, TheCacheNoticesChangedAndShadowedHeaders) {
   fs::path root = fs::path(testing::TempDir()) / ("clast-headers-" + std::to_string(getpid()));
-  auto put = [&](const char *folder, int value) {
-    fs::create_directories(root / folder);
-    std::ofstream(root / folder / "n.h") << "#define N " << value << '\n';
-    fs::last_write_time(root / folder / "n.h",
-                        fs::file_time_type::clock::now() - std::chrono::hours(1));
+  auto put = [&](const char *path, const char *text) {
+    fs::create_directories((root / path).parent_path());
+    std::ofstream(root / path) << text << '\n';
+    fs::last_write_time(root / path, fs::file_time_type::clock::now() - std::chrono::hours(1));
   };
   auto build = [&] {
     return resultOf(
-        Program("#include <n.h>\nkernel void k(global int *v) { *v = N; }",
+        Program("#include <sub/outer.h>\nkernel void k(global int *v) { *v = N; }",
                 "-I " + (root / "first").string() + " -I " + (root / "second").string()));
   };
-  put("second", 1);
+  put("first/sub/outer.h", "#include \"n.h\"");
+  put("second/n.h", "#define N 1");
   EXPECT_EQ(build(), 1);
   EXPECT_EQ(build(), 1);
-  put("second", 2);
+  put("second/n.h", "#define N 2");
   EXPECT_EQ(build(), 2);
-  put("first", 3);
+  put("first/n.h", "#define N 3");
   EXPECT_EQ(build(), 3);
+  put("first/sub/n.h", "#define N 4");
+  EXPECT_EQ(build(), 4);
   fs::remove_all(root);
+}
+
+TEST(Programs, SourcesMayBeAsEditorsSaveThem) {
+  EXPECT_EQ(
+      resultOf(Program(
+          "\xef\xbb\xbf#define N \\\r\n 5 // caf\xe9\r\nkernel void k(global int *v) { *v = N; }")),
+      5);
 }
 
 } // namespace

@@ -1,4 +1,6 @@
-#include "runtime/queue.h"
+#include "runtime/dispatch.h"
+#include "runtime/probe_shaders.h"
+#include "runtime/stream.h"
 
 #include <gtest/gtest.h>
 
@@ -23,6 +25,16 @@ protected:
   std::unique_ptr<Instance> instance;
   std::unique_ptr<Device> device;
 };
+
+/// A kernel that reads and writes the buffer.
+Outcome<Launch> prepareLoop(Device &device, const BufferRange &buffer) {
+  Reflection reflection;
+  reflection.kernels.push_back(
+      {.name = "probe", .arguments = {{}}, .requiredWorkGroupSize = Size3{probeGroupSize, 1, 1}});
+  auto module = CLAST_TRY(Module::create(device, loopProbeShader(), reflection, {}));
+  return prepareLaunch(CLAST_TRY(module->kernel("probe")), {buffer},
+                       {.globalSize = {probeGroupSize, 1, 1}});
+}
 
 TEST_F(OnDevice, LiveBuffersNeverOverlap) {
   std::mt19937 random(adapter().bufferAlignment);
@@ -62,6 +74,71 @@ TEST_F(OnDevice, ALostDeviceFailsEveryWait) {
   EXPECT_EQ(queue.finish().error().fault, Fault::DeviceLost);
   EXPECT_EQ(fill().error().fault, Fault::DeviceLost);
   EXPECT_EQ(queue.poll().error().fault, Fault::DeviceLost);
+}
+
+TEST_F(OnDevice, ALongQueueHoldsLittleScratchMemory) {
+  Stream stream(*device);
+  std::vector<std::weak_ptr<Buffer>> handedOut;
+  for (int round = 0; round < 40; ++round) {
+    std::shared_ptr<Buffer> buffer = *stream.scratch(16 << 20, Placement::Host);
+    handedOut.push_back(buffer);
+    Access access = Access::of(buffer, 0, 4, true);
+    ASSERT_TRUE(stream.record({&access, 1}));
+    ASSERT_LE(std::ranges::count(handedOut, false, &std::weak_ptr<Buffer>::expired), 4);
+  }
+}
+
+TEST_F(OnDevice, LackOfMemoryInACompletionFailsTheWait) {
+  Stream stream(*device);
+  (*stream.record({}))->completions.emplace_back([] { throw std::bad_alloc(); });
+  EXPECT_EQ(stream.finish().error().fault, Fault::OutOfHostMemory);
+}
+
+TEST(Validation, ReportsAMissingBarrier) {
+  std::string messages;
+  auto instance = std::move(*Instance::create({[&](std::string_view text) { messages += text; }}));
+  auto device = std::move(*Device::open(*instance, instance->adapters().front(), {""}));
+  BufferRange buffer = *Buffer::create(*device, 4096);
+  Launch launch = *prepareLoop(*device, buffer);
+  Queue &queue = device->queue();
+  auto fillAndLaunch = [&] {
+    const uint8_t zero[] = {0};
+    return queue.fill(BufferBox{buffer.buffer}, zero, {buffer.size, 1, 1}) &&
+           queue.launch(launch) && queue.finish();
+  };
+  EXPECT_TRUE(fillAndLaunch()) << messages;
+  const_cast<DeviceFunctions &>(device->vk()).CmdPipelineBarrier = [](auto...) {};
+  EXPECT_FALSE(fillAndLaunch());
+  EXPECT_NE(messages.find("SYNC-HAZARD"), std::string::npos) << messages;
+}
+
+// The validation layer does not report two kernels that write the same memory.
+TEST_F(OnDevice, OnlyKernelsThatShareMemoryGetABarrier) {
+  static int barriers = 0;
+  const_cast<DeviceFunctions &>(device->vk()).CmdPipelineBarrier = [](auto...) { ++barriers; };
+  std::shared_ptr<Buffer> buffer = *Buffer::create(*device, 8192);
+  Stream neverSubmitted(*device);
+  auto barriersAfter = [&](uint64_t offset) {
+    EXPECT_TRUE(recordLaunch(neverSubmitted, *prepareLoop(*device, {buffer, offset, 4096})));
+    return barriers;
+  };
+  EXPECT_EQ(barriersAfter(0), 0);
+  EXPECT_EQ(barriersAfter(4096), 0);
+  EXPECT_EQ(barriersAfter(2048), 1);
+}
+
+TEST_F(OnDevice, PipelinesAreMadeUnderTheDefaultFloatModes) {
+  static PFN_vkCreateComputePipelines create = nullptr;
+  static int rounding = FE_UPWARD;
+  create = std::exchange(const_cast<DeviceFunctions &>(device->vk()).CreateComputePipelines,
+                         [](auto... arguments) {
+                           rounding = std::fegetround();
+                           return create(arguments...);
+                         });
+  std::fesetround(FE_UPWARD);
+  EXPECT_TRUE(prepareLoop(*device, *Buffer::create(*device, 4096)));
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(rounding, FE_TONEAREST);
 }
 
 TEST_F(OnDevice, TheDefaultWorkGroupFillsSubgroups) {

@@ -13,25 +13,11 @@
 namespace clast::cli {
 namespace {
 
-enum class Role { Value, Buffer, Local, Image, Sampler };
-
-Role roleOf(ArgumentKind kind) {
-  switch (kind) {
-  case ArgumentKind::PodStorageBuffer:
-  case ArgumentKind::PodUniformBuffer:
-  case ArgumentKind::PodPushConstant: return Role::Value;
-  case ArgumentKind::SampledImage:
-  case ArgumentKind::StorageImage:
-  case ArgumentKind::UniformTexelBuffer:
-  case ArgumentKind::StorageTexelBuffer: return Role::Image;
-  case ArgumentKind::Sampler: return Role::Sampler;
-  case ArgumentKind::Local: return Role::Local;
-  default: return Role::Buffer;
-  }
-}
+using runtime::ValueClass;
+using runtime::valueClassOf;
 
 bool isWritten(const Argument &parameter) {
-  if (roleOf(parameter.kind) == Role::Image)
+  if (valueClassOf(parameter.kind) == ValueClass::Image)
     return parameter.kind == ArgumentKind::StorageImage ||
            parameter.kind == ArgumentKind::StorageTexelBuffer;
   return !parameter.info || (parameter.info->addressQualifier == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
@@ -43,15 +29,15 @@ std::string declarationOf(const Argument &parameter) {
     return parameter.name;
   const ArgumentInfo &info = *parameter.info;
   std::string qualifiers;
-  if (roleOf(parameter.kind) == Role::Image)
+  if (valueClassOf(parameter.kind) == ValueClass::Image)
     qualifiers = info.accessQualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? "read_only "
                  : info.accessQualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only "
                                                                            : "read_write ";
-  else if (roleOf(parameter.kind) == Role::Local)
+  else if (valueClassOf(parameter.kind) == ValueClass::Local)
     qualifiers = "local ";
   else if (info.addressQualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT)
     qualifiers = "constant ";
-  else if (roleOf(parameter.kind) == Role::Buffer)
+  else if (valueClassOf(parameter.kind) == ValueClass::Buffer)
     qualifiers = isWritten(parameter) ? "global " : "global const ";
   return qualifiers + info.typeName + ' ' + parameter.name;
 }
@@ -131,12 +117,14 @@ private:
     argument.isWritten = isWritten(parameter);
     std::optional<ElementType> type = assignment.type ? assignment.type : declaredType(parameter);
     const std::string &text = assignment.text;
-    switch (roleOf(parameter.kind)) {
-    case Role::Value: argument.value = CLAST_TRY(parseValue(text, type, parameter.size)); break;
-    case Role::Local: argument.value = CLAST_TRY(parseLocal(text, type)); break;
-    case Role::Sampler: argument.value = CLAST_TRY(parseSampler(text)); break;
-    case Role::Buffer: return bindBuffer(argument, text, type);
-    case Role::Image:
+    switch (valueClassOf(parameter.kind)) {
+    case ValueClass::Bytes:
+      argument.value = CLAST_TRY(parseValue(text, type, parameter.size));
+      break;
+    case ValueClass::Local: argument.value = CLAST_TRY(parseLocal(text, type)); break;
+    case ValueClass::Sampler: argument.value = CLAST_TRY(parseSampler(text)); break;
+    case ValueClass::Buffer: return bindBuffer(argument, text, type);
+    case ValueClass::Image:
       return bindImage(
           argument, text, assignment.type, parameter,
           findTexelKind(module, kernel.name, parameter.descriptor,

@@ -108,14 +108,6 @@ Result<runtime::ImageDescription> describe(const Grid &grid, const Shape &shape,
   return description;
 }
 
-runtime::Outcome<std::shared_ptr<runtime::Image>>
-createImage(runtime::Device &device, const runtime::ImageDescription &description, size_t size) {
-  if (description.type != ImageType::Image1DBuffer)
-    return runtime::Image::create(device, description);
-  return runtime::Image::createInBuffer(device, description,
-                                        CLAST_TRY(runtime::Buffer::create(device, size)), size);
-}
-
 } // namespace
 
 Result<void> bindImage(BoundArgument &argument, const std::string &text,
@@ -135,7 +127,7 @@ Result<void> bindImage(BoundArgument &argument, const std::string &text,
     grid.array = CLAST_TRY(resizeLastAxis(grid.array, 4, isNormalized ? type.scalar.highest() : 1));
   }
   runtime::ImageDescription description = CLAST_TRY(describe(grid, shape, type, channel->dataType));
-  argument.value = CLAST_TRY(plain(createImage(device, description, grid.array.bytes.size())));
+  argument.value = CLAST_TRY(plain(runtime::Image::create(device, description)));
   argument.contents = std::move(grid);
   argument.type = type;
   return {};

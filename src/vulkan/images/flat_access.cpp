@@ -12,22 +12,6 @@ namespace {
 
 using enum ArgumentProperty;
 
-/// OpenCL C's `CLK_*` values.
-enum ChannelOrder : uint32_t {
-  OrderR = 0x10B0,
-  OrderA = 0x10B1,
-  OrderRG = 0x10B2,
-  OrderRA = 0x10B3,
-  OrderBGRA = 0x10B6,
-  OrderARGB = 0x10B7,
-  OrderIntensity = 0x10B8,
-  OrderLuminance = 0x10B9,
-  OrderDepth = 0x10BD,
-  OrderSrgba = 0x10C1,
-  OrderSbgra = 0x10C2,
-  OrderABGR = 0x10C3,
-};
-
 /// A flat image's texel buffer has the format R, RG or RGBA, which reads 0 for a missing blue and 1
 /// for a missing alpha. The other orders are shuffles of that.
 constexpr std::pair<ChannelOrder, std::array<int, 4>> swizzles[] = {

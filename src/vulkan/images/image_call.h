@@ -21,6 +21,22 @@ enum SamplerBits : uint32_t {
   FilterLinear = 0x20,
 };
 
+/// OpenCL C's `CLK_*` values for channel orders.
+enum ChannelOrder : uint32_t {
+  OrderR = 0x10B0,
+  OrderA = 0x10B1,
+  OrderRG = 0x10B2,
+  OrderRA = 0x10B3,
+  OrderBGRA = 0x10B6,
+  OrderARGB = 0x10B7,
+  OrderIntensity = 0x10B8,
+  OrderLuminance = 0x10B9,
+  OrderDepth = 0x10BD,
+  OrderSrgba = 0x10C1,
+  OrderSbgra = 0x10C2,
+  OrderABGR = 0x10C3,
+};
+
 /// What a shader takes an image's channels for. Half goes through float.
 enum class Texel { Float, Signed, Unsigned };
 

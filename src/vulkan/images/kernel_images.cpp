@@ -63,20 +63,33 @@ KernelImages::KernelImages(Function &kernel, const ImageUses &uses, Interface &i
       description(interface.kernelOf(kernel)) {
   for (llvm::Argument &parameter : kernel.args()) {
     std::optional<ImageShape> shape = ImageShape::of(parameter);
-    if (!options.interface.flatImages || !shape || !shape->canBeFlat())
+    if (!shape)
       continue;
-    uint32_t ordinal = parameter.getArgNo();
-    uint32_t specId = flatSpecIds[&parameter] = interface.newSpecId();
-    description.implicitArguments.push_back(
-        {.ordinal = ordinal, .property = ImageIsFlat, .specId = specId});
-    if (!uses.of(&parameter).texel)
-      continue;
-    DescriptorBinding binding = flatBindings[&parameter] = interface.newBinding(description);
-    description.implicitArguments.push_back(
-        {ordinal, FlatImageBuffer,
-         shape->isStorage() ? ImplicitStorage::StorageBuffer : ImplicitStorage::UniformBuffer,
-         binding});
+    if (options.interface.flatImages && shape->canBeFlat())
+      addFlatTwin(parameter, *shape, interface);
+    if (options.interface.imageQueries == ImageQueries::Implicit &&
+        shape->access == spv::AccessQualifierWriteOnly && shape->dimension != spv::DimBuffer)
+      orderSpecIds[&parameter] = addSpecConstant(parameter, ImageChannelOrder, interface);
   }
+}
+
+uint32_t KernelImages::addSpecConstant(const llvm::Argument &image, ArgumentProperty property,
+                                       Interface &interface) {
+  description.implicitArguments.push_back(
+      {.ordinal = image.getArgNo(), .property = property, .specId = interface.newSpecId()});
+  return description.implicitArguments.back().specId;
+}
+
+void KernelImages::addFlatTwin(const llvm::Argument &image, const ImageShape &shape,
+                               Interface &interface) {
+  flatSpecIds[&image] = addSpecConstant(image, ImageIsFlat, interface);
+  if (!uses.of(&image).texel)
+    return;
+  DescriptorBinding binding = flatBindings[&image] = interface.newBinding(description);
+  description.implicitArguments.push_back(
+      {image.getArgNo(), FlatImageBuffer,
+       shape.isStorage() ? ImplicitStorage::StorageBuffer : ImplicitStorage::UniformBuffer,
+       binding});
 }
 
 const clast::Argument &KernelImages::argumentOf(const Value *handle) const {
@@ -204,6 +217,9 @@ Value *KernelImages::property(IRBuilderBase &builder, Value *handle, ArgumentPro
       return implicit(builder, handle, property);
     return emitImageOp(builder, spv::OpImageQuerySamples, builder.getInt32Ty(),
                        {loadForQuery(builder, handle)});
+  case ImageChannelOrder:
+    return reordersChannels(handle) ? emitSpecConstant(builder, orderSpecIds.at(handle), 0)
+                                    : implicit(builder, handle, property);
   case ImageIsFlat:
     return mayBeFlat(handle) ? emitSpecConstant(builder, flatSpecIds.at(handle), 0)
                              : builder.getInt32(0);

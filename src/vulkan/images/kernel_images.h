@@ -37,6 +37,8 @@ public:
   llvm::Value *loadSampler(llvm::IRBuilderBase &builder, const ImageCall &read);
 
   bool mayBeFlat(const llvm::Value *image) const { return flatSpecIds.contains(image); }
+  /// Whether writes put the channels in the image's order, which is a specialization constant.
+  bool reordersChannels(const llvm::Value *image) const { return orderSpecIds.contains(image); }
 
   /// A property of an image or a sampler as an i32: a constant, the device's answer or an implicit
   /// argument. For a flat image, `ImageIsFlat` is its channel order.
@@ -52,6 +54,9 @@ public:
   const Options &options;
 
 private:
+  void addFlatTwin(const llvm::Argument &image, const ImageShape &shape, Interface &interface);
+  uint32_t addSpecConstant(const llvm::Argument &image, ArgumentProperty property,
+                           Interface &interface);
   llvm::GlobalVariable *variableFor(const llvm::Value *handle, DescriptorBinding descriptor,
                                     llvm::Type *type, const llvm::Twine &name);
   llvm::Value *load(llvm::IRBuilderBase &builder, const llvm::Value *handle,
@@ -66,6 +71,7 @@ private:
   const Reflection &reflection;
   Kernel &description;
   llvm::DenseMap<const llvm::Value *, uint32_t> flatSpecIds;
+  llvm::DenseMap<const llvm::Value *, uint32_t> orderSpecIds;
   llvm::DenseMap<const llvm::Value *, DescriptorBinding> flatBindings;
   llvm::DenseMap<std::tuple<uint32_t, uint32_t, llvm::Type *>, llvm::GlobalVariable *> variables;
 };

@@ -85,6 +85,22 @@ private:
     return builder.CreateBinaryIntrinsic(Intrinsic::smax, capped, builder.CreateNot(highest));
   }
 
+  /// Vulkan lacks these orders, so the host stores them as R, RG or RGBA.
+  Value *reorder(IRBuilderBase &builder, const ImageCall &access, Value *colour) {
+    constexpr std::pair<ChannelOrder, std::array<int, 4>> storedLanes[] = {
+        {OrderA, {3, 3, 3, 3}},
+        {OrderRA, {0, 3, 3, 3}},
+        {OrderARGB, {3, 0, 1, 2}},
+        {OrderABGR, {3, 2, 1, 0}}};
+    Value *order = images.property(builder, access.image, ImageChannelOrder);
+    Value *stored = colour;
+    for (auto [candidate, lanes] : storedLanes) {
+      Value *matches = builder.CreateICmpEQ(order, builder.getInt32(candidate));
+      stored = builder.CreateSelect(matches, builder.CreateShuffleVector(colour, lanes), stored);
+    }
+    return stored;
+  }
+
   void write(IRBuilderBase &builder, const ImageCall &access) {
     Value *colour = access.colour();
     if (!colour->getType()->isVectorTy())
@@ -93,6 +109,8 @@ private:
       colour = builder.CreateFPCast(colour, colourType(builder.getContext(), Texel::Float));
     else
       colour = saturate(builder, access, colour);
+    if (images.reordersChannels(access.image))
+      colour = reorder(builder, access, colour);
     if (images.mayBeFlat(access.image)) {
       auto [flatEnd, nativeEnd] = branchOnFlat(builder, access);
       builder.SetInsertPoint(flatEnd);

@@ -150,9 +150,9 @@ Value *emitNativeRead(IRBuilderBase &builder, KernelImages &images, const ImageC
     Value *colour = emitFetch(builder, image, shape.isStorage(), read.texel, coordinates);
     if (shape.dimension != spv::DimBuffer || !images.options.workarounds.swapBgraBufferImages)
       return colour;
-    constexpr uint32_t orderBgra = 0x10B6;
+
     Value *isBgra = builder.CreateICmpEQ(images.property(builder, read.image, ImageChannelOrder),
-                                         builder.getInt32(orderBgra));
+                                         builder.getInt32(OrderBGRA));
     return builder.CreateSelect(isBgra, builder.CreateShuffleVector(colour, {2, 1, 0, 3}), colour);
   }
   Value *mask = builder.getInt32(shape.multisampled ? spv::ImageOperandsSampleMask
