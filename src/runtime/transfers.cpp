@@ -24,6 +24,11 @@ HostBox advance(const HostBox &box, const Extent &position) {
 
 uint64_t volume(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
 
+/// A small transfer is staged rather than made to wait for a busy device.
+bool isWorthWaiting(const Stream &stream, const Extent &extent) {
+  return stream.isIdle() || volume(extent) > smallestPiece;
+}
+
 /// Whole slices where they fit, else whole rows, else a part of a row that splits no texel.
 Extent pieceOf(const Extent &extent) {
   uint64_t bytes = std::clamp(std::bit_floor(volume(extent) / 8), smallestPiece, largestPiece);
@@ -83,8 +88,7 @@ Status Transfers::write(const DeviceBox &to, const HostBox &from, const Extent &
   // The end of a mapping, where the host has written the buffer itself.
   if (direct == from)
     return {};
-  // A small write is staged rather than made to wait for a busy device.
-  if (direct && (stream.isIdle() || volume(extent) > smallestPiece)) {
+  if (direct && isWorthWaiting(stream, extent)) {
     CLAST_TRY(stream.finish());
     copier.copy(*direct, from, extent);
     return {};
@@ -101,7 +105,14 @@ Status Transfers::read(const DeviceBox &from, const HostBox &to, const Extent &e
     CLAST_TRY(awaitHostWrites(to, extent));
     return recordCopy(device, stream, *target, source, extent);
   }
-  if (std::optional<HostBox> direct = onHost(source)) {
+  std::optional<HostBox> direct = onHost(source);
+  // The start of a mapping, which has its bytes once the work so far is complete.
+  if (direct == to && !stream.isIdle()) {
+    CLAST_TRY(stream.record({}));
+    stream.noteHostWrite({to.data, to.pitches.span(extent)});
+    return {};
+  }
+  if (direct && isWorthWaiting(stream, extent)) {
     CLAST_TRY(stream.finish());
     copier.copy(to, *direct, extent);
     return {};

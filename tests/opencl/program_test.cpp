@@ -70,6 +70,14 @@ TEST(Programs, DamagedBinariesAreRefused) {
   }
 }
 
+TEST(Programs, ForeignBinariesAreRefused) {
+  for (const Bytes &foreign : {Bytes{0x7F, 'E', 'L', 'F'}, Bytes{3, 2, 0x23, 7, 0, 0, 1, 0}}) {
+    cl_int code = CL_SUCCESS;
+    EXPECT_EQ(load(foreign, &code), nullptr);
+    EXPECT_EQ(code, CL_INVALID_BINARY);
+  }
+}
+
 TEST(Programs, ObjectsAndLibrariesLink) {
   Handle<cl_program> helper = compile("int seven(void) { return 7; }");
   Handle<cl_program> main =

@@ -76,6 +76,20 @@ TEST_F(OnDevice, ALostDeviceFailsEveryWait) {
   EXPECT_EQ(queue.poll().error().fault, Fault::DeviceLost);
 }
 
+TEST_F(OnDevice, ASmallReadDoesNotWaitForEarlierWork) {
+  BufferRange buffer = *Buffer::create(*device, 4);
+  Queue &queue = device->queue();
+  auto fill = [&](uint8_t byte) {
+    return queue.fill(BufferBox{buffer.buffer}, {&byte, 1}, {4, 1, 1});
+  };
+  Ticket before = *queue.poll();
+  uint32_t word = 0;
+  ASSERT_TRUE(fill(7) && queue.read(buffer, &word) && fill(9));
+  EXPECT_EQ(*queue.poll(), before);
+  ASSERT_TRUE(queue.finish());
+  EXPECT_EQ(word, 0x07070707U);
+}
+
 TEST_F(OnDevice, ALongQueueHoldsLittleScratchMemory) {
   Stream stream(*device);
   std::vector<std::weak_ptr<Buffer>> handedOut;

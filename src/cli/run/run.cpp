@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <list>
 
 namespace clast::cli {
@@ -78,7 +79,9 @@ struct RunOptions {
   Result<void> parse(Words words) {
     for (std::string &operand : CLAST_TRY(table.parse(words))) {
       size_t equals = operand.find('=');
-      bool assigns = equals != std::string::npos && equals < operand.find_first_of("/.");
+      std::error_code error;
+      bool assigns =
+          equals < operand.find_first_of("/.") && !std::filesystem::is_regular_file(operand, error);
       (assigns ? assignments : job.inputs).push_back(std::move(operand));
     }
     job.options = CLAST_TRY(compiler->finish());
