@@ -2,6 +2,7 @@
 
 #include "ir/call_graph.h"
 #include "ir/primitives.h"
+#include "vulkan/workarounds/byte_swaps.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -59,6 +60,31 @@ bool mayTestForOverflow(const Use &operand) {
          !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
 }
 
+/// The `ULONG_MAX` in `a + b < a ? ULONG_MAX : a + b`.
+bool isLimitOfLongSum(const Use &operand) {
+  return operand->getType()->isIntOrIntVectorTy(64) && match(operand.get(), m_AllOnes()) &&
+         match(operand.getUser(), m_c_Select(m_AllOnes(), m_Add(m_Value(), m_Value())));
+}
+
+/// A char or short whose sign matters, and which the driver may find to be the result of `-x`.
+bool mayWidenNegation(const Use &operand) {
+  const auto *comparison = dyn_cast<ICmpInst>(operand.getUser());
+  return (isa<SExtInst, SIToFPInst>(operand.getUser()) || (comparison && comparison->isSigned())) &&
+         (operand->getType()->isIntOrIntVectorTy(8) ||
+          operand->getType()->isIntOrIntVectorTy(16)) &&
+         !isa<Constant, LoadInst>(operand);
+}
+
+bool isHalfOfByteSwap(const Use &operand) {
+  return operand.getOperandNo() == 0 && swapsTwoBytes(*operand.getUser());
+}
+
+/// As in `as_uchar4((int)someShort)`.
+bool splitsSignIntoLanes(const Use &operand) {
+  return isa<SExtInst>(operand) && isa<BitCastInst>(operand.getUser()) &&
+         operand.getUser()->getType()->isVectorTy();
+}
+
 bool isSignExtension(const Use &operand) {
   return isa<SExtInst>(operand) && operand->getType()->isIntOrIntVectorTy(64) &&
          !isa<PHINode>(operand.getUser());
@@ -106,7 +132,8 @@ void disguiseZeros(Module &module, const Options &options) {
 
 void disguiseIntegers(Module &module, const Workarounds &workarounds) {
   disguise(module, [&](const Use &operand) {
-    return mayTestForOverflow(operand) ||
+    return mayTestForOverflow(operand) || isLimitOfLongSum(operand) || isHalfOfByteSwap(operand) ||
+           mayWidenNegation(operand) || splitsSignIntoLanes(operand) ||
            (workarounds.disguiseCasts && (isSignExtension(operand) || isAtomicOperand(operand)));
   });
 }

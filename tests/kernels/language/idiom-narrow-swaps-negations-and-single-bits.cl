@@ -1,0 +1,89 @@
+/*!
+[config]
+name: Idioms that a driver's optimizer turns into instructions of its own
+clc_version_min: 12
+
+[test]
+name: the two bytes of a ushort change places
+kernel_name: swap_bytes
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer ushort[4] 0x1234 0xabcd 0x80ff 0x0102
+arg_out: 1 buffer ushort[4] 0x3412 0xcdab 0xff80 0x0201
+
+[test]
+name: the least char and short are their own negations
+kernel_name: negate
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer char[1] -128
+arg_in: 1 buffer short[2] -32768 -2
+arg_out: 2 buffer int[3] -128 -32768 -1
+
+[test]
+name: the lowest bit of a long is a factor
+kernel_name: scale_by_bit
+dimensions: 1
+global_size: 4 0 0
+arg_in: 0 buffer ulong[4] 2 3 0x700000004 0x700000005
+arg_out: 1 buffer uint[4] 0 6 0 6
+arg_out: 2 buffer float[4] 0.0 3.0 0.0 3.0
+
+[test]
+name: a truth value is added to a ulong, with saturation
+kernel_name: count_up
+dimensions: 1
+global_size: 3 0 0
+arg_in: 0 buffer ulong[3] 0x1234567800000001 0x12345678ffffffff 0xffffffffffffffff
+arg_out: 0 buffer ulong[3] 0x1234567800000001 0x1234567900000000 0xffffffffffffffff
+
+[test]
+name: each way to write a majority
+kernel_name: vote
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer uint[3] 0xf0 0xcc 0xaa
+arg_out: 1 buffer uint[6] 0xe8 0xe8 0xe8 0xe8 0xe8 0x68
+!*/
+
+kernel void swap_bytes(global const ushort *in, global ushort *out)
+{
+    out[0] = in[0] << 8 | in[0] >> 8;
+    out[1] = rotate(in[1], (ushort)8);
+    out[2] = in[2] % 256 * 256 + in[2] / 256;
+    out[3] = upsample((uchar)in[3], (uchar)(in[3] >> 8));
+}
+
+__attribute__((noinline)) char negate_char(char x) { return -x; }
+__attribute__((noinline)) short negate_short(short x) { return -x; }
+
+kernel void negate(global const char *chars, global const short *shorts, global int *out)
+{
+    out[0] = negate_char(chars[0]);
+    out[1] = negate_short(shorts[0]);
+    out[2] = as_short2(as_uchar4((int)shorts[1]).wzyx).x;
+}
+
+kernel void scale_by_bit(global const ulong *in, global uint *words, global float *reals)
+{
+    const size_t id = get_global_id(0);
+    words[id] = ((uint)in[id] & 1) * 6;
+    reals[id] = (float)(in[id] & 1) * 3.0f;
+}
+
+kernel void count_up(global ulong *counters)
+{
+    const size_t id = get_global_id(0);
+    counters[id] = add_sat((ulong)(id != 0), counters[id]);
+}
+
+kernel void vote(global const uint *in, global uint *out)
+{
+    const uint x = in[0], y = in[1], z = in[2];
+    out[0] = (x & y) | (z & (x ^ y));
+    out[1] = (x & y) | (z & (x | y));
+    out[2] = (x & y) ^ (x & z) ^ (y & z);
+    out[3] = (x | y) & (z | (x & y));
+    out[4] = bitselect(x, y, x ^ z);
+    out[5] = (x & y) ^ (z & (x | y));
+}
