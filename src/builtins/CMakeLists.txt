@@ -1,4 +1,4 @@
-clast_component(builtins USES_LLVM DEPENDS clast_ir)
+clast_component(builtins USES_LLVM DEPENDS clast_dialect)
 
 # The packer runs during the build, and is no part of the compiler.
 get_target_property(sources clast_builtins SOURCES)

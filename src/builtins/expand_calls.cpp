@@ -80,10 +80,10 @@ std::optional<Match> findBuiltin(StringRef name, ArrayRef<Type *> types) {
 /// Reads a name of C's math library, such as `erff`. Clang's `__builtin_erff` calls these, as does
 /// a program that repeats a built-in's prototype.
 std::optional<ir::MangledName> nameInLibm(const Function &declaration) {
-  Type *type = declaration.getReturnType();
   const ArrayRef<Type *> types = declaration.getFunctionType()->params();
-  if (!type->isFloatingPointTy() || count(types, type) != std::ssize(types))
+  if (types.empty() || !types.front()->isFloatingPointTy())
     return std::nullopt;
+  const Type *type = types.front();
   const StringRef symbol = declaration.getName();
   for (const Builtin &builtin : mathBuiltins())
     if (symbol == builtin.name || (type->isFloatTy() && symbol == (builtin.name + "f").str())) {

@@ -73,20 +73,18 @@ constexpr Builtin table[] = {
 } // namespace
 
 spv::Scope scopeArgument(const Call &call, size_t index) {
-  enum { WorkItem, WorkGroup, Device, AllDevices, SubGroup };
-  switch (call.constant(index).value_or(Device)) {
-  case WorkItem:
-  case WorkGroup: return spv::ScopeWorkgroup;
-  case SubGroup: return spv::ScopeSubgroup;
+  switch (call.constant(index).value_or(dialect::DeviceScope)) {
+  case dialect::WorkItemScope:
+  case dialect::WorkGroupScope: return spv::ScopeWorkgroup;
+  case dialect::SubGroupScope: return spv::ScopeSubgroup;
   default: return spv::ScopeDevice;
   }
 }
 
 AtomicOrdering orderArgument(const Call &call, size_t index) {
-  enum { Relaxed, Consume, Acquire, Release, AcquireRelease, Sequential };
-  switch (call.constant(index).value_or(Sequential)) {
+  using enum dialect::MemoryOrder;
+  switch (call.constant(index).value_or(SequentiallyConsistent)) {
   case Relaxed: return AtomicOrdering::Monotonic;
-  case Consume:
   case Acquire: return AtomicOrdering::Acquire;
   case Release: return AtomicOrdering::Release;
   case AcquireRelease: return AtomicOrdering::AcquireRelease;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "builtins/table.h"
+#include "dialect/builtins.h"
 
 namespace clast::builtins {
 
-/// The `CLK_*_MEM_FENCE` flags.
-enum Fence : unsigned { LocalFence = 1, GlobalFence = 2, ImageFence = 4 };
+using enum dialect::FenceFlags;
 
 /// Reads a `memory_scope` argument. One that is absent or not a constant gives the widest.
 spv::Scope scopeArgument(const Call &call, size_t index);

@@ -24,14 +24,15 @@ bool isBitcode(const std::string &bytes) {
 }
 
 InputLanguage languageOf(const Source &source, const Options &options) {
+  const std::string name = StringRef(source.name).lower();
   // clvk passes an empty source as IR.
-  if (source.contents.empty() && source.name.ends_with(".cl"))
+  if (source.contents.empty() && name.ends_with(".cl"))
     return InputLanguage::OpenCLC;
   if (options.inputLanguage != InputLanguage::Detect)
     return options.inputLanguage;
-  if (spirv::hasMagicNumber(source.contents) || source.name.ends_with(".spv"))
+  if (spirv::hasMagicNumber(source.contents) || name.ends_with(".spv"))
     return InputLanguage::Spirv;
-  if (isBitcode(source.contents) || source.name.ends_with(".ll") || source.name.ends_with(".bc"))
+  if (isBitcode(source.contents) || name.ends_with(".ll") || name.ends_with(".bc"))
     return InputLanguage::LlvmIr;
   return InputLanguage::OpenCLC;
 }
@@ -149,12 +150,14 @@ private:
 std::unique_ptr<Module> loadProgram(const CompileRequest &request, bool withLines,
                                     LLVMContext &context, std::vector<std::string> &includedFiles,
                                     Supervisor &supervisor, Diagnostics &diagnostics) {
-  for (const Source &source : request.sources)
+  for (const Source &source : request.sources) {
+    supervisor.allowTimeFor(source.contents.size());
     if (source.contents.size() > limits::sourceBytes) {
       diagnostics.error({source.name}, "the source is larger than the limit of " +
                                            std::to_string(limits::sourceBytes) + " bytes");
       return nullptr;
     }
+  }
   return Loader(request, context, supervisor, diagnostics).load(withLines, includedFiles);
 }
 

@@ -3,8 +3,10 @@
 #include "compiler/inputs.h"
 #include "compiler/output.h"
 #include "compiler/routes.h"
+#include "support/limits.h"
 #include "target/versions.h"
 
+#include <ctime>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InstIterator.h>
@@ -105,8 +107,11 @@ CompileResult runJob(const CompileRequest &request, Supervisor &supervisor) {
   if (supervisor.ownsProcess())
     abandonOnLlvmFailure(supervisor);
   bool withLines = request.options.lineInformation || request.options.remarks;
+  const std::clock_t start = std::clock();
   Attempt first = attempt(request, withLines, supervisor);
-  if (first.result.succeeded || !first.loaded || withLines)
+  const bool hasTimeForAnother =
+      static_cast<uint64_t>(std::clock() - start) < limits::fewestSeconds * CLOCKS_PER_SEC / 3;
+  if (first.result.succeeded || !first.loaded || withLines || !hasTimeForAnother)
     return std::move(first.result);
   // Line information slows every pass, so only a compile that needs it for its errors has it.
   Attempt second = attempt(request, true, supervisor);

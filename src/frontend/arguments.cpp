@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <llvm/ADT/StringRef.h>
 
 namespace clast::frontend {
 namespace {
@@ -39,7 +40,8 @@ void addSubgroups(Arguments &arguments, Standard standard) {
 
 void addFeatures(Arguments &arguments, Standard standard, const Options &options) {
   const std::vector<std::string> features = supportedFeatures(options);
-  std::string enabled = "-cl-ext=-all,+cl_clang_storage_class_specifiers";
+  std::string enabled = "-cl-ext=-all,+cl_clang_storage_class_specifiers,+__cl_clang_bitfields,"
+                        "+__cl_clang_non_portable_kernel_param_types";
   for (const std::string &feature : features) {
     enabled += ",+" + feature;
     // Clang defines only the macros of the features that it knows. It sees to OpenCL C's own.
@@ -62,6 +64,8 @@ void addFeatures(Arguments &arguments, Standard standard, const Options &options
 
 void addMath(Arguments &arguments, const MathOptions &math) {
   append(arguments, {math.madEnable ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on"});
+  // The full range of `_Complex` products and quotients needs a C runtime.
+  append(arguments, {"-complex-range=improved"});
   if (math.noSignedZeros)
     append(arguments, {"-cl-no-signed-zeros"});
   if (math.finiteMathOnly)
@@ -92,8 +96,8 @@ void addWarnings(Arguments &arguments, const LanguageOptions &language) {
 } // namespace
 
 Standard standardOf(const std::string &name, const Options &options) {
-  return options.language.standard.value_or(name.ends_with(".clcpp") ? Standard::Cpp2021
-                                                                     : Standard::CL1_2);
+  return options.language.standard.value_or(
+      llvm::StringRef(name).ends_with_insensitive(".clcpp") ? Standard::Cpp2021 : Standard::CL1_2);
 }
 
 Arguments clangArguments(const std::string &name, const Options &options) {

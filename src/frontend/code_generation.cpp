@@ -8,6 +8,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 using namespace clang;
@@ -17,8 +18,8 @@ namespace {
 
 using FunctionSet = llvm::SmallPtrSet<const FunctionDecl *, 32>;
 
-/// The definitions that the kernels among `functions` refer to, directly or not. For C only.
-FunctionSet reachableFunctions(ArrayRef<FunctionDecl *> functions) {
+/// The definitions that kernels and the rest of the program refer to, directly or not. For C only.
+FunctionSet reachableFunctions(const TranslationUnitDecl &unit) {
   FunctionSet reached;
   SmallVector<const Stmt *, 64> pending;
   auto reach = [&](const FunctionDecl *function) {
@@ -26,9 +27,18 @@ FunctionSet reachableFunctions(ArrayRef<FunctionDecl *> functions) {
     if (definition && reached.insert(definition).second)
       pending.push_back(definition->getBody());
   };
-  for (const FunctionDecl *function : functions)
-    if (function->hasAttr<DeviceKernelAttr>() || function->hasAttr<AsmLabelAttr>())
+  // An alias names its target by a string, which could be any function's symbol.
+  const bool hasAlias = llvm::any_of(
+      unit.decls(), [](const Decl *declaration) { return declaration->hasAttr<AliasAttr>(); });
+  for (const Decl *declaration : unit.decls()) {
+    if (const auto *variable = dyn_cast<VarDecl>(declaration);
+        variable && variable->getType()->isBlockPointerType())
+      pending.push_back(variable->getInit());
+    if (const auto *function = dyn_cast<FunctionDecl>(declaration);
+        function && (hasAlias || function->hasAttr<DeviceKernelAttr>() ||
+                     function->hasAttr<AsmLabelAttr>() || function->hasAttr<ConstructorAttr>()))
       reach(function);
+  }
   while (!pending.empty()) {
     const Stmt *statement = pending.pop_back_val();
     if (!statement)
@@ -86,6 +96,23 @@ void inlineSamplers(CodeGenerator &generator, llvm::Module &module, const ASTCon
   }
 }
 
+/// Clang keeps the offsets of virtual bases in global memory, but reads them through a private
+/// pointer. Such a read is the only one at a constant negative offset that is not `inbounds`.
+void readBaseOffsetsFromGlobalMemory(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *entry = dyn_cast<llvm::GetElementPtrInst>(&instruction);
+    if (!entry || entry->isInBounds() || entry->getNumIndices() != 1 || !entry->hasOneUse() ||
+        entry->getAddressSpace() != ir::Private || !isa<llvm::LoadInst>(entry->user_back()))
+      continue;
+    auto *table = dyn_cast<llvm::LoadInst>(entry->getPointerOperand());
+    auto *offset = dyn_cast<llvm::ConstantInt>(entry->getOperand(1));
+    if (!table || !table->hasOneUse() || !offset || !offset->isNegative())
+      continue;
+    table->mutateType(llvm::PointerType::get(function.getContext(), ir::Global));
+    entry->mutateType(table->getType());
+  }
+}
+
 /// Forwards to Clang's code generator, but holds function definitions back until the end.
 class DeferringGenerator : public MultiplexConsumer {
 public:
@@ -105,7 +132,7 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
-    FunctionSet reached = reachableFunctions(definitions);
+    FunctionSet reached = reachableFunctions(*context.getTranslationUnitDecl());
     for (FunctionDecl *function : definitions)
       if (reached.contains(function))
         MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
@@ -115,6 +142,8 @@ public:
     if (!module)
       return;
     inlineSamplers(generator, *module, context);
+    if (context.getLangOpts().CPlusPlus)
+      llvm::for_each(*module, readBaseOffsetsFromGlobalMemory);
     for (const FunctionDecl *kernel : kernels)
       if (llvm::Function *function = module->getFunction(kernel->getName()))
         notePointeeSizes(*kernel, *function);

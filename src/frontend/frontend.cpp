@@ -17,6 +17,7 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
 
 namespace clast::frontend {
@@ -102,10 +103,13 @@ private:
   Options options;
 };
 
-/// Macros can expand without end before the parser sees a token, so this counts them all.
-class TokenBudget : public clang::PPCallbacks {
+/// Macros can expand without end before the parser sees a token, so this counts them all. It also
+/// watches how deep statements nest, since each use of a name walks all scopes around it.
+class ParserLimits : public clang::PPCallbacks {
 public:
-  TokenBudget(clang::Preprocessor &preprocessor, Supervisor &supervisor) : supervisor(supervisor) {
+  ParserLimits(clang::CompilerInstance &compiler, Supervisor &supervisor)
+      : compiler(compiler), supervisor(supervisor) {
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     supervisor.position = [&] { return locationOf(preprocessor.getSourceManager(), last); };
     preprocessor.setPreprocessToken(true);
     preprocessor.setTokenWatcher([this](const clang::Token &token) { count(token); });
@@ -123,8 +127,13 @@ private:
     if (++tokens == limits::tokens)
       supervisor.abandon(supervisor.position(), "the program expands to more than the limit of " +
                                                     std::to_string(limits::tokens) + " tokens");
+    const clang::Scope *scope = compiler.hasSema() ? compiler.getSema().getCurScope() : nullptr;
+    if (scope && scope->getDepth() > limits::scopes)
+      supervisor.abandon(supervisor.position(), "statements nest deeper than the limit of " +
+                                                    std::to_string(limits::scopes / 2));
   }
 
+  clang::CompilerInstance &compiler;
   Supervisor &supervisor;
   clang::SourceLocation last;
   uint64_t tokens = 0;
@@ -150,8 +159,8 @@ protected:
   void ExecuteAction() override {
     clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
     preprocessor.addPPCallbacks(
-        std::make_unique<TokenBudget>(preprocessor, translation.supervisor));
-    watchIncludedFiles(preprocessor);
+        std::make_unique<ParserLimits>(getCompilerInstance(), translation.supervisor));
+    watchIncludedFiles(preprocessor, translation.supervisor);
     ASTFrontendAction::ExecuteAction();
     translation.supervisor.position = nullptr;
   }

@@ -12,13 +12,15 @@ namespace {
 
 class IncludeWatcher : public PPCallbacks {
 public:
-  explicit IncludeWatcher(Preprocessor &preprocessor) : preprocessor(preprocessor) {}
+  IncludeWatcher(Preprocessor &preprocessor, Supervisor &supervisor)
+      : preprocessor(preprocessor), supervisor(supervisor) {}
 
-  void InclusionDirective(SourceLocation place, const Token &, StringRef, bool, CharSourceRange,
-                          OptionalFileEntryRef file, StringRef, StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind) override {
+  void InclusionDirective(clang::SourceLocation place, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef file, StringRef, StringRef,
+                          const Module *, bool, SrcMgr::CharacteristicKind) override {
     if (!file || file->isNamedPipe() || !seen.insert(*file).second)
       return;
+    supervisor.allowTimeFor(file->getSize());
     Result<std::optional<std::string>> text = replacementFor(*file);
     if (!text) {
       DiagnosticsEngine &engine = preprocessor.getDiagnostics();
@@ -50,13 +52,14 @@ private:
   }
 
   Preprocessor &preprocessor;
+  Supervisor &supervisor;
   llvm::DenseSet<FileEntryRef> seen;
 };
 
 } // namespace
 
-void watchIncludedFiles(Preprocessor &preprocessor) {
-  preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(preprocessor));
+void watchIncludedFiles(Preprocessor &preprocessor, Supervisor &supervisor) {
+  preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(preprocessor, supervisor));
 }
 
 } // namespace clast::frontend

@@ -81,6 +81,7 @@ void adoptConventions(Module &module, Diagnostics &diagnostics) {
   retypeHandles(module, diagnostics);
   if (diagnostics.hasErrors())
     return;
+  for_each(module, respellInstructions);
   passComponentsByValue(module);
   expandRareIntrinsics(module);
   transforms::splitPointerVectors(module, diagnostics);
@@ -102,6 +103,8 @@ bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
   if (!diagnostics.hasErrors())
     adoptConventions(module, diagnostics);
 
+  if (options.outputFormat < OutputFormat::LlvmText)
+    defineByteFunctions(module);
   bool keepsNames = options.outputFormat >= OutputFormat::LlvmText ? options.spirv.spirvBuiltinNames
                                                                    : !options.targetsVulkan();
   if (!diagnostics.hasErrors() && !keepsNames) {

@@ -27,6 +27,14 @@ void passComponentsByValue(llvm::Module &module);
 /// pass needs to know: masked accesses, shuffles, fixed point, constrained floats and `llvm.spv.*`.
 void expandRareIntrinsics(llvm::Module &module);
 
+/// Drops convergence tokens, and writes `ptrtoaddr` as `ptrtoint`. A large aggregate that is only
+/// cleared or copied gets a `memset` or a `memmove`, which is a loop and not one access per member.
+void respellInstructions(llvm::Function &function);
+
+/// Gives a body to `memcmp`, `bcmp` and `strlen`, which Rust and LLVM's optimizer expect of every
+/// target. A definition in another input takes its place.
+void defineByteFunctions(llvm::Module &module);
+
 /// Turns calls of `__spirv_*` functions into instructions and OpenCL C's built-ins. Leaves those
 /// that OpenCL C lacks, and those whose arguments do not fit the instruction.
 void rewriteSpirvCalls(llvm::Module &module, const Options &options);

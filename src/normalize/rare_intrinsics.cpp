@@ -100,21 +100,23 @@ Value *extractLastActive(IRBuilderBase &builder, Value *data, Value *mask, Value
   return result;
 }
 
-/// The product in twice the width, without its fraction.
-Value *expandFixedPointProduct(IRBuilderBase &builder, IntrinsicInst &call, StringRef name) {
+/// Multiplies or divides in twice the width.
+Value *expandFixedPoint(IRBuilderBase &builder, IntrinsicInst &call, StringRef name) {
   bool isSigned = name.starts_with("s");
   Type *type = call.getType();
   unsigned bits = type->getScalarSizeInBits();
   Type *wide = type->getWithNewBitWidth(2 * bits);
   Value *left = builder.CreateIntCast(call.getArgOperand(0), wide, isSigned);
-  Value *product =
-      builder.CreateMul(left, builder.CreateIntCast(call.getArgOperand(1), wide, isSigned));
-  product = builder.CreateBinOp(
-      isSigned ? Instruction::AShr : Instruction::LShr, product,
-      ConstantInt::get(wide, cast<ConstantInt>(call.getArgOperand(2))->getZExtValue()));
+  Value *right = builder.CreateIntCast(call.getArgOperand(1), wide, isSigned);
+  Value *scale = ConstantInt::get(wide, cast<ConstantInt>(call.getArgOperand(2))->getZExtValue());
+  Value *result = name.contains("mul")
+                      ? builder.CreateBinOp(isSigned ? Instruction::AShr : Instruction::LShr,
+                                            builder.CreateMul(left, right), scale)
+                      : builder.CreateBinOp(isSigned ? Instruction::SDiv : Instruction::UDiv,
+                                            builder.CreateShl(left, scale), right);
   auto limit = [&](Intrinsic::ID id, const APInt &bound) {
-    product = builder.CreateBinaryIntrinsic(
-        id, product, builder.CreateIntCast(ConstantInt::get(type, bound), wide, isSigned));
+    result = builder.CreateBinaryIntrinsic(
+        id, result, builder.CreateIntCast(ConstantInt::get(type, bound), wide, isSigned));
   };
   if (name.ends_with("sat") && isSigned) {
     limit(Intrinsic::smin, APInt::getSignedMaxValue(bits));
@@ -122,7 +124,7 @@ Value *expandFixedPointProduct(IRBuilderBase &builder, IntrinsicInst &call, Stri
   } else if (name.ends_with("sat")) {
     limit(Intrinsic::umin, APInt::getMaxValue(bits));
   }
-  return builder.CreateTrunc(product, type);
+  return builder.CreateTrunc(result, type);
 }
 
 Value *expandCarrylessProduct(IRBuilderBase &builder, Value *left, Value *right) {
@@ -263,7 +265,11 @@ Value *expand(IntrinsicInst &call) {
   case Intrinsic::smul_fix:
   case Intrinsic::umul_fix:
   case Intrinsic::smul_fix_sat:
-  case Intrinsic::umul_fix_sat: return expandFixedPointProduct(builder, call, name);
+  case Intrinsic::umul_fix_sat:
+  case Intrinsic::sdiv_fix:
+  case Intrinsic::udiv_fix:
+  case Intrinsic::sdiv_fix_sat:
+  case Intrinsic::udiv_fix_sat: return expandFixedPoint(builder, call, name);
   case Intrinsic::clmul:
     return expandCarrylessProduct(builder, call.getArgOperand(0), call.getArgOperand(1));
   case Intrinsic::minimumnum:

@@ -41,7 +41,11 @@ Value *fence(const SpirvCall &call) {
   auto *known = dyn_cast<ConstantInt>(order.value);
   if (known && known->getZExtValue() == dialect::Relaxed)
     return call.call("mem_fence", {flagsOf(call, 1)});
-  return call.call("atomic_work_item_fence", {flagsOf(call, 1), order, scopeOf(call, 0)});
+  // They write LLVM's fence, which orders all memory, with no memory named.
+  TypedArgument flags = flagsOf(call, 1);
+  if (call.forVulkan && flags.value == call.builder.getInt32(0))
+    flags.value = call.builder.getInt32(dialect::LocalFence | dialect::GlobalFence);
+  return call.call("atomic_work_item_fence", {flags, order, scopeOf(call, 0)});
 }
 
 /// An atomic instruction: a pointer, a scope and semantics, then any values.

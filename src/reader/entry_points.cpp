@@ -67,6 +67,8 @@ void applyExecutionMode(State &state, const Op &mode, Function &kernel) {
   case spv::ExecutionModeLocalSizeHint:
   case spv::ExecutionModeLocalSizeHintId: return numbers("work_group_size_hint", 3);
   case spv::ExecutionModeSubgroupSize: return numbers("intel_reqd_sub_group_size", 1);
+  case spv::ExecutionModeRoundingModeRTZ:
+    throw Refusal("the execution mode RoundingModeRTZ is not supported");
   case spv::ExecutionModeInitializer:
     require(kernel.arg_empty(), "an initializer has parameters");
     return appendToGlobalCtors(state.module, &kernel, UINT16_MAX);

@@ -1,12 +1,12 @@
 #include "dialect/types.h"
 #include "reader/state.h"
+#include "support/limits.h"
 
 using namespace llvm;
 
 namespace clast::reader {
 namespace {
 
-constexpr unsigned maxIntegerBits = 4096;
 constexpr uint64_t maxObjectSize = uint64_t{1} << 40;
 
 Type *floatType(State &state, const Op &op) {
@@ -90,7 +90,7 @@ Type *translateType(State &state, const Op &op) {
   case spv::OpTypeVoid: return state.builder.getVoidTy();
   case spv::OpTypeBool: return state.builder.getInt1Ty();
   case spv::OpTypeInt:
-    require(op[0] >= 2 && op[0] <= maxIntegerBits, "an integer type has an impossible width");
+    require(op[0] >= 2 && op[0] <= limits::integerBits, "an integer type has an impossible width");
     return state.builder.getIntNTy(op[0]);
   case spv::OpTypeFloat: return floatType(state, op);
   case spv::OpTypeVector: return vectorType(state, op);

@@ -17,6 +17,9 @@ public:
   /// Ends the compile with this error. Returns only if the compile does not own the process.
   virtual void abandon(const SourceLocation &location, const std::string &message) = 0;
 
+  /// Allows the time that this many more bytes of source may take.
+  virtual void allowTimeFor(uint64_t /*sourceBytes*/) {}
+
   /// While it is set, tells where the compile has got to, for when a cap is hit.
   std::function<SourceLocation()> position;
 };

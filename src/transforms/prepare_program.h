@@ -13,7 +13,7 @@ namespace clast::transforms {
 void resolveAliases(llvm::Module &module);
 
 /// Reports what SPIR-V cannot express: recursion, calls through pointers, inline assembly, arrays
-/// of variable size, exceptions.
+/// of variable size, exceptions. Also values that are too large to be split into its types.
 void checkProgram(llvm::Module &module, Diagnostics &diagnostics);
 
 void zeroPrivateVariables(llvm::Module &module);

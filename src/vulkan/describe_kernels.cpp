@@ -133,6 +133,10 @@ uint32_t pointeeSize(const llvm::Argument &parameter) {
 Kernel describe(const Function &function, const Options &options, Diagnostics &diagnostics) {
   Kernel kernel = {function.getName().str(), attributesOf(function)};
   kernel.requiredWorkGroupSize = sizeMetadata(function, "reqd_work_group_size");
+  if (function.hasMetadata("intel_reqd_sub_group_size"))
+    diagnostics.warning(ir::locationOf(function),
+                        "the subgroup size that kernel '" + kernel.name +
+                            "' requires is ignored: the device chooses it");
   kernel.uniformWorkGroups =
       !options.interface.regions || options.interface.uniformWorkGroups ||
       (!options.interface.nonUniformWorkGroups &&

@@ -1,4 +1,3 @@
-#include "support/limits.h"
 #include "worker/channel.h"
 #include "worker/message.h"
 #include "worker/serve.h"
@@ -92,8 +91,7 @@ private:
   static std::string describeDeath(int status) {
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (signal == SIGXCPU)
-      return "the compile takes more than the limit of " + std::to_string(limits::seconds) +
-             " seconds";
+      return outOfTime("the limit on its time");
     const char *cause = signal != 0 ? sigdescr_np(signal) : nullptr;
     return std::string("internal error: the compiler stopped") + (cause ? ": " : "") +
            (cause ? cause : "");

@@ -1,9 +1,11 @@
 #include "worker/serve.h"
 
 #include "support/limits.h"
+#include "support/text.h"
 #include "worker/channel.h"
 #include "worker/message.h"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
@@ -19,6 +21,12 @@ namespace clast::worker {
 namespace {
 
 constexpr const char *noThread = "there is no memory or no thread left for the compiler";
+
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+constexpr uint64_t slowdown = 10;
+#else
+constexpr uint64_t slowdown = 1;
+#endif
 
 /// Runs `work` on a thread with a stack of `limits::stack` bytes, if one can be had.
 void runOnLargeStack(std::function<void()> work) {
@@ -44,6 +52,9 @@ public:
 
   WorkerProcess(const CompileRequest &request, int socket) : request(request), socket(socket) {
     instance = this;
+    getrlimit(RLIMIT_CPU, &originalTime);
+    if (const char *text = std::getenv("CLAST_TIME_LIMIT"))
+      chosenSeconds = parseNumber<uint32_t>(text).value_or(0);
   }
 
   [[noreturn]] void finish(const CompileResult &result) const {
@@ -80,6 +91,18 @@ public:
 #endif
   }
 
+  void allowTimeFor(uint64_t bytes) override {
+    sourceBytes += bytes;
+    const rlimit limit = {allowedSeconds(), originalTime.rlim_max};
+    setrlimit(RLIMIT_CPU, &limit);
+  }
+
+  rlim_t allowedSeconds() const {
+    const uint64_t earned = slowdown * std::clamp(sourceBytes / limits::sourceBytesPerSecond,
+                                                  limits::fewestSeconds, limits::mostSeconds);
+    return std::min<rlim_t>(chosenSeconds != 0 ? chosenSeconds : earned, originalTime.rlim_cur);
+  }
+
   static void lower(int resource, rlim_t value) {
     rlimit limit{};
     getrlimit(resource, &limit);
@@ -98,6 +121,9 @@ private:
   const CompileRequest &request;
   int socket;
   rlimit originalMemory = {RLIM_INFINITY, RLIM_INFINITY};
+  rlimit originalTime = {RLIM_INFINITY, RLIM_INFINITY};
+  uint64_t sourceBytes = 0;
+  uint32_t chosenSeconds = 0;
 };
 
 void onOutOfMemory() {
@@ -116,6 +142,32 @@ void onFault(int /*signal*/, siginfo_t *info, void * /*context*/) {
   WorkerProcess::instance->abandonHere(
       "the program nests too deeply: it needs more than the limit of " +
       std::to_string(limits::stack >> 20) + " MB of stack");
+}
+
+void onTimeUp(int /*signal*/) {
+  // It may have struck inside the allocator. Should the last word hang or fail, the process dies
+  // of this signal after all, and the parent reports that.
+  for (int signal : {SIGALRM, SIGSEGV, SIGABRT})
+    std::signal(signal, [](int) { raise(SIGXCPU); });
+  alarm(1);
+  const rlim_t seconds = WorkerProcess::instance->allowedSeconds();
+  WorkerProcess::instance->abandonHere(outOfTime("the limit of " + std::to_string(seconds) + " s"));
+}
+
+void blockTimeSignal(bool blocks) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGXCPU);
+  pthread_sigmask(blocks ? SIG_BLOCK : SIG_UNBLOCK, &signals, nullptr);
+}
+
+/// The handler must interrupt the compile's own thread, whose state it reads.
+void catchTimeUp() {
+  struct sigaction action = {};
+  action.sa_handler = onTimeUp;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
+  sigaction(SIGXCPU, &action, nullptr);
+  blockTimeSignal(false);
 }
 
 /// The application's handlers and blocked signals have no place in a worker.
@@ -160,6 +212,10 @@ CompileResult failure(SourceLocation location, std::string message) {
   return result;
 }
 
+std::string outOfTime(const std::string &limit) {
+  return "the compile takes more than " + limit + "; CLAST_TIME_LIMIT=SECONDS sets another";
+}
+
 SourceLocation firstSourceOf(const CompileRequest &request) {
   return {request.sources.empty() ? "" : request.sources.front().name};
 }
@@ -170,7 +226,8 @@ void serve(Job job, const CompileRequest &request, int socket) {
   resetSignals();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   process.capMemory();
-  WorkerProcess::lower(RLIMIT_CPU, limits::seconds);
+  blockTimeSignal(true);
+  process.allowTimeFor(0);
   WorkerProcess::lower(RLIMIT_CORE, 0);
   std::set_new_handler(onOutOfMemory);
   // One arena, grown in large steps and never trimmed, takes the fewest system calls.
@@ -180,6 +237,7 @@ void serve(Job job, const CompileRequest &request, int socket) {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   runOnLargeStack([&] {
     catchStackOverflow(process);
+    catchTimeUp();
     process.finish(job(request, process));
   });
   process.finish(failure(firstSourceOf(request), noThread));

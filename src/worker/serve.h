@@ -12,6 +12,9 @@ CompileResult runUnprotected(Job job, const CompileRequest &request);
 
 /// The result of a compile that ended with this one error.
 CompileResult failure(SourceLocation location, std::string message);
+/// The error for a compile that has used up `limit`.
+std::string outOfTime(const std::string &limit);
+
 SourceLocation firstSourceOf(const CompileRequest &request);
 
 } // namespace clast::worker

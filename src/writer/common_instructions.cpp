@@ -126,6 +126,10 @@ Id ModuleWriter::emitSelect(Type *type, const Value *condition, Id ifTrue, Id if
     IdList words = {typeOf(type), result};
     uint64_t count =
         type->isStructTy() ? type->getStructNumElements() : type->getArrayNumElements();
+    if (count == 0) {
+      add(spv::OpCopyObject, {typeOf(type), result, ifTrue});
+      return result;
+    }
     for (uint32_t index = 0; index < count; ++index) {
       Type *member = GetElementPtrInst::getTypeAtIndex(type, index);
       Id first = emit(spv::OpCompositeExtract, typeOf(member), {ifTrue, index});

@@ -56,6 +56,9 @@ Id ModuleWriter::writeType(Type *type) {
     IdList parts;
     for (Type *part : type->subtypes())
       parts.push_back(typeOf(part));
+    // Mesa refuses a value of an empty struct.
+    if (parts.empty())
+      parts.push_back(builder.uintType());
     return builder.type(type->isStructTy() ? spv::OpTypeStruct : spv::OpTypeFunction, parts);
   }
   default: return writeOpaqueType(type);

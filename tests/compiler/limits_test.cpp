@@ -65,6 +65,32 @@ TEST(Limits, BracketNesting) {
   EXPECT_TRUE(refused(compileSource(nested(2100)), "bracket nesting level exceeded"));
 }
 
+TEST(Limits, StatementNesting) {
+  auto nested = [](size_t depth) {
+    return kernelWith(repeated("if (0); else ", depth) + "*o = 1;");
+  };
+  EXPECT_TRUE(accepted(compileSource(nested(limits::scopes / 2 - 2))));
+  EXPECT_TRUE(refused(compileSource(nested(limits::scopes / 2 + 1)), "statements nest deeper"));
+}
+
+TEST(Limits, SizesOfValues) {
+  auto returning = [](const std::string &type) {
+    CompileRequest request;
+    request.options.target = Target::OpenCL;
+    request.sources = {{"k.ll", "target triple = \"spir\" define " + type + " @f(ptr %p) {" +
+                                    "%v = load " + type + ", ptr %p ret " + type + " %v }"}};
+    return compile(request);
+  };
+  auto vectorOf = [](uint64_t lanes) { return "<" + to_string(lanes) + " x i32>"; };
+  auto arrayOf = [](uint64_t length) { return "[" + to_string(length) + " x i32]"; };
+  EXPECT_TRUE(accepted(returning("i" + to_string(limits::integerBits))));
+  EXPECT_TRUE(refused(returning("i" + to_string(limits::integerBits + 1)), "an integer has more"));
+  EXPECT_TRUE(accepted(returning(vectorOf(limits::vectorLanes))));
+  EXPECT_TRUE(refused(returning(vectorOf(limits::vectorLanes + 1)), "a vector has more"));
+  EXPECT_TRUE(accepted(returning(arrayOf(limits::instructions))));
+  EXPECT_TRUE(refused(returning(arrayOf(limits::instructions + 1)), "a value has more"));
+}
+
 TEST(Limits, OtherNesting) {
   auto negated = [](size_t depth) { return kernelWith("*o = " + repeated("~", depth) + "o[1];"); };
   EXPECT_TRUE(accepted(compileSource(negated(10'000))));
@@ -119,6 +145,20 @@ TEST(Limits, ArgumentSize) {
   };
   EXPECT_TRUE(accepted(withArgument(limits::argumentBytes)));
   EXPECT_TRUE(refused(withArgument(limits::argumentBytes + 1), "arguments of kernel 'k' take"));
+}
+
+TEST(Limits, Time) {
+  auto instantiated = [](const std::string &depth) {
+    return compileSource(
+        "template <int N, class T> constexpr int v = v<N - 1, T *> | v<N - 1, T[1]>;"
+        "template <class T> constexpr int v<0, T> = 1;\n" +
+            kernelWith("*o = v<" + depth + ", int>;"),
+        "-cl-std=CLC++");
+  };
+  setenv("CLAST_TIME_LIMIT", "1", 1);
+  EXPECT_TRUE(accepted(instantiated("4")));
+  EXPECT_TRUE(refused(instantiated("60"), "error: the compile takes more than the limit"));
+  unsetenv("CLAST_TIME_LIMIT");
 }
 
 TEST(Limits, Memory) {

@@ -4,6 +4,7 @@
 #include "kernel/kernel.h"
 #include "normalize/normalize.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -54,14 +55,25 @@ Value *lowerAddressSpaceFunction(Builtin &builtin) {
   return builtin.instruction(spv::OpGenericCastToPtrExplicit, builtin.resultType, {builtin[0]});
 }
 
+/// OpenCL wants printf's strings in constant memory. C++ passes them as generic pointers, and other
+/// languages keep them elsewhere. Null for anything but a constant string.
+GlobalVariable *inConstantMemory(Value *pointer) {
+  auto *string = dyn_cast<GlobalVariable>(pointer->stripPointerCasts());
+  if (!string || string->getAddressSpace() == ir::Constant)
+    return string;
+  if (StringRef text; !getConstantStringInfo(string, text))
+    return nullptr;
+  return new GlobalVariable(*string->getParent(), string->getValueType(), true,
+                            GlobalValue::InternalLinkage, string->getInitializer(), "", nullptr,
+                            GlobalValue::NotThreadLocal, ir::Constant);
+}
+
 Value *lowerPrintf(Builtin &builtin) {
   if (builtin.name != "printf" || builtin.size() == 0)
     return nullptr;
-  // Strings are constant, but reach printf as generic pointers in C++.
   Arguments arguments = builtin.arguments();
   for (TypedArgument &argument : arguments)
-    if (Value *string = argument.value->stripPointerCasts();
-        isa<GlobalVariable>(string) && string->getType()->getPointerAddressSpace() == ir::Constant)
+    if (GlobalVariable *string = inConstantMemory(argument.value))
       argument = string;
   return builtin.extended("printf", builtin.getInt32Ty(), arguments);
 }
@@ -109,8 +121,12 @@ void lowerCall(CallInst &call, const ir::MangledName &name, const Options &optio
 
 void lowerCallsOf(Function &declaration, const Options &options, Diagnostics &diagnostics) {
   if (std::optional<dialect::SpirvFunction> function =
-          dialect::parseSpirvFunction(declaration.getName()))
+          dialect::parseSpirvFunction(declaration.getName())) {
+    if (function->instruction->name == "printf")
+      for (CallInst *call : dialect::callsTo(declaration))
+        lowerCall(*call, {"printf"}, options);
     return adaptSpirvCalls(declaration, *function);
+  }
   if (isExpandedInPlace(declaration)) {
     Options plain = options;
     plain.device.integerDotProduct = false;

@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <map>
@@ -214,6 +215,11 @@ private:
     propagate(function);
     for (Instruction &instruction : instructions(function)) {
       noteAddressUse(instruction);
+      // Its result would have no object, and accesses through it would be dropped.
+      if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+          call && call->getType()->isPointerTy() && !call->use_empty())
+        diagnostics.error(ir::locationOf(instruction),
+                          "'" + call->getCalledFunction()->getName().str() + "' is not supported");
       if (Function *callee = ir::definedCallee(instruction); callee && !diagnostics.hasErrors())
         cast<CallInst>(instruction)
             .setCalledFunction(specialize(*callee, cast<CallInst>(instruction)));

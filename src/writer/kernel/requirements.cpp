@@ -92,7 +92,7 @@ void KernelWriter::requireFor(const CallInst &call, const dialect::SpirvFunction
   if (function.isOpenclStd) {
     if (name == "printf" && call.getArgOperand(0)->getType()->isPointerTy() &&
         storageOf(pointerTypeOf(call.getArgOperand(0))) != spv::StorageClassUniformConstant)
-      require({"", "SPV_EXT_relaxed_printf_string_address_space"},
+      require({"", "SPV_EXT_relaxed_printf_string_address_space", dialect::noVersion},
               "a format outside constant memory");
     return;
   }
