@@ -65,6 +65,13 @@ std::optional<unsigned> spaceOfObject(const Value &pointer) {
   return std::nullopt;
 }
 
+/// Whether a pointer in address space 0 is known to point elsewhere than to private memory.
+bool leavesPrivateMemory(const Value &pointer) {
+  const auto *cast = dyn_cast<AddrSpaceCastInst>(&pointer);
+  return cast ? !cast->use_empty() && cast->getSrcAddressSpace() != ir::Generic
+              : spaceOfObject(pointer) == ir::Global;
+}
+
 Type *pointerTypeOf(const Value &value) {
   const auto *function = dyn_cast<Function>(&value);
   return function ? function->getReturnType() : value.getType();
@@ -110,8 +117,7 @@ private:
     if (!pointerTypeOf(value)->isPointerTy())
       return;
     pointers.push_back(&value);
-    if (pointerTypeOf(value)->getPointerAddressSpace() == ir::Private &&
-        spaceOfObject(value) == ir::Global)
+    if (pointerTypeOf(value)->getPointerAddressSpace() == ir::Private && leavesPrivateMemory(value))
       result.defaultSpace = ir::Generic;
     if (const auto *function = dyn_cast<Function>(&value)) {
       for (const User *user : function->users())
