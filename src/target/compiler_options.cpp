@@ -359,7 +359,7 @@ void CompilerOptions::addWorkarounds(OptionTable &table) {
   table.group("Driver workarounds");
   table.flag("--snap-negative-coordinates", "A tiny negative coordinate reads the border",
              workarounds.snapNegativeCoordinates);
-  table.flag("--keep-loop-values", "Loops keep loaded values on software devices (default on)",
+  table.flag("--keep-loop-values", "Loops keep their values on software devices (default on)",
              workarounds.keepLoopValues);
   table.flag("--stop-idle-lanes", "Lanes that pad a work-group return at once",
              workarounds.stopIdleLanes);

@@ -15,10 +15,6 @@ auto bodyOf(BasicBlock &header, BasicBlock &merge) {
   return make_range(header.getIterator(), merge.getIterator());
 }
 
-bool readsMemory(const BasicBlock &block) {
-  return any_of(block, [](const Instruction &one) { return one.mayReadFromMemory(); });
-}
-
 /// Makes a value that the loop defines available after it.
 Value *emitAfterLoop(Instruction &value, BasicBlock &header, BasicBlock &merge,
                      function_ref<bool(const BasicBlock *)> isInside) {
@@ -71,9 +67,7 @@ void keepLoopValues(Module &module, const ir::Structure &structure,
     const std::vector<BasicBlock *> headers = findDivergentLoops(function, structure);
     // Inner loops come first.
     for (BasicBlock *header : reverse(headers))
-      if (BasicBlock &merge = *structure.at(header).merge;
-          any_of(bodyOf(*header, merge), readsMemory))
-        addExit(*header, merge);
+      addExit(*header, *structure.at(header).merge);
   }
 }
 

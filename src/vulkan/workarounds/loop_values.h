@@ -9,13 +9,12 @@ class Module;
 
 namespace clast::vulkan {
 
-/// Adds an exit that is never taken to each loop that reads memory and that work-items may leave
-/// at different times.
+/// Adds an exit that is never taken to each loop that work-items may leave at different times.
 ///
 /// SwiftShader and lavapipe before Mesa 24 compute a loop's values anew in each round that any
-/// work-item takes, and a load gives zero for those that have left. Only a phi keeps its value.
-/// With two exits, whatever outlives the loop passes through a phi that the driver cannot remove,
-/// and so do the variables that the driver itself turns into values.
+/// work-item takes, also for those that have left, for which a load gives zero. Only a phi keeps
+/// its value. With two exits, whatever outlives the loop passes through a phi that the driver
+/// cannot remove, and so do the variables that the driver itself turns into values.
 ///
 /// Needs: structured control flow, whose blocks are in order.
 void keepLoopValues(llvm::Module &module, const ir::Structure &structure,
