@@ -64,6 +64,16 @@ Value *emitElement(IRBuilderBase &builder, Value *variable, Value *index) {
   return emitPrimitive(builder, {Primitive::Element}, builder.getPtrTy(), arguments);
 }
 
+const Value *privateVariableAt(const Value *address) {
+  if (!isPrimitive(*address, Primitive::Element))
+    return nullptr;
+  const Value *variable = cast<CallInst>(address)->getArgOperand(0);
+  const auto *global = dyn_cast<GlobalVariable>(variable);
+  bool isPrivate =
+      !global || variableInfo(*global).value_or(VariableInfo()).storage == spv::StorageClassPrivate;
+  return isPrivate ? variable : nullptr;
+}
+
 Value *emitDevicePointer(IRBuilderBase &builder, Value *address, bool coherent) {
   return builder.CreateIntToPtr(address, builder.getPtrTy(coherent ? coherentSpace : Global));
 }

@@ -40,6 +40,9 @@ std::optional<VariableInfo> variableInfo(const llvm::GlobalVariable &variable);
 llvm::Value *emitElement(llvm::IRBuilderBase &builder, llvm::Value *variable,
                          llvm::Value *index = nullptr);
 
+/// The private variable or alloca that an address from `emitElement` is in; otherwise null.
+const llvm::Value *privateVariableAt(const llvm::Value *address);
+
 /// A device address as a pointer to what the one access that uses it reads or writes. Only accesses
 /// through a coherent one see what other work-items wrote before a barrier or fence.
 llvm::Value *emitDevicePointer(llvm::IRBuilderBase &builder, llvm::Value *address, bool coherent);

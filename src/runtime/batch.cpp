@@ -1,6 +1,8 @@
 #include "runtime/batch.h"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 namespace clast::runtime {
 namespace {
@@ -8,7 +10,11 @@ namespace {
 /// A pool has this many sets, and this many descriptors of each type.
 constexpr uint32_t poolCapacity = 1024;
 /// Waking from sleep takes 30 to 100 microseconds, which matters only to a wait shorter than this.
-constexpr uint64_t pollingTime = 10'000'000;
+constexpr uint64_t spinningTime = 10'000'000;
+/// Between looks at a fence, a wait sleeps for this share of the time that it has taken so far.
+constexpr uint64_t napsPerWait = 256;
+constexpr uint64_t shortestNap = 50'000;
+constexpr uint64_t longestNap = 5'000'000;
 
 bool resetsQueriesOnHost(const Device &device) {
   return device.adapter().vulkanFeatures.hostQueryReset.hostQueryReset;
@@ -69,11 +75,27 @@ Status Batch::submit(VkQueue queue) {
 }
 
 Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
+  if (nanoseconds == 0 || device.adapter().isCpu())
+    return askDriver(nanoseconds);
+  const uint64_t start = hostTime();
+  while (nanoseconds == UINT64_MAX && hostTime() - start < spinningTime)
+    if (CLAST_TRY(askDriver(0)))
+      return true;
+  if (!device.adapter().isNvidia())
+    return askDriver(nanoseconds);
+  // NVIDIA's own wait returns about 5 ms late.
+  while (!CLAST_TRY(askDriver(0))) {
+    const uint64_t waited = hostTime() - start;
+    if (waited >= nanoseconds)
+      return false;
+    std::this_thread::sleep_for(
+        std::chrono::nanoseconds(std::clamp(waited / napsPerWait, shortestNap, longestNap)));
+  }
+  return true;
+}
+
+Outcome<bool> Batch::askDriver(uint64_t nanoseconds) const {
   VkFence handle = fence;
-  if (nanoseconds == UINT64_MAX && !device.adapter().isCpu())
-    for (uint64_t start = hostTime(); hostTime() - start < pollingTime;)
-      if (CLAST_TRY(wait(0)))
-        return true;
   VkResult result = nanoseconds == 0
                         ? device.vk().GetFenceStatus(device.handle(), handle)
                         : device.vk().WaitForFences(device.handle(), 1, &handle, true, nanoseconds);

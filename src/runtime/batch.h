@@ -50,6 +50,7 @@ public:
   std::vector<std::span<const std::byte>> hostWrites;
 
 private:
+  Outcome<bool> askDriver(uint64_t nanoseconds) const;
   Status addDescriptorPool();
 
   Device &device;

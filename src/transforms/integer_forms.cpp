@@ -6,7 +6,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -54,37 +53,11 @@ Value *asNarrowComparison(ICmpInst &comparison) {
   return nullptr;
 }
 
-/// The bit, if a value has only one that may be set.
-std::optional<APInt> onlyBitOf(const Value *value, const DataLayout &layout) {
-  APInt bits = computeKnownBits(value, layout).getMaxValue();
-  return bits.isPowerOf2() && !isa<Constant>(value) ? std::optional(bits) : std::nullopt;
-}
-
-Value *productAsSelection(BinaryOperator &product) {
-  for (unsigned side : {0, 1}) {
-    Value *factor = product.getOperand(side);
-    Value *other = product.getOperand(1 - side);
-    std::optional<APInt> bit =
-        match(other, m_Power2()) ? std::nullopt : onlyBitOf(factor, product.getDataLayout());
-    if (!bit)
-      continue;
-    IRBuilder<> builder(&product);
-    Value *ifSet = bit->isOne() ? other : builder.CreateShl(other, bit->logBase2());
-    return builder.CreateSelect(builder.CreateIsNotNull(factor), ifSet,
-                                Constant::getNullValue(product.getType()));
-  }
-  return nullptr;
-}
-
-Value *conversionAsSelection(CastInst &conversion) {
-  Value *integer = conversion.getOperand(0);
-  if (integer->getType()->isIntOrIntVectorTy(1) ||
-      onlyBitOf(integer, conversion.getDataLayout()).value_or(APInt()) != 1)
+Value *asMask(Instruction &remainder) {
+  const APInt *divisor = nullptr;
+  if (!match(remainder.getOperand(1), m_Power2(divisor)))
     return nullptr;
-  IRBuilder<> builder(&conversion);
-  return builder.CreateSelect(builder.CreateIsNotNull(integer),
-                              ConstantFP::get(conversion.getType(), 1),
-                              ConstantFP::getZero(conversion.getType()));
+  return IRBuilder<>(&remainder).CreateAnd(remainder.getOperand(0), *divisor - 1);
 }
 
 Value *preferredForm(Instruction &instruction) {
@@ -93,9 +66,7 @@ Value *preferredForm(Instruction &instruction) {
   case Instruction::SExt: return asWideOperation(cast<CastInst>(instruction));
   case Instruction::Select: return asMinimumOrMaximum(cast<SelectInst>(instruction));
   case Instruction::ICmp: return asNarrowComparison(cast<ICmpInst>(instruction));
-  case Instruction::Mul: return productAsSelection(cast<BinaryOperator>(instruction));
-  case Instruction::UIToFP:
-  case Instruction::SIToFP: return conversionAsSelection(cast<CastInst>(instruction));
+  case Instruction::URem: return asMask(instruction);
   default: return instruction.isBitwiseLogicOp() ? asPlainMajority(instruction) : nullptr;
   }
 }

@@ -7,13 +7,12 @@ class Function;
 namespace clast::transforms {
 
 /// Rewrites forms that drivers get wrong into equal ones that cost no device more. NVIDIA loses
-/// bytes in 8- and 16-bit shuffles and the saturation in a clamp made of selects, and misreads one
-/// bit of a long that it multiplies by or converts. lavapipe before Mesa 24 compares a
-/// sign-extended int as unsigned.
+/// bytes in 8- and 16-bit shuffles, and the saturation in a clamp made of selects. lavapipe before
+/// Mesa 24 compares a sign-extended int as unsigned.
 ///
 ///   zext (trunc %x to i8) to i32        =>   and %x, 255
 ///   select (icmp slt %x, %y), %x, %y    =>   smin(%x, %y)
-///   mul (and %x, 1), %y                 =>   select (and %x, 1) != 0, %y, 0
+///   urem %x, 2                          =>   and %x, 1
 ///   icmp slt (sext i32 %x to i64), 7    =>   icmp slt %x, 7
 ///
 /// Leaves the replaced instructions behind, unused.

@@ -127,9 +127,6 @@ Value *expandDivision(Expansion expansion, BinaryOperator &division) {
                                division.getType());
   }
 
-  auto *divisor = dyn_cast<ConstantInt>(right);
-  if (opcode == Instruction::URem && divisor && divisor->getValue().isPowerOf2())
-    return builder.CreateAnd(left, divisor->getValue() - 1);
   if (opcode == Instruction::SRem || opcode == Instruction::URem) {
     Value *quotient =
         builder.CreateBinOp(isSigned ? Instruction::SDiv : Instruction::UDiv, left, right);
@@ -139,6 +136,7 @@ Value *expandDivision(Expansion expansion, BinaryOperator &division) {
     return signedQuotient(builder, left, right);
   if (division.getType()->isVectorTy())
     return scalarize(builder, division);
+  auto *divisor = dyn_cast<ConstantInt>(right);
   if (divisor && divisor->getValue().isPowerOf2())
     return shiftRight(builder, left, divisor->getValue().logBase2());
   if (divisor && !divisor->isZero() && widthOf(right) == 64)

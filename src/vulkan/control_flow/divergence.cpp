@@ -15,22 +15,13 @@ using namespace llvm;
 namespace clast::vulkan {
 namespace {
 
-bool isPrivate(const Value *pointer) {
-  if (ir::isPrimitive(*pointer, ir::Primitive::Element))
-    pointer = cast<CallInst>(pointer)->getArgOperand(0);
-  if (const auto *variable = dyn_cast<GlobalVariable>(pointer))
-    return ir::variableInfo(*variable).value_or(ir::VariableInfo()).storage ==
-           spv::StorageClassPrivate;
-  return isa<AllocaInst>(pointer);
-}
-
 /// Whether work-items may get different results from equal operands.
 bool variesByItself(const Value &value) {
   const auto *instruction = dyn_cast<Instruction>(&value);
   if (!instruction || instruction->isAtomic())
     return true;
   if (const auto *load = dyn_cast<LoadInst>(instruction))
-    return isPrivate(load->getPointerOperand());
+    return ir::privateVariableAt(load->getPointerOperand()) != nullptr;
   if (std::optional<ir::PrimitiveCall> what = ir::asPrimitive(value);
       what && what->primitive == ir::Primitive::BuiltInVariable)
     return what->code != spv::BuiltInNumWorkgroups && what->code != spv::BuiltInWorkgroupId;

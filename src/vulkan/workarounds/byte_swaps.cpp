@@ -51,8 +51,9 @@ Bit sourceOf(Bit bit, unsigned depth) {
   auto from = [&](unsigned operand, int distance = 0) {
     return sourceOf({operation->getOperand(operand), bit.position - distance}, depth + 1);
   };
-  if (isa<SExtInst>(operation) && bit.position >= widthOf(operation->getOperand(0)))
-    return bit;
+  // Bits past the top are copies of the sign.
+  if (isa<SExtInst>(operation))
+    bit.position = std::min(bit.position, widthOf(operation->getOperand(0)) - 1);
   if (operation->isCast())
     return from(0);
   if (const APInt *constant = nullptr; match(operation->getOperand(1), m_APInt(constant))) {
@@ -61,9 +62,9 @@ Bit sourceOf(Bit bit, unsigned depth) {
     if (operation->getOpcode() == Instruction::URem && constant->isPowerOf2())
       return bit.position < constant->exactLogBase2() ? from(0) : Bit();
     std::optional<int> distance = distanceOf(*operation, *constant);
-    bool isSign = operation->getOpcode() == Instruction::AShr &&
-                  bit.position - *distance >= widthOf(operation);
-    return distance && !isSign ? from(0, *distance) : bit;
+    if (operation->getOpcode() == Instruction::AShr)
+      distance = std::max(*distance, bit.position + 1 - widthOf(operation));
+    return distance ? from(0, *distance) : bit;
   }
   if (depth != 0 || !joinsParts(*operation))
     return bit;
@@ -81,7 +82,8 @@ bool swapsTwoBytes(const Value &value) {
   if (!high.value || high.value == &value)
     return false;
   Bit low = sourceOf({&value, 0}, 0);
-  return low.value == high.value && low.position == high.position + 8;
+  return low.value == high.value &&
+         low.position == std::min(high.position + 8, widthOf(high.value) - 1);
 }
 
 } // namespace clast::vulkan

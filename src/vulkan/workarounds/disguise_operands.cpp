@@ -2,15 +2,13 @@
 
 #include "ir/call_graph.h"
 #include "ir/primitives.h"
-#include "vulkan/workarounds/byte_swaps.h"
+#include "vulkan/workarounds/risky_integers.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace clast::vulkan {
 namespace {
@@ -42,58 +40,6 @@ Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero) {
     mask = builder.CreateVectorSplat(vector->getNumElements(), mask);
   return builder.CreateBitCast(
       builder.CreateXor(mask, builder.CreateBitCast(value, mask->getType())), type);
-}
-
-bool reachesComparison(const User *user, unsigned steps) {
-  return isa<ICmpInst>(user) ||
-         (steps != 0 && (isa<CastInst>(user) || match(user, m_BinOp(m_Value(), m_Constant()))) &&
-          any_of(user->users(),
-                 [&](const User *next) { return reachesComparison(next, steps - 1); }));
-}
-
-/// As in `a * b / a != b`, `a > MAX / b` or `(ulong)a * b > UINT_MAX`.
-bool mayTestForOverflow(const Use &operand) {
-  if (Value *divisor = nullptr;
-      match(operand.getUser(), m_IDiv(m_Specific(operand), m_Value(divisor))))
-    return match(operand.get(), m_CombineOr(m_AllOnes(), m_c_Mul(m_Specific(divisor), m_Value())));
-  return match(operand.get(), m_Mul(m_ZExt(m_Value()), m_ZExt(m_Value()))) &&
-         !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
-}
-
-/// The `ULONG_MAX` in `a + b < a ? ULONG_MAX : a + b`.
-bool isLimitOfLongSum(const Use &operand) {
-  return operand->getType()->isIntOrIntVectorTy(64) && match(operand.get(), m_AllOnes()) &&
-         match(operand.getUser(), m_c_Select(m_AllOnes(), m_Add(m_Value(), m_Value())));
-}
-
-/// A char or short whose sign matters, and which the driver may find to be the result of `-x`.
-bool mayWidenNegation(const Use &operand) {
-  const auto *comparison = dyn_cast<ICmpInst>(operand.getUser());
-  return (isa<SExtInst, SIToFPInst>(operand.getUser()) || (comparison && comparison->isSigned())) &&
-         (operand->getType()->isIntOrIntVectorTy(8) ||
-          operand->getType()->isIntOrIntVectorTy(16)) &&
-         !isa<Constant, LoadInst>(operand);
-}
-
-bool isHalfOfByteSwap(const Use &operand) {
-  return operand.getOperandNo() == 0 && swapsTwoBytes(*operand.getUser());
-}
-
-/// As in `as_uchar4((int)someShort)`.
-bool splitsSignIntoLanes(const Use &operand) {
-  return isa<SExtInst>(operand) && isa<BitCastInst>(operand.getUser()) &&
-         operand.getUser()->getType()->isVectorTy();
-}
-
-bool isSignExtension(const Use &operand) {
-  return isa<SExtInst>(operand) && operand->getType()->isIntOrIntVectorTy(64) &&
-         !isa<PHINode>(operand.getUser());
-}
-
-/// The driver sees through calls and variables, so any such operand may have been a float.
-bool isAtomicOperand(const Use &operand) {
-  return cast<Instruction>(operand.getUser())->isAtomic() && operand->getType()->isIntegerTy() &&
-         !isa<Constant>(operand);
 }
 
 void disguise(Module &module, function_ref<bool(const Use &)> isAtRisk) {
@@ -132,9 +78,7 @@ void disguiseZeros(Module &module, const Options &options) {
 
 void disguiseIntegers(Module &module, const Workarounds &workarounds) {
   disguise(module, [&](const Use &operand) {
-    return mayTestForOverflow(operand) || isLimitOfLongSum(operand) || isHalfOfByteSwap(operand) ||
-           mayWidenNegation(operand) || splitsSignIntoLanes(operand) ||
-           (workarounds.disguiseCasts && (isSignExtension(operand) || isAtomicOperand(operand)));
+    return tripsNvidia(operand) || (workarounds.disguiseCasts && tripsOldLavapipe(operand));
   });
 }
 

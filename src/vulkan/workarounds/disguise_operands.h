@@ -18,11 +18,8 @@ namespace clast::vulkan {
 /// sign of zero.
 void disguiseZeros(llvm::Module &module, const Options &options);
 
-/// NVIDIA cannot compile some tests of a product for overflow. It gives wrong values for a swap of
-/// two bytes, for some saturating sums of longs, for the negation of the least char or short, and
-/// for the bytes of a sign extension. lavapipe before Mesa 24 compares `(long)x` with a constant as
-/// if `x` were unsigned, and aborts on an atomic at a device address whose operand was a float.
-/// Regularizing makes these patterns too, and the types stay legal.
+/// For the operands that `risky_integers.h` finds. Regularizing makes such patterns too, so this
+/// comes after it, and the types stay legal.
 void disguiseIntegers(llvm::Module &module, const Workarounds &workarounds);
 
 /// An i32 that is the same for all work-items.

@@ -38,6 +38,14 @@ arg_in: 0 buffer ulong[3] 0x1234567800000001 0x12345678ffffffff 0xffffffffffffff
 arg_out: 0 buffer ulong[3] 0x1234567800000001 0x1234567900000000 0xffffffffffffffff
 
 [test]
+name: an int becomes a fixed-point long
+kernel_name: scale_up
+dimensions: 1
+global_size: 2 0 0
+arg_in: 0 buffer int[2] 3 -1
+arg_out: 1 buffer long[2] 6442450945 -2147483647
+
+[test]
 name: each way to write a majority
 kernel_name: vote
 dimensions: 1
@@ -75,6 +83,11 @@ kernel void count_up(global ulong *counters)
 {
     const size_t id = get_global_id(0);
     counters[id] = add_sat((ulong)(id != 0), counters[id]);
+}
+
+kernel void scale_up(global const int *in, global long *out)
+{
+    out[get_global_id(0)] = ((long)in[get_global_id(0)] << 31) + 1;
 }
 
 kernel void vote(global const uint *in, global uint *out)
