@@ -1,14 +1,14 @@
 #include "frontend/frontend.h"
 
 #include "builtins/declarations.h"
-#include "frontend/absent_names.h"
 #include "frontend/arguments.h"
 #include "frontend/builtin_overloads.h"
 #include "frontend/code_generation.h"
+#include "frontend/diagnostic_collector.h"
 #include "frontend/included_files.h"
 #include "frontend/narrowed_atomics.h"
+#include "frontend/parser_limits.h"
 #include "support/embedded_file.h"
-#include "support/limits.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/Stack.h>
@@ -17,7 +17,6 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
 
 namespace clast::frontend {
@@ -27,117 +26,6 @@ CLAST_EMBEDDED_FILE(openclBaseHeader)
 namespace {
 
 using llvm::StringRef;
-
-SourceLocation locationOf(const clang::SourceManager &sources, clang::SourceLocation location) {
-  clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(location));
-  if (place.isInvalid())
-    return {};
-  StringRef file = place.getFilename();
-  if (file.consume_front(headerFolder))
-    file = file.ltrim('/');
-  return {file.str(), place.getLine(), place.getColumn()};
-}
-
-class DiagnosticCollector : public clang::DiagnosticConsumer {
-public:
-  DiagnosticCollector(Diagnostics &diagnostics, Options options)
-      : diagnostics(diagnostics), options(std::move(options)) {}
-
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                        const clang::Diagnostic &reported) override {
-    DiagnosticConsumer::HandleDiagnostic(level, reported);
-    llvm::SmallString<128> message;
-    reported.FormatDiagnostic(message);
-    StringRef option =
-        reported.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(reported.getID());
-    if (!option.empty())
-      message.append({" [-W", option, "]"});
-    Diagnostic diagnostic = {severityOf(level), {}, explained(message), {}};
-    if (reported.hasSourceManager() && reported.getLocation().isValid())
-      locate(diagnostic, reported.getSourceManager(), reported.getLocation());
-    diagnostics.report(std::move(diagnostic));
-    // Clang limits only its errors, and a file that is not text has a warning for every byte.
-    constexpr unsigned mostWarnings = 1000;
-    if (level == clang::DiagnosticsEngine::Warning && getNumWarnings() == mostWarnings) {
-      diagnostics.report({Severity::Note, {}, "there are more warnings, which are not shown"});
-      const_cast<clang::DiagnosticsEngine *>(reported.getDiags())->setIgnoreAllWarnings(true);
-    }
-  }
-
-private:
-  /// For a name that OpenCL C has, Clang's guess at a misspelling gives way to the real cause.
-  std::string explained(StringRef message) const {
-    auto [what, rest] = message.split(" '");
-    if (what != "use of undeclared identifier" && what != "unknown type name")
-      return message.str();
-    StringRef name = rest.split('\'').first;
-    StringRef reason = whyAbsent(name, options);
-    return reason.empty() ? message.str() : ("'" + name + "' is not available: " + reason).str();
-  }
-
-  static Severity severityOf(clang::DiagnosticsEngine::Level level) {
-    switch (level) {
-    case clang::DiagnosticsEngine::Ignored:
-    case clang::DiagnosticsEngine::Note: return Severity::Note;
-    case clang::DiagnosticsEngine::Remark: return Severity::Remark;
-    case clang::DiagnosticsEngine::Warning: return Severity::Warning;
-    default: return Severity::Error;
-    }
-  }
-
-  static void locate(Diagnostic &diagnostic, const clang::SourceManager &sources,
-                     clang::SourceLocation location) {
-    constexpr size_t longestLineShown = 4096;
-    diagnostic.location = locationOf(sources, location);
-    if (diagnostic.location.column == 0)
-      return;
-    auto [id, offset] = sources.getDecomposedLoc(sources.getFileLoc(location));
-    StringRef line = sources.getBufferData(id)
-                         .substr(offset - (diagnostic.location.column - 1), longestLineShown)
-                         .take_until([](char c) { return c == '\n' || c == '\r'; });
-    if (line.size() < longestLineShown)
-      diagnostic.sourceLine = line.str();
-  }
-
-  Diagnostics &diagnostics;
-  Options options;
-};
-
-/// Macros can expand without end before the parser sees a token, so this counts them all. It also
-/// watches how deep statements nest, since each use of a name walks all scopes around it.
-class ParserLimits : public clang::PPCallbacks {
-public:
-  ParserLimits(clang::CompilerInstance &compiler, Supervisor &supervisor)
-      : compiler(compiler), supervisor(supervisor) {
-    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
-    supervisor.position = [&] { return locationOf(preprocessor.getSourceManager(), last); };
-    preprocessor.setPreprocessToken(true);
-    preprocessor.setTokenWatcher([this](const clang::Token &token) { count(token); });
-  }
-
-  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
-                    const clang::MacroArgs *) override {
-    count(name);
-  }
-
-private:
-  void count(const clang::Token &token) {
-    if (token.isNot(clang::tok::eof))
-      last = token.getLocation();
-    if (++tokens == limits::tokens)
-      supervisor.abandon(supervisor.position(), "the program expands to more than the limit of " +
-                                                    std::to_string(limits::tokens) + " tokens");
-    const clang::Scope *scope = compiler.hasSema() ? compiler.getSema().getCurScope() : nullptr;
-    if (scope && scope->getDepth() > limits::scopes)
-      supervisor.abandon(supervisor.position(), "statements nest deeper than the limit of " +
-                                                    std::to_string(limits::scopes / 2));
-  }
-
-  clang::CompilerInstance &compiler;
-  Supervisor &supervisor;
-  clang::SourceLocation last;
-  uint64_t tokens = 0;
-};
 
 class TranslateAction : public clang::ASTFrontendAction {
 public:
@@ -157,10 +45,8 @@ protected:
   }
 
   void ExecuteAction() override {
-    clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
-    preprocessor.addPPCallbacks(
-        std::make_unique<ParserLimits>(getCompilerInstance(), translation.supervisor));
-    watchIncludedFiles(preprocessor, translation.supervisor);
+    watchParserLimits(getCompilerInstance(), translation.supervisor);
+    watchIncludedFiles(getCompilerInstance().getPreprocessor(), translation.supervisor);
     ASTFrontendAction::ExecuteAction();
     translation.supervisor.position = nullptr;
   }
@@ -199,7 +85,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const std::vector
 }
 
 bool configure(clang::CompilerInvocation &invocation, const Translation &translation,
-               const std::string &name, DiagnosticCollector &collector) {
+               const std::string &name, clang::DiagnosticConsumer &collector) {
   std::vector<std::string> arguments = clangArguments(name, translation.options);
   std::vector<const char *> pointers;
   pointers.reserve(arguments.size());
@@ -240,14 +126,14 @@ std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LL
 
   Options options = translation.options;
   options.language.standard = standardOf(name, options);
-  DiagnosticCollector collector(diagnostics, std::move(options));
+  auto collector = makeDiagnosticCollector(diagnostics, std::move(options));
   auto invocation = std::make_shared<clang::CompilerInvocation>();
-  if (!configure(*invocation, translation, name, collector))
+  if (!configure(*invocation, translation, name, *collector))
     return nullptr;
   clang::CompilerInstance compiler(invocation);
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-  compiler.createVirtualFileSystem(makeFileSystem(translation.headers), &collector);
-  compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
+  compiler.createVirtualFileSystem(makeFileSystem(translation.headers), collector.get());
+  compiler.createDiagnostics(collector.get(), /*ShouldOwnClient=*/false);
   auto dependencies = std::make_shared<clang::DependencyCollector>();
   compiler.addDependencyCollector(dependencies);
 
