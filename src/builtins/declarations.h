@@ -9,6 +9,8 @@ inline constexpr std::string_view declarations = R"(
 #pragma clang system_header
 // Older compilers let `register` pass, and `static` and `extern` before OpenCL C 1.2.
 #pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable
+// Clang's own takes the result for a bool if the pointer has an address space.
+#define __builtin_assume_aligned(pointer, ...) (1 ? (pointer) : 0)
 #ifdef cl_arm_integer_dot_product_int8
 #define __CLAST_BUILTIN __attribute__((overloadable, const))
 __CLAST_BUILTIN uint arm_dot(uchar4, uchar4);
