@@ -8,6 +8,8 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -26,11 +28,19 @@ void checkTarget(const Module &module, Diagnostics &diagnostics) {
     diagnostics.error({module.getSourceFileName()}, "inline assembly is not supported");
 }
 
+/// Nothing can throw on a device, so every `invoke` returns.
+void dropUnwinding(Function &function) {
+  if (!function.hasPersonalityFn())
+    return;
+  for (BasicBlock &block : function)
+    if (auto *invoke = dyn_cast<InvokeInst>(block.getTerminator()))
+      changeToCall(invoke);
+  EliminateUnreachableBlocks(function);
+  function.setPersonalityFn(nullptr);
+}
+
 void normalizeCalls(Function &function, Diagnostics &diagnostics) {
-  // Rust names the function that would unwind even where nothing can.
-  if (function.hasPersonalityFn() &&
-      none_of(function, [](const BasicBlock &block) { return block.isEHPad(); }))
-    function.setPersonalityFn(nullptr);
+  dropUnwinding(function);
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallBase>(&instruction)) {
       if (call->isInlineAsm())

@@ -28,7 +28,7 @@ void checkInstruction(const Instruction &instruction, Diagnostics &diagnostics) 
   }
   if (instruction.isTerminator() &&
       !isa<BranchInst, SwitchInst, ReturnInst, UnreachableInst>(instruction))
-    problem = "exceptions and computed jumps are not supported";
+    problem = "computed jumps are not supported";
   if (problem)
     diagnostics.error(ir::locationOf(instruction), problem);
 }

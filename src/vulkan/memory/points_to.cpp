@@ -40,7 +40,8 @@ void unite(ObjectSet &set, const ObjectSet &other) {
 class Specializer {
 public:
   Specializer(Module &module, Interface &interface, Diagnostics &diagnostics)
-      : module(module), interface(interface), diagnostics(diagnostics) {}
+      : module(module), interface(interface), diagnostics(diagnostics),
+        isOpenCL(module.getNamedMetadata("opencl.ocl.version") != nullptr) {}
 
   PointsTo run() {
     makeReachableAllocasGlobal(module);
@@ -136,6 +137,11 @@ private:
       insert(into.reachable[space], id);
   }
 
+  /// Other languages than OpenCL's use address space 0 for any memory.
+  unsigned reachOf(unsigned space) const {
+    return space == ir::Private && !isOpenCL ? unsigned{ir::Generic} : regionOf(space);
+  }
+
   /// A cast from the generic address space rules out the objects of the others.
   ObjectSet narrow(const ObjectSet &set, unsigned space) const {
     ObjectSet narrowed;
@@ -152,11 +158,11 @@ private:
   ObjectSet derive(Instruction &pointer) const {
     unsigned space = pointer.getType()->getPointerAddressSpace();
     if (isa<IntToPtrInst>(pointer))
-      return {firstUnknown + regionOf(space)};
+      return {firstUnknown + reachOf(space)};
     if (ir::isPrimitive(pointer, ir::Primitive::PrintfBuffer))
       return {printfObject};
     if (auto *cast = dyn_cast<AddrSpaceCastInst>(&pointer);
-        cast && cast->getSrcAddressSpace() == ir::Generic)
+        cast && cast->getSrcAddressSpace() == ir::Generic && reachOf(space) != ir::Generic)
       return narrow(result.of(cast->getPointerOperand()), space);
     ObjectSet set;
     if (!isa<CallInst>(pointer))
@@ -282,7 +288,6 @@ private:
     for (Function *function : originals)
       function->dropAllReferences();
     for (Function *function : originals) {
-      // A function's address can only be compared or stored, never called.
       function->replaceAllUsesWith(PoisonValue::get(function->getType()));
       function->eraseFromParent();
     }
@@ -291,6 +296,7 @@ private:
   Module &module;
   Interface &interface;
   Diagnostics &diagnostics;
+  bool isOpenCL;
   PointsTo result;
   DenseSet<const Function *> shareable;
   Function *kernel = nullptr;

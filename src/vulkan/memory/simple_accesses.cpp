@@ -2,6 +2,7 @@
 
 #include "ir/conventions.h"
 #include "ir/variables.h"
+#include "vulkan/memory/hoist_allocas.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/MemoryBuiltins.h>
@@ -28,6 +29,22 @@ void copyByValueParameters(Function &function) {
     builder.CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(),
                          function.getDataLayout().getTypeAllocSize(type));
   }
+}
+
+/// A function's address is never called, only compared or stored, so any distinct one will do.
+void standInForAddress(Function &function) {
+  auto takesAddress = [](const Use &use) {
+    const auto *call = dyn_cast<CallBase>(use.getUser());
+    return !call || !call->isCallee(&use);
+  };
+  if (none_of(function.uses(), takesAddress))
+    return;
+  Constant *byte = ConstantInt::get(Type::getInt8Ty(function.getContext()), 0);
+  function.replaceUsesWithIf(new GlobalVariable(*function.getParent(), byte->getType(), true,
+                                                GlobalValue::InternalLinkage, byte, "", nullptr,
+                                                GlobalValue::NotThreadLocal,
+                                                function.getAddressSpace()),
+                             takesAddress);
 }
 
 void removePointerIntrinsic(IntrinsicInst &call) {
@@ -147,6 +164,7 @@ void findExpressions(Value *value, SetVector<Constant *> &found) {
 } // namespace
 
 void simplifyAccesses(Module &module, Diagnostics &diagnostics) {
+  for_each(module, standInForAddress);
   SetVector<Constant *> expressions;
   for (Function &function : module) {
     if (function.isDeclaration())
@@ -154,12 +172,10 @@ void simplifyAccesses(Module &module, Diagnostics &diagnostics) {
     removeUnreachableBlocks(function);
     copyByValueParameters(function);
     expandCopies(function);
-    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    hoistAllocas(function, diagnostics);
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
         removePointerIntrinsic(*call);
-      else if (isa<AllocaInst>(instruction) && !instruction.getParent()->isEntryBlock())
-        instruction.moveBefore(function.getEntryBlock().begin());
-    }
     replaceContainedPointers(function);
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (isa<LoadInst, StoreInst>(instruction) && !isSimple(getLoadStoreType(&instruction)))

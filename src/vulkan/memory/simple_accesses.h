@@ -12,8 +12,9 @@ namespace clast::vulkan {
 
 /// Reduces the ways to touch memory to the few that the lowering knows.
 ///
-/// Leaves: no constant expression, byval parameter or intrinsic that takes a pointer; allocas only
-/// in entry blocks; loads and stores only of whole bytes, as integers, floats or vectors of them.
+/// Leaves: no constant expression, function address, byval parameter or intrinsic that takes a
+/// pointer; allocas only in entry blocks; loads and stores only of whole bytes, as integers, floats
+/// or vectors of them.
 /// A pointer is made only by getelementptr, a cast, phi, select or freeze, and goes into memory or
 /// into another value only through ptrtoint.
 void simplifyAccesses(llvm::Module &module, Diagnostics &diagnostics);
