@@ -10,6 +10,7 @@ project(Clast VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "OpenCL C and LLVM IR to SPIR-V, with an OpenCL driver for Vulkan devices")
 
 option(CLAST_BUILD_TESTS "Build the tests, tools and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CLAST_SANITIZE "Compile with ASan and UBSan" OFF)
 option(CLAST_FUZZ "Compile for libFuzzer, ASan and UBSan, and add the target fuzzers" OFF)
 
 include(cmake/Settings.cmake)

@@ -3,7 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 
-.PHONY: build demo test lint bench random fuzz install deb clean configure build-all
+.PHONY: build demo test lint bench random fuzz sanitize install deb clean configure build-all
 .NOTPARALLEL:
 
 build: configure
@@ -43,6 +43,11 @@ fuzz: build
 	cmake -S . -B $(BUILD)-fuzz -G Ninja -DCLAST_BUILD_TESTS=OFF -DCLAST_FUZZ=ON
 	cmake --build $(BUILD)-fuzz --target $(or $(FUZZERS:%=fuzz-%),fuzzers)
 	tests/fuzz/run $(BUILD)/bin/clast $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZERS)
+
+sanitize:
+	@tools/install-packages test
+	@tools/install-packages fuzz
+	tools/sanitize $(BUILD)-sanitize
 
 # The long campaign of docs/testing.md.
 random: build-all

@@ -21,10 +21,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_link_options(-fuse-ld=lld)
 endif()
 add_link_options(-Wl,--gc-sections)
-if(CLAST_FUZZ)
-  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
-    -fno-sanitize=vptr -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+if(CLAST_SANITIZE OR CLAST_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize=vptr
+    -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(CLAST_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+elseif(CLAST_SANITIZE)
+  # Other people's programs load the driver, so the sanitizers' runtime must be a library too.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER}
+      -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+    OUTPUT_VARIABLE CLAST_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
+  cmake_path(GET CLAST_SANITIZER_RUNTIME PARENT_PATH runtime_folder)
+  add_link_options(-shared-libsan LINKER:-rpath,${runtime_folder})
 endif()
 
 find_package(Threads REQUIRED)

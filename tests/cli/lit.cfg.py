@@ -29,8 +29,9 @@ suite.substitutions += [
     # Debian's own Python is the one that has Debian's NumPy.
     ("%numpy", "/usr/bin/python3"),
 ]
+inherited = ("VK_", "CLAST_", "ASAN_", "UBSAN_")
 suite.environment.update(
-    {name: value for name, value in os.environ.items() if name.startswith(("VK_", "CLAST_"))},
+    {name: value for name, value in os.environ.items() if name.startswith(inherited)},
     PATH=f"{build}/bin:{build}/compat:{llvm}/bin:{os.environ['PATH']}",
     XDG_CACHE_HOME=f"{build}/test-cache",
     CLAST_VALIDATE="1",

@@ -9,7 +9,7 @@ set(default_environment)
 set(O0_environment CLAST_OPTIONS=-O0)
 set(physical_environment CLAST_OPTIONS=-physical-storage-buffers)
 # By way of Kernel-flavour SPIR-V and clCreateProgramWithIL.
-set(spirv_environment LD_PRELOAD=$<TARGET_FILE:clast_through_spirv>
+set(spirv_environment LD_PRELOAD=${CLAST_SANITIZER_RUNTIME}:$<TARGET_FILE:clast_through_spirv>
   "CLAST_TEST_TRANSLATOR=$<TARGET_FILE:clast> --target=opencl -arch=spir64 --validate")
 if(CLAST_SWIFTSHADER)
   list(APPEND modes minimal)
@@ -26,7 +26,7 @@ foreach(case IN LISTS cases)
       continue()
     endif()
     set(name kernels/${mode}/${stem})
-    clast_driver_test(${name} ENVIRONMENT ${${mode}_environment}
+    clast_driver_test(${name} ENVIRONMENT LD_PRELOAD=${CLAST_SANITIZER_RUNTIME} ${${mode}_environment}
       COMMAND ${PIGLIT_PROGRAM_TESTER} ${file})
     # The tester skips a case that requires an extension which the device lacks.
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\"result\": \"skip\"")
