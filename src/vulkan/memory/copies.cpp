@@ -2,6 +2,7 @@
 
 #include "ir/conventions.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -16,24 +17,35 @@ constexpr StringLiteral copyMetadata = "clast.copy";
 constexpr uint64_t widestChunk = 16;
 /// Up to here a copy is straight code, whose constant offsets let an array stay in registers.
 constexpr uint64_t mostChunksUnrolled = 256;
+/// Outside private memory, a store of less than a word may take a dozen instructions.
+constexpr uint64_t mostNarrowStoresUnrolled = 32;
+
+/// A variable can start anywhere, so even one of packed structs is given a word's alignment.
+Align alignmentOf(Value *pointer, MaybeAlign promised, const DataLayout &layout) {
+  Value *object = getUnderlyingObject(pointer);
+  if (auto *variable = dyn_cast<GlobalVariable>(object);
+      isa<AllocaInst>(object) || (variable && variable->getAddressSpace() == ir::Local))
+    tryEnforceAlignment(object, Align(4), layout);
+  return std::max(promised.valueOrOne(), getKnownAlignment(pointer, layout));
+}
 
 class CopyExpansion {
 public:
   explicit CopyExpansion(MemIntrinsic &call)
       : call(call), transfer(dyn_cast<MemTransferInst>(&call)), builder(&call) {
     const DataLayout &layout = call.getDataLayout();
-    alignment =
-        std::max(call.getDestAlign().valueOrOne(), getKnownAlignment(call.getRawDest(), layout));
+    Align alignment = alignmentOf(call.getRawDest(), call.getDestAlign(), layout);
     if (transfer)
-      alignment =
-          std::min(alignment, std::max(transfer->getSourceAlign().valueOrOne(),
-                                       getKnownAlignment(transfer->getRawSource(), layout)));
+      alignment = std::min(
+          alignment, alignmentOf(transfer->getRawSource(), transfer->getSourceAlign(), layout));
     chunk = std::min(alignment.value(), widestChunk);
   }
 
   void run() {
     auto *length = dyn_cast<ConstantInt>(call.getLength());
-    if (length && length->getZExtValue() <= chunk * mostChunksUnrolled)
+    bool isCostly = chunk < 4 && call.getDestAddressSpace() != ir::Private;
+    if (length && length->getZExtValue() <=
+                      chunk * (isCostly ? mostNarrowStoresUnrolled : mostChunksUnrolled))
       emitStraight(length->getZExtValue());
     else
       emitLoops();
@@ -132,7 +144,6 @@ private:
   MemIntrinsic &call;
   MemTransferInst *transfer;
   IRBuilder<> builder;
-  Align alignment;
   uint64_t chunk;
 };
 
