@@ -3,5 +3,5 @@ foreach(suite compile install interface run translate)
   clast_driver_test(cli/${suite}
     COMMAND ${LIT_PROGRAM} --succinct --verbose --no-progress-bar --workers=1
       --param build=${PROJECT_BINARY_DIR} --param llvm=${CLAST_LLVM_ROOT}
-      ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+      --param preload=${CLAST_SANITIZER_RUNTIME} ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
 endforeach()

@@ -35,4 +35,5 @@ suite.environment.update(
     PATH=f"{build}/bin:{build}/compat:{llvm}/bin:{os.environ['PATH']}",
     XDG_CACHE_HOME=f"{build}/test-cache",
     CLAST_VALIDATE="1",
+    LD_PRELOAD=parameters.get("preload", ""),
 )

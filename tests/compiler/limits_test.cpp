@@ -162,6 +162,8 @@ TEST(Limits, Time) {
 }
 
 TEST(Limits, Memory) {
+  if (__has_feature(address_sanitizer))
+    GTEST_SKIP() << "ASan's shadow memory leaves no room for a cap";
   auto filled = [](const std::string &last) {
     return compileSource("constant int t[] = {[0 ... " + last + "] = 1};" +
                          kernelWith("*o = t[o[1]];"));
