@@ -7,11 +7,15 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
 namespace clast::vulkan {
 namespace {
+
+/// A driver turns only small branches into choices.
+constexpr unsigned mostValuesOfAChoice = 16;
 
 bool isFloatArithmetic(const Instruction &instruction) {
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
@@ -22,15 +26,58 @@ bool isFloatArithmetic(const Instruction &instruction) {
   return instruction.isBinaryOp() && instruction.getType()->isFPOrFPVectorTy();
 }
 
-bool hasZero(const Value *value) {
-  if (const auto *scalar = dyn_cast<ConstantFP>(value))
-    return scalar->isZero();
-  if (!value->getType()->isFPOrFPVectorTy() ||
-      !isa<ConstantAggregateZero, ConstantDataVector, ConstantVector>(value))
+/// Whether a lane of a constant has the bits of `number` as a float of the lane's width.
+bool hasBitsOf(const Value *value, double number) {
+  Type *type = value->getType();
+  unsigned width = type->getScalarSizeInBits();
+  if (!isa<ConstantData, ConstantVector>(value) || !is_contained({16U, 32U, 64U}, width))
     return false;
-  return any_of(seq(cast<FixedVectorType>(value->getType())->getNumElements()), [&](unsigned lane) {
-    return hasZero(cast<Constant>(value)->getAggregateElement(lane));
-  });
+  const auto *constant = cast<Constant>(value);
+  if (auto *vector = dyn_cast<FixedVectorType>(type))
+    return any_of(seq(vector->getNumElements()), [&](unsigned lane) {
+      return hasBitsOf(constant->getAggregateElement(lane), number);
+    });
+  const fltSemantics &format = width == 16   ? APFloat::IEEEhalf()
+                               : width == 32 ? APFloat::IEEEsingle()
+                                             : APFloat::IEEEdouble();
+  Constant *wanted = ConstantFP::get(Type::getFloatingPointTy(type->getContext(), format), number);
+  return constant == ConstantExpr::getBitCast(wanted, type);
+}
+
+bool isZeroInArithmetic(const Use &operand) {
+  return operand->getType()->isFPOrFPVectorTy() &&
+         (hasBitsOf(operand, 0.0) || hasBitsOf(operand, -0.0)) &&
+         isFloatArithmetic(*cast<Instruction>(operand.getUser()));
+}
+
+bool choosesAmongOperands(const User &user) {
+  if (isa<ExtractElementInst, InsertElementInst>(user))
+    return !isa<Constant>(user.getOperand(user.getNumOperands() - 1));
+  return isa<SelectInst, PHINode>(user) && user.getNumOperands() <= mostValuesOfAChoice;
+}
+
+/// Mesa has no types, so it takes integers with these bits for such floats too.
+bool isZeroChosenAgainstOne(const Use &operand) {
+  const User *choice = operand.getUser();
+  if (!choosesAmongOperands(*choice))
+    return false;
+  auto offers = [&](double number) {
+    return any_of(choice->operand_values(),
+                  [&](const Value *value) { return hasBitsOf(value, number); });
+  };
+  return (hasBitsOf(operand, 0.0) && offers(-1.0)) || (hasBitsOf(operand, -0.0) && offers(1.0));
+}
+
+/// Otherwise the writer would make this choice, too late for its zero to be disguised.
+void chooseForConvertedBools(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (isa<SIToFPInst>(instruction) &&
+        instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1)) {
+      Type *type = instruction.getType();
+      ReplaceInstWithInst(&instruction,
+                          SelectInst::Create(instruction.getOperand(0), ConstantFP::get(type, -1.0),
+                                             ConstantFP::getZero(type)));
+    }
 }
 
 Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero) {
@@ -52,8 +99,14 @@ void disguise(Module &module, function_ref<bool(const Use &)> isAtRisk) {
           builder.SetInsertPoint(function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
           zero = emitUnknownZero(builder);
         }
-        builder.SetInsertPoint(&instruction);
-        operand = emitDisguised(builder, operand, zero);
+        if (auto *phi = dyn_cast<PHINode>(&instruction)) {
+          BasicBlock *source = phi->getIncomingBlock(operand);
+          builder.SetInsertPoint(source->getTerminator());
+          phi->setIncomingValueForBlock(source, emitDisguised(builder, operand, zero));
+        } else {
+          builder.SetInsertPoint(&instruction);
+          operand = emitDisguised(builder, operand, zero);
+        }
       }
   }
 }
@@ -70,10 +123,12 @@ Value *emitUnknownZero(IRBuilderBase &builder) {
 }
 
 void disguiseZeros(Module &module, const Options &options) {
-  if (!options.math.finiteMathOnly || !options.math.noSignedZeros)
-    disguise(module, [](const Use &operand) {
-      return hasZero(operand) && isFloatArithmetic(*cast<Instruction>(operand.getUser()));
-    });
+  for (Function &function : module)
+    chooseForConvertedBools(function);
+  bool isStrict = !options.math.finiteMathOnly || !options.math.noSignedZeros;
+  disguise(module, [&](const Use &operand) {
+    return isZeroChosenAgainstOne(operand) || (isStrict && isZeroInArithmetic(operand));
+  });
 }
 
 void disguiseIntegers(Module &module, const Workarounds &workarounds) {

@@ -15,7 +15,7 @@ class Value;
 namespace clast::vulkan {
 
 /// Mesa folds `x + 0`, `x * 0` and `0 / x` whatever the float controls say, which loses NaN and the
-/// sign of zero.
+/// sign of zero. Mesa 22 also gives the zero of `c ? -1.0 : 0.0` the sign of the one.
 void disguiseZeros(llvm::Module &module, const Options &options);
 
 /// For the operands that `risky_integers.h` finds. Regularizing makes such patterns too, so this
