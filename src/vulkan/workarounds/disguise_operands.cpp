@@ -80,16 +80,20 @@ void chooseForConvertedBools(Function &function) {
     }
 }
 
-Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero) {
+/// How the 32-bit zero widens to 64 bits.
+enum class Extension : bool { Zero, Sign };
+
+Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero, Extension extension) {
   Type *type = value->getType();
-  Value *mask = builder.CreateSExtOrTrunc(zero, builder.getIntNTy(type->getScalarSizeInBits()));
+  Value *mask = builder.CreateIntCast(zero, builder.getIntNTy(type->getScalarSizeInBits()),
+                                      extension == Extension::Sign);
   if (auto *vector = dyn_cast<FixedVectorType>(type))
     mask = builder.CreateVectorSplat(vector->getNumElements(), mask);
   return builder.CreateBitCast(
       builder.CreateXor(mask, builder.CreateBitCast(value, mask->getType())), type);
 }
 
-void disguise(Module &module, function_ref<bool(const Use &)> isAtRisk) {
+void disguise(Module &module, Extension extension, function_ref<bool(const Use &)> isAtRisk) {
   IRBuilder<> builder(module.getContext());
   for (Function &function : module) {
     Value *zero = nullptr;
@@ -102,10 +106,10 @@ void disguise(Module &module, function_ref<bool(const Use &)> isAtRisk) {
         if (auto *phi = dyn_cast<PHINode>(&instruction)) {
           BasicBlock *source = phi->getIncomingBlock(operand);
           builder.SetInsertPoint(source->getTerminator());
-          phi->setIncomingValueForBlock(source, emitDisguised(builder, operand, zero));
+          phi->setIncomingValueForBlock(source, emitDisguised(builder, operand, zero, extension));
         } else {
           builder.SetInsertPoint(&instruction);
-          operand = emitDisguised(builder, operand, zero);
+          operand = emitDisguised(builder, operand, zero, extension);
         }
       }
   }
@@ -126,13 +130,14 @@ void disguiseZeros(Module &module, const Options &options) {
   for (Function &function : module)
     chooseForConvertedBools(function);
   bool isStrict = !options.math.finiteMathOnly || !options.math.noSignedZeros;
-  disguise(module, [&](const Use &operand) {
+  // A sign extension would later be disguised with itself, which gives a known zero.
+  disguise(module, Extension::Zero, [&](const Use &operand) {
     return isZeroChosenAgainstOne(operand) || (isStrict && isZeroInArithmetic(operand));
   });
 }
 
 void disguiseIntegers(Module &module, const Workarounds &workarounds) {
-  disguise(module, [&](const Use &operand) {
+  disguise(module, Extension::Sign, [&](const Use &operand) {
     return tripsNvidia(operand) || (workarounds.disguiseCasts && tripsOldLavapipe(operand));
   });
 }

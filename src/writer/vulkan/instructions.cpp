@@ -205,11 +205,12 @@ void VulkanWriter::forbidContraction(const Instruction &instruction) {
   bool rounds =
       instruction.isBinaryOp() || (call && (call->getIntrinsicID() == Intrinsic::fma ||
                                             call->getIntrinsicID() == Intrinsic::fmuladd));
-  // lavapipe turns a conversion there and back into a trunc, which it gets wrong for doubles.
-  bool truncates = isa<FPToSIInst, FPToUIInst>(instruction) &&
-                   instruction.getOperand(0)->getType()->getScalarType()->isDoubleTy();
-  if (truncates || (rounds && instruction.getType()->isFPOrFPVectorTy() &&
-                    !instruction.hasAllowContract() && !instruction.hasAllowReassoc()))
+  // Mesa takes `(int)(float)i` for `i`, `(double)(float)d` for `d` and `(float)(int)x` for
+  // `trunc(x)`.
+  bool converts = isa<SIToFPInst, UIToFPInst, FPTruncInst>(instruction) &&
+                  !instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1);
+  if (converts || (rounds && instruction.getType()->isFPOrFPVectorTy() &&
+                   !instruction.hasAllowContract() && !instruction.hasAllowReassoc()))
     builder.decorate(idOf(&instruction), spv::DecorationNoContraction);
 }
 
