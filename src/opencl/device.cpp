@@ -39,9 +39,9 @@ std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
   std::vector<std::string> compiled = supportedFeatures(options);
   std::set<std::string> names(compiled.begin(), compiled.end());
   names.insert({"cl_khr_create_command_queue", "cl_khr_device_uuid", "cl_khr_extended_versioning",
-                "cl_khr_icd", "cl_khr_il_program", "cl_khr_spirv_extended_debug_info",
-                "cl_khr_spirv_linkonce_odr", "cl_khr_spirv_no_integer_wrap_decoration",
-                "cl_khr_suggested_local_work_size", "cl_ext_cxx_for_opencl"});
+                "cl_khr_icd", "cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
+                "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_suggested_local_work_size",
+                "cl_ext_cxx_for_opencl"});
   return {names.begin(), names.end()};
 }
 
