@@ -34,10 +34,13 @@ Value *emitAfterLoop(Instruction &value, BasicBlock &header, BasicBlock &merge,
   return phi;
 }
 
-void addExit(BasicBlock &header, BasicBlock &merge) {
+/// Each exit tests for a `number` of its own. Inside another loop with the same test, the driver
+/// would know the outcome and drop the exit.
+void addExit(BasicBlock &header, BasicBlock &merge, unsigned number) {
   IRBuilder<> builder(header.getTerminator());
   BasicBlock *body = header.getSingleSuccessor();
-  builder.CreateCondBr(builder.CreateIsNull(emitUnknownZero(builder)), body, &merge);
+  builder.CreateCondBr(builder.CreateICmpNE(emitUnknownZero(builder), builder.getInt32(number)),
+                       body, &merge);
   builder.GetInsertPoint()->eraseFromParent();
   // A driver would fold a phi of one value and undef away.
   for (PHINode &phi : merge.phis())
@@ -63,11 +66,12 @@ void keepLoopValues(Module &module, const ir::Structure &structure,
                     const Workarounds &workarounds) {
   if (!workarounds.keepLoopValues)
     return;
+  unsigned exits = 0;
   for (Function &function : module) {
     const std::vector<BasicBlock *> headers = findDivergentLoops(function, structure);
     // Inner loops come first.
     for (BasicBlock *header : reverse(headers))
-      addExit(*header, *structure.at(header).merge);
+      addExit(*header, *structure.at(header).merge, ++exits);
   }
 }
 
