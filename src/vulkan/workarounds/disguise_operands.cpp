@@ -1,7 +1,7 @@
 #include "vulkan/workarounds/disguise_operands.h"
 
-#include "ir/call_graph.h"
 #include "ir/primitives.h"
+#include "vulkan/workarounds/risky_floats.h"
 #include "vulkan/workarounds/risky_integers.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -13,60 +13,6 @@ using namespace llvm;
 
 namespace clast::vulkan {
 namespace {
-
-/// A driver turns only small branches into choices.
-constexpr unsigned mostValuesOfAChoice = 16;
-
-bool isFloatArithmetic(const Instruction &instruction) {
-  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
-    return call->getIntrinsicID() == Intrinsic::fma || call->getIntrinsicID() == Intrinsic::fmuladd;
-  // The driver inlines calls, such as that of an emulated fma.
-  if (ir::definedCallee(instruction))
-    return true;
-  return instruction.isBinaryOp() && instruction.getType()->isFPOrFPVectorTy();
-}
-
-/// Whether a lane of a constant has the bits of `number` as a float of the lane's width.
-bool hasBitsOf(const Value *value, double number) {
-  Type *type = value->getType();
-  unsigned width = type->getScalarSizeInBits();
-  if (!isa<ConstantData, ConstantVector>(value) || !is_contained({16U, 32U, 64U}, width))
-    return false;
-  const auto *constant = cast<Constant>(value);
-  if (auto *vector = dyn_cast<FixedVectorType>(type))
-    return any_of(seq(vector->getNumElements()), [&](unsigned lane) {
-      return hasBitsOf(constant->getAggregateElement(lane), number);
-    });
-  const fltSemantics &format = width == 16   ? APFloat::IEEEhalf()
-                               : width == 32 ? APFloat::IEEEsingle()
-                                             : APFloat::IEEEdouble();
-  Constant *wanted = ConstantFP::get(Type::getFloatingPointTy(type->getContext(), format), number);
-  return constant == ConstantExpr::getBitCast(wanted, type);
-}
-
-bool isZeroInArithmetic(const Use &operand) {
-  return operand->getType()->isFPOrFPVectorTy() &&
-         (hasBitsOf(operand, 0.0) || hasBitsOf(operand, -0.0)) &&
-         isFloatArithmetic(*cast<Instruction>(operand.getUser()));
-}
-
-bool choosesAmongOperands(const User &user) {
-  if (isa<ExtractElementInst, InsertElementInst>(user))
-    return !isa<Constant>(user.getOperand(user.getNumOperands() - 1));
-  return isa<SelectInst, PHINode>(user) && user.getNumOperands() <= mostValuesOfAChoice;
-}
-
-/// Mesa has no types, so it takes integers with these bits for such floats too.
-bool isZeroChosenAgainstOne(const Use &operand) {
-  const User *choice = operand.getUser();
-  if (!choosesAmongOperands(*choice))
-    return false;
-  auto offers = [&](double number) {
-    return any_of(choice->operand_values(),
-                  [&](const Value *value) { return hasBitsOf(value, number); });
-  };
-  return (hasBitsOf(operand, 0.0) && offers(-1.0)) || (hasBitsOf(operand, -0.0) && offers(1.0));
-}
 
 /// Otherwise the writer would make this choice, too late for its zero to be disguised.
 void chooseForConvertedBools(Function &function) {
@@ -132,7 +78,7 @@ void disguiseZeros(Module &module, const Options &options) {
   bool isStrict = !options.math.finiteMathOnly || !options.math.noSignedZeros;
   // A sign extension would later be disguised with itself, which gives a known zero.
   disguise(module, Extension::Zero, [&](const Use &operand) {
-    return isZeroChosenAgainstOne(operand) || (isStrict && isZeroInArithmetic(operand));
+    return tripsMesaChoice(operand) || (isStrict && tripsMesaArithmetic(operand));
   });
 }
 

@@ -14,8 +14,7 @@ class Value;
 //   fmul %x, 0.0   =>   fmul %x, bitcast(0 ^ min(NumWorkgroups.z, 1) - 1)
 namespace clast::vulkan {
 
-/// Mesa folds `x + 0`, `x * 0` and `0 / x` whatever the float controls say, which loses NaN and the
-/// sign of zero. Mesa 22 also gives the zero of `c ? -1.0 : 0.0` the sign of the one.
+/// For the operands that `risky_floats.h` finds.
 void disguiseZeros(llvm::Module &module, const Options &options);
 
 /// For the operands that `risky_integers.h` finds. Regularizing makes such patterns too, so this

@@ -9,9 +9,9 @@ name: -0, 5, NaN and infinity
 dimensions: 1
 global_size: 1 0 0
 arg_in: 0 buffer uint[4] 0x80000000 0x40a00000 0x7fc00000 0x7f800000
-arg_out: 1 buffer uint[12] \
+arg_out: 1 buffer uint[16] \
     0 0 0x7fc00000 0x7fc00000 0x80000000 0 0x7fc00000 0x80000000 0x7fc00000 0x41200000 0x7fc00000 \
-    0
+    0 0x80000000 0x80000000 0x7fc00000 0
 !*/
 
 uint bits(float x) { return isnan(x) ? 0x7fc00000 : as_uint(x); }
@@ -32,4 +32,8 @@ kernel void zeros(global const float *in, global uint *out)
     out[9] = bits(lanes.x);
     out[10] = bits(lanes.y);
     out[11] = bits(fma(minus_zero, five, 0.0f));
+    out[12] = bits(fmax(-five, -0.0f));
+    out[13] = bits(fmin(five, -0.0f));
+    out[14] = bits(infinity * clamp(-1.0f, 0.0f, 1.0f));
+    out[15] = bits(step(0.5f, five) - 1.0f);
 }

@@ -1,0 +1,99 @@
+#include "vulkan/workarounds/risky_floats.h"
+
+#include "ir/call_graph.h"
+#include "ir/primitives.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace clast::vulkan {
+namespace {
+
+/// A driver turns only small branches into choices.
+constexpr unsigned mostValuesOfAChoice = 16;
+
+bool isFloatArithmetic(const Instruction &instruction) {
+  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
+    return call->getIntrinsicID() == Intrinsic::fma || call->getIntrinsicID() == Intrinsic::fmuladd;
+  // The driver inlines calls, such as that of an emulated fma.
+  if (ir::definedCallee(instruction))
+    return true;
+  return instruction.isBinaryOp() && instruction.getType()->isFPOrFPVectorTy();
+}
+
+/// Whether a lane of a constant has the bits of `number` as a float of the lane's width.
+bool hasBitsOf(const Value *value, double number) {
+  Type *type = value->getType();
+  unsigned width = type->getScalarSizeInBits();
+  if (!isa<ConstantData, ConstantVector>(value) || !is_contained({16U, 32U, 64U}, width))
+    return false;
+  const auto *constant = cast<Constant>(value);
+  if (auto *vector = dyn_cast<FixedVectorType>(type))
+    return any_of(seq(vector->getNumElements()), [&](unsigned lane) {
+      return hasBitsOf(constant->getAggregateElement(lane), number);
+    });
+  const fltSemantics &format = width == 16   ? APFloat::IEEEhalf()
+                               : width == 32 ? APFloat::IEEEsingle()
+                                             : APFloat::IEEEdouble();
+  Constant *wanted = ConstantFP::get(Type::getFloatingPointTy(type->getContext(), format), number);
+  return constant == ConstantExpr::getBitCast(wanted, type);
+}
+
+bool choosesAmongOperands(const User &user) {
+  if (isa<ExtractElementInst, InsertElementInst>(user))
+    return !isa<Constant>(user.getOperand(user.getNumOperands() - 1));
+  return isa<SelectInst, PHINode>(user) && user.getNumOperands() <= mostValuesOfAChoice;
+}
+
+/// Other primitives may need their constants.
+bool isMathFunction(const Instruction &instruction) {
+  std::optional<ir::PrimitiveCall> what = ir::asPrimitive(instruction);
+  return isa<IntrinsicInst>(instruction) || (what && what->primitive == ir::Primitive::GlslOp);
+}
+
+/// Such as `fmax(-1.0, 0.0)` at -O0, which the driver folds to a zero.
+bool isMathOnConstants(const Instruction &instruction) {
+  return isMathFunction(instruction) &&
+         all_of(cast<CallInst>(instruction).args(), IsaPred<Constant>);
+}
+
+/// `(float)c - 1.0f` becomes a choice between 0 and -1.
+bool shiftsChoiceByOne(const Use &operand) {
+  const auto *sum = cast<Instruction>(operand.getUser());
+  if (sum->getOpcode() != Instruction::FAdd && sum->getOpcode() != Instruction::FSub)
+    return false;
+  Value *other = sum->getOperand(1 - operand.getOperandNo());
+  bool isChoice =
+      match(other, m_Select(m_Value(), m_Constant(), m_Constant())) ||
+      (isa<UIToFPInst>(other) && cast<CastInst>(other)->getSrcTy()->isIntOrIntVectorTy(1));
+  return isChoice && (hasBitsOf(operand, 1.0) || hasBitsOf(operand, -1.0));
+}
+
+} // namespace
+
+bool tripsMesaArithmetic(const Use &operand) {
+  if (!operand->getType()->isFPOrFPVectorTy() || !isa<Constant>(operand))
+    return false;
+  const auto &user = *cast<Instruction>(operand.getUser());
+  if (hasBitsOf(operand, -0.0))
+    return isFloatArithmetic(user) || isMathFunction(user) || choosesAmongOperands(user);
+  if (hasBitsOf(operand, 0.0))
+    return isFloatArithmetic(user) || isMathOnConstants(user);
+  return shiftsChoiceByOne(operand);
+}
+
+bool tripsMesaChoice(const Use &operand) {
+  const User *choice = operand.getUser();
+  if (!choosesAmongOperands(*choice))
+    return false;
+  auto offers = [&](double number) {
+    return any_of(choice->operand_values(),
+                  [&](const Value *value) { return hasBitsOf(value, number); });
+  };
+  return (hasBitsOf(operand, 0.0) && offers(-1.0)) || (hasBitsOf(operand, -0.0) && offers(1.0));
+}
+
+} // namespace clast::vulkan
