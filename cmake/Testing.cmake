@@ -17,7 +17,12 @@ set(CLAST_MINIMAL_DEVICE
 function(clast_driver_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ENVIRONMENT;COMMAND")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "clast: validation:"
+  set(seconds 300)
+  if(CLAST_SANITIZE)
+    set(seconds 1500)
+  endif()
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${seconds}
+    FAIL_REGULAR_EXPRESSION "clast: validation:"
     ENVIRONMENT "${CLAST_TEST_ENVIRONMENT};${arg_ENVIRONMENT}")
 endfunction()
 

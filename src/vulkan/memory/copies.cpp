@@ -23,8 +23,7 @@ constexpr uint64_t mostNarrowStoresUnrolled = 32;
 /// A variable can start anywhere, so even one of packed structs is given a word's alignment.
 Align alignmentOf(Value *pointer, MaybeAlign promised, const DataLayout &layout) {
   Value *object = getUnderlyingObject(pointer);
-  if (auto *variable = dyn_cast<GlobalVariable>(object);
-      isa<AllocaInst>(object) || (variable && variable->getAddressSpace() == ir::Local))
+  if (isa<AllocaInst, GlobalVariable>(object))
     tryEnforceAlignment(object, Align(4), layout);
   return std::max(promised.valueOrOne(), getKnownAlignment(pointer, layout));
 }
