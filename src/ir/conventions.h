@@ -19,6 +19,9 @@ inline bool isKernel(const llvm::Function &function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }
 
+/// Also for a vector of them.
+inline bool isBool(const llvm::Value *value) { return value->getType()->isIntOrIntVectorTy(1); }
+
 /// The source position, or failing that the file alone. A compile that fails without line
 /// information is repeated with it, so a pass may count on a position for its errors.
 SourceLocation locationOf(const llvm::Instruction &instruction);

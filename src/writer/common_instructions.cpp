@@ -1,5 +1,7 @@
 #include "writer/module_writer.h"
 
+#include "ir/conventions.h"
+
 #include <llvm/ADT/SmallPtrSet.h>
 
 using namespace llvm;
@@ -7,7 +9,7 @@ using namespace llvm;
 namespace clast::writer {
 namespace {
 
-bool isBool(const Value *value) { return value->getType()->isIntOrIntVectorTy(1); }
+using ir::isBool;
 
 spv::Op arithmeticOpcode(const Instruction &instruction) {
   bool logical = isBool(&instruction);

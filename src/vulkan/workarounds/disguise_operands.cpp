@@ -1,5 +1,6 @@
 #include "vulkan/workarounds/disguise_operands.h"
 
+#include "ir/conventions.h"
 #include "ir/primitives.h"
 #include "vulkan/workarounds/risky_floats.h"
 #include "vulkan/workarounds/risky_integers.h"
@@ -17,8 +18,7 @@ namespace {
 /// Otherwise the writer would make this choice, too late for its zero to be disguised.
 void chooseForConvertedBools(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (isa<SIToFPInst>(instruction) &&
-        instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1)) {
+    if (isa<SIToFPInst>(instruction) && ir::isBool(instruction.getOperand(0))) {
       Type *type = instruction.getType();
       ReplaceInstWithInst(&instruction,
                           SelectInst::Create(instruction.getOperand(0), ConstantFP::get(type, -1.0),

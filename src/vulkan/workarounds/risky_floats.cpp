@@ -1,6 +1,7 @@
 #include "vulkan/workarounds/risky_floats.h"
 
 #include "ir/call_graph.h"
+#include "ir/conventions.h"
 #include "ir/primitives.h"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -66,9 +67,8 @@ bool shiftsChoiceByOne(const Use &operand) {
   if (sum->getOpcode() != Instruction::FAdd && sum->getOpcode() != Instruction::FSub)
     return false;
   Value *other = sum->getOperand(1 - operand.getOperandNo());
-  bool isChoice =
-      match(other, m_Select(m_Value(), m_Constant(), m_Constant())) ||
-      (isa<UIToFPInst>(other) && cast<CastInst>(other)->getSrcTy()->isIntOrIntVectorTy(1));
+  bool isChoice = match(other, m_Select(m_Value(), m_Constant(), m_Constant())) ||
+                  (isa<UIToFPInst>(other) && ir::isBool(cast<CastInst>(other)->getOperand(0)));
   return isChoice && (hasBitsOf(operand, 1.0) || hasBitsOf(operand, -1.0));
 }
 

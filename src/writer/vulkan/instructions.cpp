@@ -1,4 +1,5 @@
 #include "ir/call_graph.h"
+#include "ir/conventions.h"
 #include "writer/vulkan/vulkan_writer.h"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -208,7 +209,7 @@ void VulkanWriter::forbidContraction(const Instruction &instruction) {
   // Mesa takes `(int)(float)i` for `i`, `(double)(float)d` for `d` and `(float)(int)x` for
   // `trunc(x)`.
   bool converts = isa<SIToFPInst, UIToFPInst, FPTruncInst>(instruction) &&
-                  !instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1);
+                  !ir::isBool(instruction.getOperand(0));
   if (converts || (rounds && instruction.getType()->isFPOrFPVectorTy() &&
                    !instruction.hasAllowContract() && !instruction.hasAllowReassoc()))
     builder.decorate(idOf(&instruction), spv::DecorationNoContraction);
