@@ -127,7 +127,10 @@ Expression castPointer(const Type *type, Expression pointer) {
 Expression advance(const Type *type, Expression pointer, Index index, unsigned stride) {
   const Target &target = pointer.type->target;
   auto times = [](unsigned factor) { return factor == 1 ? "" : " * " + std::to_string(factor); };
-  std::string scale = times(stride * (target.asInteger ? target.pointee->size : 1));
+  std::string scale = times(stride);
+  if (target.asInteger)
+    scale = target.pointee->holdsPointers ? scale + " * sizeof(" + target.pointee->name + ")"
+                                          : times(stride * target.pointee->size);
   std::string start = index.style == Index::Style::Backwards
                           ? "$0 + " + std::to_string(index.limit - 1) + scale
                           : "$0";
