@@ -7,6 +7,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
@@ -28,34 +29,58 @@ bool deservesScalarPasses(Function &function, PassRunner &runner) {
          !runner.analysis<LoopAnalysis>(function).empty();
 }
 
-/// Hides each product in `x * y + y` behind a copy. InstCombine would make it `(x + 1) * y`, which
-/// is two instructions on a GPU and not one.
-SmallVector<WeakVH> shieldMultiplyAdds(Function &function) {
+/// Copies behind which InstCombine cannot see an operand.
+using Shields = SmallVector<WeakVH>;
+
+void shield(Use &operand, Shields &shields) {
+  IRBuilder<> builder(cast<Instruction>(operand.getUser()));
+  operand = ir::emitSpirvOp(builder, spv::OpCopyObject, operand->getType(), {operand});
+  shields.emplace_back(operand);
+}
+
+/// InstCombine would make `x * y + y` into `(x + 1) * y`, which is two instructions on a GPU and
+/// not one.
+void shieldMultiplyAdds(Function &function, Shields &shields) {
   using namespace PatternMatch;
-  SmallVector<WeakVH> copies;
   for (Instruction &sum : instructions(function))
     for (unsigned side = 0; side < 2 && sum.getOpcode() == Instruction::Add; ++side)
-      if (Value *product = sum.getOperand(side);
-          match(product, m_c_Mul(m_Specific(sum.getOperand(1 - side)), m_Unless(m_Constant())))) {
-        IRBuilder<> builder(&sum);
-        copies.emplace_back(ir::emitSpirvOp(builder, spv::OpCopyObject, sum.getType(), {product}));
-        sum.setOperand(side, copies.back());
-      }
-  return copies;
+      if (match(sum.getOperand(side),
+                m_c_Mul(m_Specific(sum.getOperand(1 - side)), m_Unless(m_Constant()))))
+        shield(sum.getOperandUse(side), shields);
+}
+
+bool reachesChoice(const Value *pointer) {
+  return any_of(pointer->users(), [](const User *user) {
+    return isa<SelectInst, PHINode>(user) ||
+           (isa<GetElementPtrInst, AddrSpaceCastInst>(user) && reachesChoice(user));
+  });
+}
+
+/// InstCombine reads a constant in place of a variable that is a copy of it. Where a pointer is
+/// chosen, LLVM 22 then leaves the other choice in the old address space.
+void shieldCopiedConstants(Function &function, Shields &shields) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *copy = dyn_cast<MemTransferInst>(&instruction))
+      if (const Value *variable = copy->getDest();
+          isa<AllocaInst>(variable) && reachesChoice(variable))
+        shield(copy->getRawSourceUse(), shields);
 }
 
 void runScalarPasses(Function &function, PassRunner &runner) {
-  SmallVector<WeakVH> shields = shieldMultiplyAdds(function);
+  Shields shields;
+  shieldMultiplyAdds(function, shields);
+  shieldCopiedConstants(function, shields);
   // A mask of the sign bit must not become a fabs, which a device may flush denormals in.
   function.addFnAttr(Attribute::NoImplicitFloat);
   runner.run(function, InstCombinePass());
   runner.run(function,
              createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
   runner.run(function, GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)));
+  shieldCopiedConstants(function, shields);
   runner.run(function, InstCombinePass());
-  for (Value *shield : shields)
-    if (shield)
-      shield->replaceAllUsesWith(cast<CallInst>(shield)->getArgOperand(0));
+  for (Value *copy : shields)
+    if (copy)
+      copy->replaceAllUsesWith(cast<CallInst>(copy)->getArgOperand(0));
   runner.run(function, ADCEPass());
   runner.simplify(function);
 }
