@@ -1,9 +1,17 @@
 #include "ir/conventions.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 namespace clast::ir {
+
+bool isFloatArithmetic(const llvm::Instruction &instruction) {
+  if (const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction))
+    return call->getIntrinsicID() == llvm::Intrinsic::fma ||
+           call->getIntrinsicID() == llvm::Intrinsic::fmuladd;
+  return instruction.isBinaryOp() && instruction.getType()->isFPOrFPVectorTy();
+}
 
 SourceLocation locationOf(const llvm::Instruction &instruction) {
   for (const llvm::DILocation *place = instruction.getDebugLoc(); place;

@@ -22,6 +22,9 @@ inline bool isKernel(const llvm::Function &function) {
 /// Also for a vector of them.
 inline bool isBool(const llvm::Value *value) { return value->getType()->isIntOrIntVectorTy(1); }
 
+/// A binary operator on floats, or a multiply-add.
+bool isFloatArithmetic(const llvm::Instruction &instruction);
+
 /// The source position, or failing that the file alone. A compile that fails without line
 /// information is repeated with it, so a pass may count on a position for its errors.
 SourceLocation locationOf(const llvm::Instruction &instruction);

@@ -16,13 +16,9 @@ namespace {
 /// A driver turns only small branches into choices.
 constexpr unsigned mostValuesOfAChoice = 16;
 
-bool isFloatArithmetic(const Instruction &instruction) {
-  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
-    return call->getIntrinsicID() == Intrinsic::fma || call->getIntrinsicID() == Intrinsic::fmuladd;
+bool mayBeArithmetic(const Instruction &instruction) {
   // The driver inlines calls, such as that of an emulated fma.
-  if (ir::definedCallee(instruction))
-    return true;
-  return instruction.isBinaryOp() && instruction.getType()->isFPOrFPVectorTy();
+  return ir::isFloatArithmetic(instruction) || ir::definedCallee(instruction);
 }
 
 /// Whether a lane of a constant has the bits of `number` as a float of the lane's width.
@@ -79,9 +75,9 @@ bool tripsMesaArithmetic(const Use &operand) {
     return false;
   const auto &user = *cast<Instruction>(operand.getUser());
   if (hasBitsOf(operand, -0.0))
-    return isFloatArithmetic(user) || isMathFunction(user) || choosesAmongOperands(user);
+    return mayBeArithmetic(user) || isMathFunction(user) || choosesAmongOperands(user);
   if (hasBitsOf(operand, 0.0))
-    return isFloatArithmetic(user) || isMathOnConstants(user);
+    return mayBeArithmetic(user) || isMathOnConstants(user);
   return shiftsChoiceByOne(operand);
 }
 

@@ -202,16 +202,12 @@ void VulkanWriter::writeMerge(const BasicBlock &header) {
 
 /// Without the decoration, a driver may fuse and reassociate as it likes.
 void VulkanWriter::forbidContraction(const Instruction &instruction) {
-  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  bool rounds =
-      instruction.isBinaryOp() || (call && (call->getIntrinsicID() == Intrinsic::fma ||
-                                            call->getIntrinsicID() == Intrinsic::fmuladd));
   // Mesa takes `(int)(float)i` for `i`, `(double)(float)d` for `d` and `(float)(int)x` for
   // `trunc(x)`.
   bool converts = isa<SIToFPInst, UIToFPInst, FPTruncInst>(instruction) &&
                   !ir::isBool(instruction.getOperand(0));
-  if (converts || (rounds && instruction.getType()->isFPOrFPVectorTy() &&
-                   !instruction.hasAllowContract() && !instruction.hasAllowReassoc()))
+  if (converts || (ir::isFloatArithmetic(instruction) && !instruction.hasAllowContract() &&
+                   !instruction.hasAllowReassoc()))
     builder.decorate(idOf(&instruction), spv::DecorationNoContraction);
 }
 
