@@ -1,6 +1,8 @@
 #include "vulkan/workarounds/byte_swaps.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -73,17 +75,29 @@ Bit sourceOf(Bit bit, unsigned depth) {
   return !left.value ? right : !right.value ? left : bit;
 }
 
+/// The distance may turn out to be 8 for one lane, or for one round of a loop.
+bool rotatesHalfWord(const Instruction &join) {
+  Value *lowered = nullptr;
+  const APInt *distance = nullptr;
+  auto variable = m_Unless(m_APInt(distance));
+  return match(&join, m_c_BinOp(m_Shl(m_Value(), m_Value()), m_Shr(m_Value(lowered), variable))) &&
+         (widthOf(lowered) == 16 ||
+          computeKnownBits(lowered, join.getDataLayout()).countMaxActiveBits() == 16);
+}
+
 } // namespace
 
 bool swapsTwoBytes(const Value &value) {
   if (!isa<Instruction>(value) || !joinsParts(cast<Instruction>(value)))
     return false;
+  if (rotatesHalfWord(cast<Instruction>(value)))
+    return true;
   Bit high = sourceOf({&value, 8}, 0);
   if (!high.value || high.value == &value)
     return false;
   Bit low = sourceOf({&value, 0}, 0);
-  return low.value == high.value &&
-         low.position == std::min(high.position + 8, widthOf(high.value) - 1);
+  // A driver may find that two values are one, as in each arm of a choice.
+  return low.value && low.position == std::min(high.position + 8, widthOf(high.value) - 1);
 }
 
 } // namespace clast::vulkan

@@ -1,8 +1,9 @@
 #include "vulkan/workarounds/risky_integers.h"
 
-#include "ir/call_graph.h"
 #include "vulkan/workarounds/byte_swaps.h"
+#include "vulkan/workarounds/long_multiples.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -32,12 +33,6 @@ bool mayTestForOverflow(const Use &operand) {
          !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
 }
 
-/// `a + b < a ? ULONG_MAX : a + b` loses its high half if `a` is narrow.
-bool isLimitOfLongSum(const Use &operand) {
-  return hasWidth(operand, 64) && match(operand.get(), m_AllOnes()) &&
-         match(operand.getUser(), m_c_Select(m_AllOnes(), m_Add(m_Value(), m_Value())));
-}
-
 /// A swap of two bytes reads a wrong register.
 bool isHalfOfByteSwap(const Use &operand) {
   return operand.getOperandNo() == 0 && swapsTwoBytes(*operand.getUser());
@@ -45,7 +40,7 @@ bool isHalfOfByteSwap(const Use &operand) {
 
 bool readsSign(const User *user) {
   if (const auto *comparison = dyn_cast<ICmpInst>(user))
-    return comparison->isSigned();
+    return comparison->isRelational();
   if (const auto *call = dyn_cast<IntrinsicInst>(user))
     return is_contained({Intrinsic::smin, Intrinsic::smax, Intrinsic::abs}, call->getIntrinsicID());
   return is_contained<unsigned>(
@@ -59,44 +54,28 @@ bool mayReadSignOfNegation(const Use &operand) {
          readsSign(operand.getUser());
 }
 
-/// `as_uchar4((int)someShort)` loses the bytes of the sign.
-bool splitsSignIntoLanes(const Use &operand) {
-  return isa<SExtInst>(operand) && isa<BitCastInst>(operand.getUser()) &&
-         operand.getUser()->getType()->isVectorTy();
+/// `as_uchar4((int)someShort)` loses the bytes that the extension adds.
+bool maySplitExtension(const Use &operand) {
+  Type *lanes = operand.getUser()->getType();
+  return isa<BitCastInst>(operand.getUser()) && operand->getType()->isIntegerTy() &&
+         lanes->isVectorTy() && lanes->getScalarSizeInBits() < 32 &&
+         !isa<Constant, LoadInst>(operand);
 }
 
-/// `(long)x << 31` becomes a product of two ints, the second of which is then negative.
-bool scalesBySignBit(const Use &operand) {
-  const APInt *constant = nullptr;
-  const User *user = operand.getUser();
-  if (!hasWidth(operand, 64) || !match(operand.get(), m_APInt(constant)) ||
-      !(Operator::getOpcode(user) == Instruction::Shl
-            ? *constant == 31
-            : Operator::getOpcode(user) == Instruction::Mul && constant->abs().isOneBitSet(31)))
-    return false;
-  const Value *scaled = user->getOperand(1 - operand.getOperandNo());
-  return isa<SExtInst, AShrOperator, CallInst, Argument, PHINode, SelectInst>(scaled);
+/// The least or greatest of two shorts seems to equal either, as in `max(x, 6) - 6 < 1`.
+bool isExtremeOfShorts(const Use &operand) {
+  const auto *extreme = dyn_cast<MinMaxIntrinsic>(operand);
+  return extreme && (hasWidth(extreme, 16) || any_of(extreme->args(), [](const Value *each) {
+                       return isa<ZExtInst, SExtInst>(each) &&
+                              hasWidth(cast<User>(each)->getOperand(0), 16);
+                     }));
 }
 
-bool mayComeFromLong(const Value *value, unsigned steps) {
-  if (isa<Constant>(value) || hasWidth(value, 1))
-    return false;
-  if (isa<Argument>(value) || ir::definedCallee(*cast<Instruction>(value)))
-    return true;
-  if (hasWidth(value, 64) && !isa<ZExtInst, SExtInst>(value))
-    return true;
-  return steps != 0 && !isa<LoadInst, CallInst>(value) &&
-         any_of(cast<Instruction>(value)->operand_values(),
-                [&](const Value *source) { return mayComeFromLong(source, steps - 1); });
-}
-
-/// The lowest bit of a long is misread where it serves as a number, as in `(x & 1) * 6`.
-bool takesLowestBitOfLong(const Use &operand) {
-  const User *user = operand.getUser();
-  Value *source = nullptr;
-  return isa<Constant>(operand) && !hasWidth(operand, 1) &&
-         match(user, m_c_And(m_Value(source), m_One())) &&
-         !all_of(user->users(), IsaPred<ICmpInst>) && mayComeFromLong(source, 4);
+/// `abs(INT_MIN)` is taken for positive as a signed number.
+bool mayBeLeastMagnitude(const Use &operand) {
+  Value *number = nullptr;
+  return match(operand.get(), m_Intrinsic<Intrinsic::abs>(m_Value(number), m_Zero())) &&
+         ComputeNumSignBits(number, cast<Instruction>(operand)->getDataLayout()) == 1;
 }
 
 /// `(long)x` is compared with a constant as if `x` were unsigned.
@@ -113,9 +92,9 @@ bool isAtomicOperand(const Use &operand) {
 } // namespace
 
 bool tripsNvidia(const Use &operand) {
-  return mayTestForOverflow(operand) || isLimitOfLongSum(operand) || isHalfOfByteSwap(operand) ||
-         mayReadSignOfNegation(operand) || splitsSignIntoLanes(operand) ||
-         scalesBySignBit(operand) || takesLowestBitOfLong(operand);
+  return mayTestForOverflow(operand) || isHalfOfByteSwap(operand) ||
+         mayReadSignOfNegation(operand) || maySplitExtension(operand) ||
+         isExtremeOfShorts(operand) || scalesBySignBit(operand) || mayBeLeastMagnitude(operand);
 }
 
 bool tripsOldLavapipe(const Use &operand) {

@@ -12,6 +12,42 @@ arg_in: 0 buffer ushort[4] 0x1234 0xabcd 0x80ff 0x0102
 arg_out: 1 buffer ushort[4] 0x3412 0xcdab 0xff80 0x0201
 
 [test]
+name: bytes change places in one lane, and in one arm of a choice
+kernel_name: swap_some_bytes
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer ushort[4] 0x1234 0xabcd 4 0x80ff
+arg_out: 1 buffer ushort[3] 0x3412 0xbcda 0xff80
+
+[test]
+name: the magnitudes of the least int and long are negative as signed numbers
+kernel_name: magnitude
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer int[2] -2147483648 1
+arg_in: 1 buffer ulong[1] 0x8000000000000000
+arg_out: 0 buffer int[2] -2147483648 -2147483648
+arg_out: 1 buffer ulong[1] 0x8000000000000000
+
+[test]
+name: a greatest short is compared, a choice is split, and negated bytes are compared
+kernel_name: narrow
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer ushort[2] 900 0
+arg_in: 1 buffer char[2] -124 -128
+arg_out: 2 buffer int[3] 0 65535 -1
+
+[test]
+name: bytes that xor joins change places in the upper lane
+kernel_name: swap_by_xor
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer ushort[2] 1000 0x12
+arg_in: 1 buffer long[1] 0x1234
+arg_out: 2 buffer ushort[1] 0x37e5
+
+[test]
 name: the least char and short are their own negations
 kernel_name: negate
 dimensions: 1
@@ -46,6 +82,14 @@ arg_in: 0 buffer int[2] 3 -1
 arg_out: 1 buffer long[2] 6442450945 -2147483647
 
 [test]
+name: other ways to a factor of 2^31
+kernel_name: scale_up_in_steps
+dimensions: 1
+global_size: 1 0 0
+arg_in: 0 buffer int[3] -3 5 -7
+arg_out: 1 buffer long[3] -6442450944 10737418240 -15032385536
+
+[test]
 name: each way to write a majority
 kernel_name: vote
 dimensions: 1
@@ -60,6 +104,33 @@ kernel void swap_bytes(global const ushort *in, global ushort *out)
     out[1] = rotate(in[1], (ushort)8);
     out[2] = in[2] % 256 * 256 + in[2] / 256;
     out[3] = upsample((uchar)in[3], (uchar)(in[3] >> 8));
+}
+
+kernel void swap_some_bytes(global const ushort *in, global ushort *out)
+{
+    vstore2(rotate((ushort2)(in[0], in[1]), (ushort2)(8, in[2])), 0, out);
+    const ushort word = in[3];
+    out[2] = word << 8 | (in[0] < in[1] ? word : (ushort)65535) >> 8;
+}
+
+kernel void magnitude(global int *ints, global long *longs)
+{
+    ints[1] = sub_sat((int)abs(ints[0]), ints[1]);
+    longs[0] = min((long)abs(longs[0]), 0L);
+}
+
+kernel void narrow(global const ushort *shorts, global const char *chars, global int *out)
+{
+    out[0] = (ushort)(max(shorts[0], (ushort)6) - 6) < 1;
+    out[1] = as_ushort2(shorts[1] ? 9 : (int)chars[0]).s1;
+    out[2] = ((uchar2)(0, 127) < (uchar2)(chars[0], (uchar)-chars[1])).s1;
+}
+
+kernel void swap_by_xor(global const ushort *in, global const long *wide, global ushort *out)
+{
+    const ushort word = wide[0], swapped = (ushort)(word << 8) ^ (ushort)(word >> 8);
+    const ushort2 both = sub_sat((ushort2)(in[0], swapped), (ushort2)(3, in[1]));
+    out[0] = both.s1 ^ both.s0;
 }
 
 __attribute__((noinline)) char negate_char(char x) { return -x; }
@@ -88,6 +159,14 @@ kernel void count_up(global ulong *counters)
 kernel void scale_up(global const int *in, global long *out)
 {
     out[get_global_id(0)] = ((long)in[get_global_id(0)] << 31) + 1;
+}
+
+kernel void scale_up_in_steps(global const int *in, global long *out)
+{
+    const long x = in[0];
+    out[0] = x * INT_MAX + x;
+    out[1] = (long)in[1] << 32 >> 1;
+    out[2] = ((long2)(in[0], in[2]) << (long2)(4, 31)).y;
 }
 
 kernel void vote(global const uint *in, global uint *out)
