@@ -96,6 +96,13 @@ struct Workarounds {
   /// A driver cannot see that an integer was sign-extended, or was a float before an atomic took
   /// it.
   bool disguiseCasts = false;
+  /// A driver cannot see that all work-items share a device address, from which it would load even
+  /// in a branch that none takes.
+  bool disguiseAddresses = false;
+  /// Division and square root of doubles, conversions of floats to doubles, and conversions to
+  /// integers that take or give 64 bits are made of other instructions. One of them in a kernel
+  /// makes NVIDIA miscompile the rest, so this is on for unknown devices.
+  bool expandWideFloatOperations = true;
 };
 
 } // namespace clast

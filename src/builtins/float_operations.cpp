@@ -24,11 +24,11 @@ bool isHalf(const Value *value) { return value->getType()->getScalarType()->isHa
 bool isDouble(const Value *value) { return value->getType()->getScalarType()->isDoubleTy(); }
 
 /// Whether the device's own divide or square root is all that the instruction asks for.
-bool mayApproximate(const Emitter &emitter) {
-  const MathOptions &math = emitter.options.math;
+bool mayUseInstruction(const Emitter &emitter, bool isExact) {
+  const Options &options = emitter.options;
   if (isDouble(&emitter.original))
-    return math.native;
-  return emitter.original.hasApproxFunc() || relaxesMath(emitter.options);
+    return (isExact || options.math.native) && !options.workarounds.expandWideFloatOperations;
+  return isExact || emitter.original.hasApproxFunc() || relaxesMath(options);
 }
 
 bool needsCorrectRounding(const Emitter &emitter) {
@@ -38,8 +38,9 @@ bool needsCorrectRounding(const Emitter &emitter) {
 Value *emulate(Emitter &emitter, StringRef function, StringRef what, Values operands) {
   // The library's own uses have no place in the source to point at.
   if (emitter.options.remarks && libraryName(*emitter.original.getFunction()).empty())
-    emitter.diagnostics.remark(ir::locationOf(emitter.original),
-                               (what + " is emulated: the device's own is not exact").str());
+    emitter.diagnostics.remark(
+        ir::locationOf(emitter.original),
+        (what + " is emulated: the device's own is not exact or not safe").str());
   return emitter.inPieces(operands, 1, [&](Values lane) {
     return callLibrary(emitter, function, lane[0]->getType(), lane);
   });
@@ -59,7 +60,7 @@ Value *lowerDivide(Emitter &emitter, Value *x, Value *y) {
   if (isHalf(x))
     return emitter.halfAsFloat(
         {x, y}, [&](Values widened) { return emitNativeMath(emitter, "divide", widened); });
-  if (emitter.floatFeatures(x->getType()).exactDivide || mayApproximate(emitter))
+  if (mayUseInstruction(emitter, emitter.floatFeatures(x->getType()).exactDivide))
     return nullptr;
   if (needsCorrectRounding(emitter))
     return emulate(emitter, "divide", "division", {x, y});
@@ -83,7 +84,7 @@ Value *lowerSqrt(Emitter &emitter, Value *x) {
   if (isHalf(x))
     return emitter.halfAsFloat(
         {x}, [&](Values widened) { return emitNativeMath(emitter, "sqrt", widened); });
-  if (emitter.floatFeatures(x->getType()).exactSqrt || mayApproximate(emitter))
+  if (mayUseInstruction(emitter, emitter.floatFeatures(x->getType()).exactSqrt))
     return nullptr;
   if (needsCorrectRounding(emitter))
     return emulate(emitter, "sqrt", "sqrt", {x});

@@ -95,8 +95,11 @@ Value *emitAccurateMath(Emitter &emitter, StringRef name, Values operands) {
 
 Value *emitNativeMath(Emitter &emitter, StringRef name, Values operands) {
   Value *x = operands[0];
+  const bool isDouble = x->getType()->getScalarType()->isDoubleTy();
   if (name == "rsqrt")
-    return emitter.glsl(GLSLstd450InverseSqrt, operands);
+    return isDouble && emitter.options.workarounds.expandWideFloatOperations
+               ? callForEachLane(emitter, name, operands)
+               : emitter.glsl(GLSLstd450InverseSqrt, operands);
   if (name == "sqrt")
     return approximate(emitter.CreateUnaryIntrinsic(Intrinsic::sqrt, x));
   if (name == "recip" || name == "divide")
@@ -105,7 +108,7 @@ Value *emitNativeMath(Emitter &emitter, StringRef name, Values operands) {
     return emitter.multiplyAdd(x, operands[1], operands[2]);
 
   // GLSL has no other functions of doubles.
-  if (x->getType()->getScalarType()->isDoubleTy())
+  if (isDouble)
     return nullptr;
   if (name == "exp10")
     return emitter.glsl(GLSLstd450Exp2, emitter.CreateFMul(x, floatLike(x, std::numbers::ln10 /

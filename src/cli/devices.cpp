@@ -31,7 +31,9 @@ std::string flagsFor(const Workarounds &workarounds) {
   return std::string(workarounds.keepLoopValues ? "" : " --keep-loop-values=false") +
          (workarounds.stopIdleLanes ? " --stop-idle-lanes" : "") +
          (workarounds.dropFences ? " --drop-fences" : "") +
-         (workarounds.disguiseCasts ? " --disguise-casts" : "");
+         (workarounds.disguiseCasts ? " --disguise-casts" : "") +
+         (workarounds.disguiseAddresses ? " --disguise-addresses" : "") +
+         (workarounds.expandWideFloatOperations ? "" : " --expand-wide-float-operations=false");
 }
 
 std::string describeFeatures(const runtime::Instance &instance, const runtime::Adapter &adapter) {

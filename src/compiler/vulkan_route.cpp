@@ -8,6 +8,7 @@
 #include "vulkan/constructors/constructors.h"
 #include "vulkan/control_flow/structure.h"
 #include "vulkan/images/images.h"
+#include "vulkan/memory/constant_addresses.h"
 #include "vulkan/memory/lower_memory.h"
 #include "vulkan/memory/simple_accesses.h"
 #include "vulkan/prepare.h"
@@ -16,6 +17,7 @@
 #include "vulkan/workarounds/disguise_operands.h"
 #include "vulkan/workarounds/idle_lanes.h"
 #include "vulkan/workarounds/loop_values.h"
+#include "vulkan/workarounds/private_indices.h"
 #include "vulkan/workarounds/rewrites.h"
 #include "writer/writer.h"
 
@@ -59,7 +61,10 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
   stages.run("disguise-zeros", [&] { disguiseZeros(module, options); });
+  stages.run("disguise-copies", [&] { disguiseCopies(module, options); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
+  stages.run("constant-addresses", [&] { convertConstantAddresses(module); });
+  stages.run("private-indices", [&] { boundPrivateIndices(module); });
   stages.run("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
   stages.run("loop-values", [&] { keepLoopValues(module, structure, options.workarounds); });

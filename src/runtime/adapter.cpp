@@ -221,14 +221,16 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
 
 Workarounds workaroundsFor(const VkPhysicalDeviceDriverProperties &driver) {
   const std::string_view release = driver.driverInfo;
-  bool isOldLavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-                       release.starts_with("Mesa ") && release < "Mesa 24";
+  bool isLavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+  bool isOldLavapipe = isLavapipe && release.starts_with("Mesa ") && release < "Mesa 24";
   return {.keepLoopValues = isOldLavapipe || driver.driverID == VK_DRIVER_ID_GOOGLE_SWIFTSHADER,
           .stopIdleLanes = isOldLavapipe,
           // It takes a fence for a work-group barrier, and abandons all work-items that pass more
           // of them than the first does.
           .dropFences = isOldLavapipe,
-          .disguiseCasts = isOldLavapipe};
+          .disguiseCasts = isOldLavapipe,
+          .disguiseAddresses = isLavapipe && !isOldLavapipe,
+          .expandWideFloatOperations = driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY};
 }
 
 void describeMemory(Adapter &adapter, const ExtraProperties &extra) {

@@ -367,6 +367,11 @@ void CompilerOptions::addWorkarounds(OptionTable &table) {
              workarounds.dropFences);
   table.flag("--disguise-casts", "Hide sign extensions, and bit casts before atomics",
              workarounds.disguiseCasts);
+  table.flag("--disguise-addresses", "Hide that work-items share a device address",
+             workarounds.disguiseAddresses);
+  table.flag("--expand-wide-float-operations",
+             "No 64-bit float instructions that upset NVIDIA (default on)",
+             workarounds.expandWideFloatOperations);
   table.flag("-hack-undef", "Undefined values are zero", workarounds.zeroUndefined);
   table.flag("-hack-scf", "No signed comparisons", workarounds.avoidSignedComparisons);
   table.flag("-hack-mul-extended", "No OpUMulExtended", workarounds.avoidExtendedMultiplication);

@@ -10,3 +10,5 @@ clast_driver_test(builtins/correct-rounding COMMAND clast-ulp --samples=100000
   "--options=--features=${inexact} -cl-fp32-correctly-rounded-divide-sqrt" "x / y" sqrt)
 clast_driver_test(builtins/scaled-divide COMMAND clast-ulp --samples=20000 --type=float
   "--options=--features=${inexact}" "x / y" sqrt)
+clast_driver_test(builtins/expanded-doubles COMMAND clast-ulp --samples=5000 --type=double
+  --options=--expand-wide-float-operations)

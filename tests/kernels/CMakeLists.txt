@@ -7,7 +7,8 @@ find_program(PIGLIT_PROGRAM_TESTER cl-program-tester
 set(modes default O0 physical spirv)
 set(default_environment)
 set(O0_environment CLAST_OPTIONS=-O0)
-set(physical_environment CLAST_OPTIONS=-physical-storage-buffers)
+# As on NVIDIA.
+set(physical_environment "CLAST_OPTIONS=-physical-storage-buffers --expand-wide-float-operations")
 # By way of Kernel-flavour SPIR-V and clCreateProgramWithIL.
 set(spirv_environment LD_PRELOAD=${CLAST_SANITIZER_RUNTIME}:$<TARGET_FILE:clast_through_spirv>
   "CLAST_TEST_TRANSLATOR=$<TARGET_FILE:clast> --target=opencl -arch=spir64 --validate")

@@ -119,14 +119,14 @@ EXPORT(real, divide)(real x, real y) {
 #if BITS == 64
   // Given the correctly rounded reciprocal, one correction of the quotient is enough. The steps
   // miss that reciprocal only for a significand of all ones.
-  if (FUSES_FMA && is_like_float(absolute(x)) && is_like_float(absolute(y)) &&
-      as_uint2(y).x != UINT_MAX) {
-    double inverse = native_recip((float)y);
-    double error = muladd(-y, inverse, 1);
+  if (FUSES_FMA && ((int)has_size_of_float(x) & has_size_of_float(y) & (as_uint2(y).x != UINT_MAX))) {
+    // The inverse and the quotient have the opposite sign until the end.
+    double inverse = estimate_negated_recip(y);
+    double error = muladd(y, inverse, 1);
     inverse = muladd(muladd(error, error, error), inverse, inverse);
-    inverse = muladd(muladd(-y, inverse, 1), inverse, inverse);
+    inverse = muladd(muladd(y, inverse, 1), inverse, inverse);
     double quotient = x * inverse;
-    return muladd(muladd(-y, quotient, x), inverse, quotient);
+    return negated(muladd(muladd(y, quotient, x), inverse, quotient));
   }
 #endif
   return NAME(divide_by_integers)(x, y);
@@ -135,9 +135,10 @@ EXPORT(real, divide)(real x, real y) {
 EXPORT(real, sqrt)(real x) {
 #if BITS == 64
   if (FUSES_FMA && is_like_float(x)) {
-    double inverse = refine_rsqrt(x, native_rsqrt((float)x));
+    double inverse = precise_rsqrt(x);
     double root = x * inverse;
-    return muladd(muladd(-root, root, x), inverse / 2, root);
+    double half_inverse = add_to_high_word(inverse, -(1U << 20));
+    return muladd(muladd(negated(root), root, x), half_inverse, root);
   }
 #endif
   return NAME(sqrt_by_integers)(x);

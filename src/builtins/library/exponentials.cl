@@ -123,9 +123,9 @@ HELPER real log_tail(real f) {
                     -0x1.5422bp-3f, 0x1.22b8bep-3f, -0x1.0fa384p-3f, 0x1.06b52p-3f, -0x1.325abp-4f);
 #else
   // ln(1 + f) is 2 atanh(s), and 2 s is f - f s.
-  real inverse = native_recip((float)(2 + f));
-  real error = muladd(-2 - f, inverse, 1);
-  real s = f * muladd(inverse, muladd(error, error, error), inverse);
+  real inverse = estimate_negated_recip(2 + f);
+  real error = muladd(2 + f, inverse, 1);
+  real s = negated(f * muladd(inverse, muladd(error, error, error), inverse));
   real series = s * s *
                 POLYNOMIAL(s * s, 0x1.5555555555594p-1, 0x1.999999997f73fp-2, 0x1.249249423ac79p-2,
                            0x1.c71c51d6d7e76p-3, 0x1.746647f14b159p-3, 0x1.39a0eaea502f7p-3,

@@ -66,12 +66,4 @@ HELPER real bounded(real y) {
 
 FROM_LIBCLC EXPORT(real, pow)(real x, real y) { return pow(x, bounded(y)); }
 FROM_LIBCLC EXPORT(real, powr)(real x, real y) { return powr(x, bounded(y)); }
-
-FROM_LIBCLC EXPORT(real, tan)(real x) { return flip_sign(tan(absolute(x)), sign_of(x)); }
-
-FROM_LIBCLC EXPORT(real2, sincos)(real x) {
-  real cosine;
-  real sine = sincos(absolute(x), &cosine);
-  return (real2)(flip_sign(sine, sign_of(x)), cosine);
-}
 #endif

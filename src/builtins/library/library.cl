@@ -12,4 +12,6 @@
 #include "powers.cl"
 #include "trigonometry.cl"
 #include "error_functions.cl"
+#else
+#include "double_trigonometry.cl"
 #endif

@@ -41,7 +41,6 @@ BUILTIN bool __clast_keeps_denormals(real);
 BUILTIN real __clast_close_fma(real, real, real);
 // A declaration hides the built-in overloads.
 BUILTIN float native_rsqrt(float);
-BUILTIN double native_rsqrt(double);
 #define FUSES_FMA __clast_fuses_fma((real)0)
 #define KEEPS_DENORMALS __clast_keeps_denormals((real)0)
 // An fma that is exact where its result is representable, and otherwise almost correctly rounded.
@@ -73,10 +72,40 @@ HELPER real muladd(real a, real b, real c) {
 // Whether x is positive, and well within the range of float.
 HELPER bool is_like_float(double x) { return as_uint2(x).y - ((BIAS - 120U) << 20) < 240U << 20; }
 
-// Triples the precision of an estimate.
-HELPER double refine_rsqrt(double x, double estimate) {
-  double error = muladd(-x, estimate * estimate, 1);
-  return muladd(muladd(error, 0.375, 0.5), error * estimate, estimate);
+HELPER bool has_size_of_float(double x) {
+  return (as_uint2(x).y << 1) - ((BIAS - 120U) << 21) < 240U << 21;
+}
+
+// NVIDIA spends an addition of doubles on a negation, so the steps below are arranged to need few,
+// and do them on the high word.
+HELPER double add_to_high_word(double x, uint addend) {
+  return as_double((uint2)(as_uint2(x).x, as_uint2(x).y + addend));
+}
+
+HELPER double negated(double x) { return add_to_high_word(x, 1U << 31); }
+
+// Estimates go through float. Within its range, moving bits is quicker than converting.
+#define REBIAS ((BIAS - 127U) << 20)
+
+HELPER float rough_magnitude(double x) {
+  return as_float((as_uint2(x).y - REBIAS) << 3 | as_uint2(x).x >> 29);
+}
+
+HELPER double from_estimate(float x) {
+  return as_double((uint2)(as_uint(x) << 29, (as_uint(x) >> 3) + REBIAS));
+}
+
+// About -1 / x.
+HELPER double estimate_negated_recip(double x) {
+  return add_to_high_word(from_estimate(native_recip(rough_magnitude(x))),
+                          ~as_uint2(x).y & 1U << 31);
+}
+
+// One step triples the precision of the estimate.
+HELPER double precise_rsqrt(double x) {
+  double estimate = from_estimate(native_rsqrt(rough_magnitude(x)));
+  double excess = muladd(x, estimate * estimate, -1);
+  return muladd(muladd(excess, 0.375, -0.5), excess * estimate, estimate);
 }
 #endif
 

@@ -3,18 +3,16 @@
 EXPORT(real, rsqrt)(real x) {
 #if BITS == 64
   if (is_like_float(x))
-    return refine_rsqrt(x, native_rsqrt((float)x));
-#endif
+    return precise_rsqrt(x);
+  if (!is_finite_nonzero(x) || sign_of(x))
+    return is_zero(x) ? flip_sign(INFINITY, sign_of(x)) : x == INFINITY ? 0 : NAN;
+  Parts a = split(x);
+  return precise_rsqrt(significand_of(a, a.exponent & 1)) * power_of_two(-(a.exponent >> 1));
+#else
   bool tiny = KEEPS_DENORMALS && x < SMALLEST_NORMAL;
-  real scaled = tiny ? x * (real)0x1p64f : x;
-  real root = native_rsqrt(scaled);
-#if BITS == 64
-  // Vulkan promises single precision, and this step triples it.
-  real error = muladd(-scaled * root, root, 1);
-  real refined = muladd(root * error, muladd(error, 0.375, 0.5), root);
-  root = is_finite(error) ? refined : root;
+  real root = native_rsqrt(tiny ? x * 0x1p64f : x);
+  return tiny ? root * 0x1p32f : root;
 #endif
-  return tiny ? root * (real)0x1p32f : root;
 }
 
 #define RESCALE BY_TYPE(100, 700)

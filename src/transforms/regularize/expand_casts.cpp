@@ -7,12 +7,12 @@ using namespace llvm;
 namespace clast::transforms {
 namespace {
 
+Type *wordPair(IRBuilderBase &builder) { return FixedVectorType::get(builder.getInt32Ty(), 2); }
+
 /// Between a half or a double and an integer that the device lacks, by way of a two-lane vector.
 Value *castThroughPair(IRBuilderBase &builder, Value *value, Type *type) {
-  if (widthOf(value) == 64) {
-    auto *words = FixedVectorType::get(builder.getInt32Ty(), 2);
-    return builder.CreateBitCast(builder.CreateBitCast(value, words), type);
-  }
+  if (widthOf(value) == 64)
+    return builder.CreateBitCast(builder.CreateBitCast(value, wordPair(builder)), type);
   auto *halves = FixedVectorType::get(builder.getHalfTy(), 2);
   if (type->isHalfTy()) {
     Value *pair = builder.CreateBitCast(builder.CreateZExt(value, builder.getInt32Ty()), halves);
@@ -125,6 +125,29 @@ Value *floatToWideInteger(IRBuilderBase &builder, Value *value, Type *type) {
   return negateIf(builder, builder.CreateIsNeg(bits), whole);
 }
 
+/// In a sum with 1.5 * 2^52, a whole number stands in the low bits of the significand.
+Value *doubleToWord(IRBuilderBase &builder, Value *value) {
+  Value *sum = builder.CreateFAdd(builder.CreateUnaryIntrinsic(Intrinsic::trunc, value),
+                                  ConstantFP::get(value->getType(), 0x1.8p52));
+  return builder.CreateExtractElement(builder.CreateBitCast(sum, wordPair(builder)), uint64_t{0});
+}
+
+/// Moves the fields to where a double has them. A product then corrects the exponent's bias, which
+/// is right for zeros and denormals too.
+Value *floatToDouble(IRBuilderBase &builder, Value *value) {
+  constexpr uint32_t exponentField = 0x7f800000;
+  constexpr uint32_t newExponentBits = 0x70000000;
+  Value *bits = builder.CreateBitCast(value, builder.getInt32Ty());
+  Value *isFinite =
+      builder.CreateICmpNE(builder.CreateAnd(bits, exponentField), builder.getInt32(exponentField));
+  Value *fields = builder.CreateAShr(bits, 3);
+  Value *high = builder.CreateSelect(isFinite, builder.CreateAnd(fields, ~newExponentBits),
+                                     builder.CreateOr(fields, newExponentBits));
+  Value *words = combineLanes(builder, wordPair(builder), {builder.CreateShl(bits, 29), high});
+  Type *type = builder.getDoubleTy();
+  return builder.CreateFMul(builder.CreateBitCast(words, type), ConstantFP::get(type, 0x1p896));
+}
+
 } // namespace
 
 Value *expandBitCast(Expansion expansion, BitCastInst &cast) {
@@ -173,16 +196,28 @@ Value *expandFloatToInteger(Expansion expansion, CastInst &cast) {
   auto [builder, legality] = expansion;
   Value *value = cast.getOperand(0);
   Type *type = cast.getType();
-  if (legality.hasArithmetic(type))
+  bool isTooWide =
+      !legality.hasWideFloatConversions() && (widthOf(value) == 64 || widthOf(&cast) > 32);
+  if (!isTooWide && legality.hasArithmetic(type))
     return nullptr;
-  if (unsigned bits = legality.containerFor(widthOf(&cast)))
+  if (unsigned bits = legality.containerFor(widthOf(&cast)); bits && !isTooWide)
     return builder.CreateTrunc(
         builder.CreateCast(cast.getOpcode(), value, integersLike(value, bits)), type);
   if (type->isVectorTy())
     return scalarize(builder, cast);
+  if (widthOf(&cast) <= 32)
+    return builder.CreateTrunc(doubleToWord(builder, value), type);
   if (value->getType()->isHalfTy())
     value = builder.CreateFPExt(value, builder.getFloatTy());
   return floatToWideInteger(builder, value, type);
+}
+
+Value *expandFloatExtension(Expansion expansion, CastInst &cast) {
+  auto [builder, legality] = expansion;
+  if (legality.hasWideFloatConversions() || widthOf(cast.getOperand(0)) != 32)
+    return nullptr;
+  return cast.getType()->isVectorTy() ? scalarize(builder, cast)
+                                      : floatToDouble(builder, cast.getOperand(0));
 }
 
 } // namespace clast::transforms

@@ -186,6 +186,7 @@ Value *expand(Expansion expansion, Instruction &instruction) {
   case Instruction::SIToFP: return expandIntegerToFloat(at(), cast<CastInst>(instruction));
   case Instruction::FPToUI:
   case Instruction::FPToSI: return expandFloatToInteger(at(), cast<CastInst>(instruction));
+  case Instruction::FPExt: return expandFloatExtension(at(), cast<CastInst>(instruction));
   case Instruction::PtrToInt:
   case Instruction::PtrToAddr: return expandPointerToInteger(at(), instruction);
   case Instruction::Freeze: {

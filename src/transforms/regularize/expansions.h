@@ -26,6 +26,7 @@ llvm::Value *expandDivision(Expansion expansion, llvm::BinaryOperator &division)
 llvm::Value *expandBitCast(Expansion expansion, llvm::BitCastInst &cast);
 llvm::Value *expandIntegerToFloat(Expansion expansion, llvm::CastInst &cast);
 llvm::Value *expandFloatToInteger(Expansion expansion, llvm::CastInst &cast);
+llvm::Value *expandFloatExtension(Expansion expansion, llvm::CastInst &cast);
 
 /// An integer, or a vector with it in each lane, of the same type as `value`.
 inline llvm::Constant *constantLike(const llvm::Value *value, uint64_t number) {

@@ -12,12 +12,16 @@ public:
   explicit Legality(const Options &options)
       : vulkan(options.targetsVulkan()), int8(!vulkan || options.device.int8),
         int16(!vulkan || options.device.int16), int64(!vulkan || options.device.int64),
-        nearest(!vulkan || options.device.single.roundToNearestMode || int64) {}
+        nearest(!vulkan || options.device.single.roundToNearestMode || int64),
+        wideFloats(!vulkan || !options.workarounds.expandWideFloatOperations) {}
 
   bool isVulkan() const { return vulkan; }
   /// Whether conversions to float round to nearest. SwiftShader, which has neither the mode nor
   /// 64-bit integers, is the only device known not to.
   bool roundsToNearest() const { return nearest; }
+
+  /// Whether a float may be converted to a double, a double to an integer, and a float to a long.
+  bool hasWideFloatConversions() const { return wideFloats; }
 
   bool hasInteger(unsigned bits) const {
     return bits == 32 || bits == 1 || (bits == 64 && int64) || (bits == 8 && int8) ||
@@ -55,6 +59,7 @@ private:
   bool int16;
   bool int64;
   bool nearest;
+  bool wideFloats;
 };
 
 } // namespace clast::transforms

@@ -2,6 +2,7 @@
 
 #include "ir/conventions.h"
 #include "ir/primitives.h"
+#include "vulkan/workarounds/risky_copies.h"
 #include "vulkan/workarounds/risky_floats.h"
 #include "vulkan/workarounds/risky_integers.h"
 
@@ -26,20 +27,41 @@ void chooseForConvertedBools(Function &function) {
     }
 }
 
-/// How the 32-bit zero widens to 64 bits.
-enum class Extension : bool { Zero, Sign };
+/// Emits a value that equals `operand`, given the unknown zero.
+using Disguise = Value *(*)(IRBuilderBase & builder, const Use &operand, Value *zero);
 
-Value *emitDisguised(IRBuilderBase &builder, Value *value, Value *zero, Extension extension) {
+/// The zero in every lane of an integer of the size of `value`.
+Value *widen(IRBuilderBase &builder, Value *zero, const Value *value, bool isSigned) {
   Type *type = value->getType();
-  Value *mask = builder.CreateIntCast(zero, builder.getIntNTy(type->getScalarSizeInBits()),
-                                      extension == Extension::Sign);
+  zero = builder.CreateIntCast(zero, builder.getIntNTy(type->getScalarSizeInBits()), isSigned);
   if (auto *vector = dyn_cast<FixedVectorType>(type))
-    mask = builder.CreateVectorSplat(vector->getNumElements(), mask);
-  return builder.CreateBitCast(
-      builder.CreateXor(mask, builder.CreateBitCast(value, mask->getType())), type);
+    return builder.CreateVectorSplat(vector->getNumElements(), zero);
+  return zero;
 }
 
-void disguise(Module &module, Extension extension, function_ref<bool(const Use &)> isAtRisk) {
+/// Uses another operation than the operand's user, or a driver would regroup the two.
+Value *mix(IRBuilderBase &builder, const User *user, Value *zero, Value *bits) {
+  return Operator::getOpcode(user) == Instruction::Xor ? builder.CreateAdd(zero, bits)
+                                                       : builder.CreateXor(zero, bits);
+}
+
+Value *hideLowBits(IRBuilderBase &builder, const Use &operand, Value *zero) {
+  Value *mask = widen(builder, zero, operand, false);
+  Value *bits = builder.CreateBitCast(operand, mask->getType());
+  return builder.CreateBitCast(mix(builder, operand.getUser(), mask, bits), operand->getType());
+}
+
+Value *hideAllBits(IRBuilderBase &builder, const Use &operand, Value *zero) {
+  return mix(builder, operand.getUser(), widen(builder, zero, operand, true), operand);
+}
+
+Value *varyByWorkItem(IRBuilderBase &builder, const Use &operand, Value *zero) {
+  Value *index =
+      ir::emitBuiltInVariable(builder, spv::BuiltInLocalInvocationIndex, builder.getInt32Ty());
+  return hideLowBits(builder, operand, builder.CreateAnd(index, zero));
+}
+
+void disguise(Module &module, Disguise emit, function_ref<bool(const Use &)> isAtRisk) {
   IRBuilder<> builder(module.getContext());
   for (Function &function : module) {
     Value *zero = nullptr;
@@ -52,10 +74,10 @@ void disguise(Module &module, Extension extension, function_ref<bool(const Use &
         if (auto *phi = dyn_cast<PHINode>(&instruction)) {
           BasicBlock *source = phi->getIncomingBlock(operand);
           builder.SetInsertPoint(source->getTerminator());
-          phi->setIncomingValueForBlock(source, emitDisguised(builder, operand, zero, extension));
+          phi->setIncomingValueForBlock(source, emit(builder, operand, zero));
         } else {
           builder.SetInsertPoint(&instruction);
-          operand = emitDisguised(builder, operand, zero, extension);
+          operand = emit(builder, operand, zero);
         }
       }
   }
@@ -77,15 +99,23 @@ void disguiseZeros(Module &module, const Options &options) {
     chooseForConvertedBools(function);
   bool isStrict = !options.math.finiteMathOnly || !options.math.noSignedZeros;
   // A sign extension would later be disguised with itself, which gives a known zero.
-  disguise(module, Extension::Zero, [&](const Use &operand) {
+  disguise(module, hideLowBits, [&](const Use &operand) {
     return tripsMesaChoice(operand) || (isStrict && tripsMesaArithmetic(operand));
   });
 }
 
+void disguiseCopies(Module &module, const Options &options) {
+  if (options.interface.physicalStorageBuffers)
+    disguise(module, hideLowBits, RiskyCopies(module));
+}
+
 void disguiseIntegers(Module &module, const Workarounds &workarounds) {
-  disguise(module, Extension::Sign, [&](const Use &operand) {
+  disguise(module, hideAllBits, [&](const Use &operand) {
     return tripsNvidia(operand) || (workarounds.disguiseCasts && tripsOldLavapipe(operand));
   });
+  if (workarounds.disguiseAddresses)
+    disguise(module, varyByWorkItem,
+             [](const Use &operand) { return isa<IntToPtrInst>(operand.getUser()); });
 }
 
 } // namespace clast::vulkan

@@ -17,6 +17,9 @@ namespace clast::vulkan {
 /// For the operands that `risky_floats.h` finds.
 void disguiseZeros(llvm::Module &module, const Options &options);
 
+/// For the operands that `risky_copies.h` finds.
+void disguiseCopies(llvm::Module &module, const Options &options);
+
 /// For the operands that `risky_integers.h` finds. Regularizing makes such patterns too, so this
 /// comes after it, and the types stay legal.
 void disguiseIntegers(llvm::Module &module, const Workarounds &workarounds);

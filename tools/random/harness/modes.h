@@ -25,7 +25,7 @@ constexpr Mode modes[] = {
     {"O3", "-O3"},
     {"32-bit", "-arch=spir"},
     {"32-bit-O0", "-arch=spir -O0"},
-    {"physical", "-physical-storage-buffers"},
+    {"physical", "-physical-storage-buffers --expand-wide-float-operations"},
     {"physical-O0", "-physical-storage-buffers -O0"},
     {"minimal", "-arch=spir " CLAST_MINIMAL_DEVICE, "", false},
     {"minimal-O0", "-O0 " CLAST_MINIMAL_DEVICE, "", false},
