@@ -1,1 +1,1 @@
-clast_component(vulkan USES_LLVM DEPENDS clast_transforms clast_transforms)
+clast_component(vulkan USES_LLVM DEPENDS clast_transforms)
