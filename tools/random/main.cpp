@@ -121,34 +121,42 @@ public:
   }
 
   Result<void> show(bool reduced) const {
-    Checker checker = newChecker();
-    const Mode &mode = modeOf(settings.seed);
     Program program = programOf(settings.seed);
-    if (reduced) {
-      std::optional<Failure> failure = checker.check(program, expectationOf(program), mode);
-      if (!failure)
-        return Error{"this kernel does not fail"};
-      auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(settings.seconds);
-      program = reduce(program, [&](const Program &smaller, const Expectation &expected) {
-        if (std::chrono::steady_clock::now() > deadline)
-          return false;
-        std::optional<Failure> other = checker.check(smaller, expected, mode);
-        bool isSame = other && other->kind == failure->kind;
-        if (isSame)
-          failure = other;
-        return isSame;
-      });
-      std::fprintf(stderr, "%s\n", failure->details.c_str());
-    }
-    std::fputs(checker.report(program, expectationOf(program), mode).c_str(), stdout);
+    if (reduced)
+      program = CLAST_TRY(shrink(program));
+    std::string report =
+        newChecker().report(program, expectationOf(program), modeOf(settings.seed));
+    std::fputs(report.c_str(), stdout);
     return {};
   }
 
 private:
-  Checker newChecker() const {
-    return {settings.device, settings.compiler,
-            (device.isClast ? "--validate " : "") + settings.options};
+  Result<Program> shrink(const Program &program) const {
+    const Mode &mode = modeOf(settings.seed);
+    std::vector<std::unique_ptr<Checker>> checkers(settings.jobs);
+    for (std::unique_ptr<Checker> &checker : checkers)
+      checker = std::make_unique<Checker>(settings.device, settings.compiler, extraOptions());
+    std::optional<Failure> first = checkers[0]->check(program, expectationOf(program), mode);
+    if (!first)
+      return Error{"this kernel does not fail"};
+    auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(settings.seconds);
+    auto failsAlike = [&](size_t job, const Program &smaller, const Expectation &expected) {
+      if (std::chrono::steady_clock::now() > deadline)
+        return false;
+      std::optional<Failure> failure = checkers[job]->check(smaller, expected, mode);
+      return failure && failure->kind == first->kind;
+    };
+    Program smallest = reduce(program, checkers.size(), failsAlike);
+    if (std::optional<Failure> last = checkers[0]->check(smallest, expectationOf(smallest), mode))
+      std::fprintf(stderr, "%s\n", last->details.c_str());
+    return smallest;
   }
+
+  std::string extraOptions() const {
+    return (device.isClast ? "--validate " : "") + settings.options;
+  }
+
+  Checker newChecker() const { return {settings.device, settings.compiler, extraOptions()}; }
 
   const Mode &modeOf(uint64_t seed) const { return modes[seed % modes.size()]; }
 

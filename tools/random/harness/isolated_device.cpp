@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -90,6 +91,9 @@ template <class T> std::optional<Result<T>> awaitReply(int socket) {
 Result<void> IsolatedDevice::start() {
   if (child > 0)
     return {};
+  // Another thread's child must not inherit this one's end, or its death would go unnoticed.
+  static std::mutex forking;
+  std::unique_lock lock(forking);
   int ends[2];
   child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
   if (child < 0)
@@ -97,6 +101,7 @@ Result<void> IsolatedDevice::start() {
   close(ends[child == 0 ? 0 : 1]);
   if (child == 0)
     serve(ends[1], wanted);
+  lock.unlock();
   socket = ends[0];
   std::optional<Result<Description>> greeting = awaitReply<Description>(socket);
   if (greeting && *greeting) {
@@ -110,6 +115,8 @@ Result<void> IsolatedDevice::start() {
 Error IsolatedDevice::stop() {
   int status = 0;
   if (child > 0) {
+    // Later children hold this end too, so closing it would not tell the child.
+    shutdown(socket, SHUT_RDWR);
     close(socket);
     waitpid(std::exchange(child, 0), &status, 0);
   }

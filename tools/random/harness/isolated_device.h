@@ -7,7 +7,8 @@
 namespace clast::random {
 
 /// A Device in a child process, so that a driver's crash or hang is one more result. The child is
-/// kept between calls, and started again when it has died. The caller must have one thread.
+/// kept between calls, and started again when it has died. The caller must not have loaded
+/// a driver itself.
 class IsolatedDevice {
 public:
   explicit IsolatedDevice(std::string wanted) : wanted(std::move(wanted)) {}

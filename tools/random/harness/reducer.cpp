@@ -3,6 +3,7 @@
 #include "program/numbers.h"
 
 #include <algorithm>
+#include <future>
 
 namespace clast::random {
 namespace {
@@ -97,38 +98,68 @@ Edits simplifications(Program &program) {
   return edits;
 }
 
+using EditLister = std::function<Edits(Program &)>;
+
+struct Candidate {
+  /// Its edit's place in the list.
+  size_t edit;
+  Program program;
+  Expectation expected;
+};
+
+/// Up to `count` results of the edits from `next` on that are smaller and defined.
+std::vector<Candidate> candidatesOf(const Program &program, const EditLister &list, size_t next,
+                                    size_t count) {
+  std::vector<Candidate> candidates;
+  for (size_t size = print(program).size(); candidates.size() < count; ++next) {
+    Program edited = program;
+    Edits edits = list(edited);
+    if (next >= edits.size())
+      break;
+    edits[next]();
+    removeUnused(edited);
+    if (print(edited).size() >= size)
+      continue;
+    std::variant<Expectation, Fault> outcome = interpret(edited);
+    if (auto *expected = std::get_if<Expectation>(&outcome))
+      candidates.push_back({next, std::move(edited), std::move(*expected)});
+  }
+  return candidates;
+}
+
+Candidate *firstThatFails(std::vector<Candidate> &candidates, const FailureTest &stillFails) {
+  std::vector<std::future<bool>> fails(candidates.size());
+  for (size_t job = 0; job < fails.size(); ++job)
+    fails[job] = std::async(std::launch::async, [&, job] {
+      return stillFails(job, candidates[job].program, candidates[job].expected);
+    });
+  for (size_t job = 0; job < fails.size(); ++job)
+    if (fails[job].get())
+      return &candidates[job];
+  return nullptr;
+}
+
 } // namespace
 
-Program reduce(Program program,
-               const std::function<bool(const Program &, const Expectation &)> &stillFails) {
-  size_t size = print(program).size();
-  auto tryAll = [&](const std::function<Edits(Program &)> &list) {
+Program reduce(Program program, size_t jobs, const FailureTest &stillFails) {
+  auto tryAll = [&](const EditLister &list) {
     for (size_t next = 0;;) {
-      Program candidate = program;
-      Edits edits = list(candidate);
-      if (next >= edits.size())
+      std::vector<Candidate> candidates = candidatesOf(program, list, next, jobs);
+      if (candidates.empty())
         return;
-      edits[next]();
-      removeUnused(candidate);
-      size_t smaller = print(candidate).size();
-      std::variant<Expectation, Fault> outcome = Fault();
-      if (smaller < size)
-        outcome = interpret(candidate);
-      if (auto *expected = std::get_if<Expectation>(&outcome);
-          expected && stillFails(candidate, *expected)) {
-        program = std::move(candidate);
-        size = smaller;
-      } else {
-        ++next;
-      }
+      Candidate *failing = firstThatFails(candidates, stillFails);
+      next = failing ? failing->edit : candidates.back().edit + 1;
+      if (failing)
+        program = std::move(failing->program);
     }
   };
-  for (size_t before = SIZE_MAX; size < before;) {
-    before = size;
+  auto size = [&] { return print(program).size(); };
+  for (size_t before = SIZE_MAX; size() < before;) {
+    before = size();
     for (size_t run : {4, 1})
       tryAll([run](Program &candidate) { return removals(candidate, run); });
     tryAll(unwrappings);
-    if (size == before)
+    if (size() == before)
       tryAll(simplifications);
   }
   return program;
