@@ -19,11 +19,11 @@ namespace {
 /// Otherwise the writer would make this choice, too late for its zero to be disguised.
 void chooseForConvertedBools(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (isa<SIToFPInst>(instruction) && ir::isBool(instruction.getOperand(0))) {
+    if (isa<SIToFPInst, UIToFPInst>(instruction) && ir::isBool(instruction.getOperand(0))) {
       Type *type = instruction.getType();
-      ReplaceInstWithInst(&instruction,
-                          SelectInst::Create(instruction.getOperand(0), ConstantFP::get(type, -1.0),
-                                             ConstantFP::getZero(type)));
+      Constant *one = ConstantFP::get(type, isa<SIToFPInst>(instruction) ? -1.0 : 1.0);
+      ReplaceInstWithInst(&instruction, SelectInst::Create(instruction.getOperand(0), one,
+                                                           ConstantFP::getZero(type)));
     }
 }
 
@@ -100,7 +100,9 @@ void disguiseZeros(Module &module, const Options &options) {
   bool isStrict = !options.math.finiteMathOnly || !options.math.noSignedZeros;
   // A sign extension would later be disguised with itself, which gives a known zero.
   disguise(module, hideLowBits, [&](const Use &operand) {
-    return tripsMesaChoice(operand) || (isStrict && tripsMesaArithmetic(operand));
+    return tripsMesaChoice(operand) ||
+           (isStrict && (tripsMesaArithmetic(operand) || tripsNvidiaNegation(operand) ||
+                         foldsIntoChoice(operand)));
   });
 }
 

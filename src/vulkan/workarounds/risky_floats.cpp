@@ -45,6 +45,13 @@ bool choosesAmongOperands(const User &user) {
   return isa<SelectInst, PHINode>(user) && user.getNumOperands() <= mostValuesOfAChoice;
 }
 
+/// Whether `operand` is `number` in a choice that also offers `other`.
+bool isChosenAgainst(const Use &operand, double number, double other) {
+  const User &choice = *operand.getUser();
+  return choosesAmongOperands(choice) && hasBitsOf(operand, number) &&
+         any_of(choice.operand_values(), [&](const Value *each) { return hasBitsOf(each, other); });
+}
+
 /// Other primitives may need their constants.
 bool isMathFunction(const Instruction &instruction) {
   std::optional<ir::PrimitiveCall> what = ir::asPrimitive(instruction);
@@ -57,15 +64,10 @@ bool isMathOnConstants(const Instruction &instruction) {
          all_of(cast<CallInst>(instruction).args(), IsaPred<Constant>);
 }
 
-/// `(float)c - 1.0f` becomes a choice between 0 and -1.
-bool shiftsChoiceByOne(const Use &operand) {
-  const auto *sum = cast<Instruction>(operand.getUser());
-  if (sum->getOpcode() != Instruction::FAdd && sum->getOpcode() != Instruction::FSub)
-    return false;
-  Value *other = sum->getOperand(1 - operand.getOperandNo());
-  bool isChoice = match(other, m_Select(m_Value(), m_Constant(), m_Constant())) ||
-                  (isa<UIToFPInst>(other) && ir::isBool(cast<CastInst>(other)->getOperand(0)));
-  return isChoice && (hasBitsOf(operand, 1.0) || hasBitsOf(operand, -1.0));
+bool isChoiceOfConstants(const Value *value) {
+  if (const auto *phi = dyn_cast<PHINode>(value))
+    return choosesAmongOperands(*phi) && all_of(phi->incoming_values(), IsaPred<Constant>);
+  return match(value, m_Select(m_Value(), m_Constant(), m_Constant()));
 }
 
 } // namespace
@@ -76,20 +78,19 @@ bool tripsMesaArithmetic(const Use &operand) {
   const auto &user = *cast<Instruction>(operand.getUser());
   if (hasBitsOf(operand, -0.0))
     return mayBeArithmetic(user) || isMathFunction(user) || choosesAmongOperands(user);
-  if (hasBitsOf(operand, 0.0))
-    return mayBeArithmetic(user) || isMathOnConstants(user);
-  return shiftsChoiceByOne(operand);
+  return hasBitsOf(operand, 0.0) && (mayBeArithmetic(user) || isMathOnConstants(user));
 }
 
 bool tripsMesaChoice(const Use &operand) {
-  const User *choice = operand.getUser();
-  if (!choosesAmongOperands(*choice))
-    return false;
-  auto offers = [&](double number) {
-    return any_of(choice->operand_values(),
-                  [&](const Value *value) { return hasBitsOf(value, number); });
-  };
-  return (hasBitsOf(operand, 0.0) && offers(-1.0)) || (hasBitsOf(operand, -0.0) && offers(1.0));
+  return isChosenAgainst(operand, 0.0, -1.0) || isChosenAgainst(operand, -0.0, 1.0);
 }
+
+bool foldsIntoChoice(const Use &operand) {
+  const auto &user = *cast<Instruction>(operand.getUser());
+  return operand->getType()->isFPOrFPVectorTy() && isa<Constant>(operand) &&
+         ir::isFloatArithmetic(user) && any_of(user.operand_values(), isChoiceOfConstants);
+}
+
+bool tripsNvidiaNegation(const Use &operand) { return isChosenAgainst(operand, 0.0, 1.0); }
 
 } // namespace clast::vulkan
