@@ -15,6 +15,7 @@
 #include <llvm/Transforms/Scalar/GVN.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -121,6 +122,9 @@ void cleanUp(Module &module) {
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
+    // NVIDIA's compiler can crash on a loop that it finds is never entered.
+    if (function.size() > 1)
+      runner.run(function, SCCPPass());
     runner.removeRedundancy(function);
     runner.forget(function);
     foldConstantExpressions(function);

@@ -21,8 +21,8 @@ void inlineCalls(llvm::Module &module, const Options &options, Diagnostics &diag
 /// loops so that private arrays become values. -O3 adds the classic scalar passes.
 void optimize(llvm::Module &module, const Options &options);
 
-/// Removes constant expressions and repeated and dead instructions, and leaves the control flow as
-/// it is.
+/// Removes constant expressions, repeated and dead instructions, and branches that are never taken.
+/// The rest of the control flow stays as it is.
 void cleanUp(llvm::Module &module);
 
 } // namespace clast::transforms
