@@ -16,6 +16,7 @@
 #include "vulkan/work_items.h"
 #include "vulkan/workarounds/disguise_operands.h"
 #include "vulkan/workarounds/idle_lanes.h"
+#include "vulkan/workarounds/loop_flags.h"
 #include "vulkan/workarounds/loop_values.h"
 #include "vulkan/workarounds/private_indices.h"
 #include "vulkan/workarounds/rewrites.h"
@@ -67,6 +68,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("private-indices", [&] { boundPrivateIndices(module); });
   stages.run("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
+  stages.run("loop-flags", [&] { widenLoopFlags(module, structure); });
   stages.run("loop-values", [&] { keepLoopValues(module, structure, options.workarounds); });
   stages.run("check", [&] { checkLegal(module, options, diagnostics); });
   stages.run("workarounds", [&] { applyWorkarounds(module, options.workarounds); });
