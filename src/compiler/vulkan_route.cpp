@@ -62,7 +62,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
   stages.run("disguise-zeros", [&] { disguiseZeros(module, options); });
-  stages.run("disguise-copies", [&] { disguiseCopies(module, options); });
+  stages.run("disguise-copies", [&] { disguiseCopies(module); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
   stages.run("constant-addresses", [&] { convertConstantAddresses(module); });
   stages.run("private-indices", [&] { boundPrivateIndices(module); });

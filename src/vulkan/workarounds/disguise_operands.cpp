@@ -106,10 +106,7 @@ void disguiseZeros(Module &module, const Options &options) {
   });
 }
 
-void disguiseCopies(Module &module, const Options &options) {
-  if (options.interface.physicalStorageBuffers)
-    disguise(module, hideLowBits, RiskyCopies(module));
-}
+void disguiseCopies(Module &module) { disguise(module, hideLowBits, RiskyCopies(module)); }
 
 void disguiseIntegers(Module &module, const Workarounds &workarounds) {
   disguise(module, hideAllBits, [&](const Use &operand) {

@@ -18,7 +18,7 @@ namespace clast::vulkan {
 void disguiseZeros(llvm::Module &module, const Options &options);
 
 /// For the operands that `risky_copies.h` finds.
-void disguiseCopies(llvm::Module &module, const Options &options);
+void disguiseCopies(llvm::Module &module);
 
 /// For the operands that `risky_integers.h` finds. Regularizing makes such patterns too, so this
 /// comes after it, and the types stay legal.

@@ -10,8 +10,8 @@ class Value;
 
 namespace clast::vulkan {
 
-/// Finds the values that are copied into a private array with a varying index. With device
-/// addresses, NVIDIA's compiler can crash when it sees that such an element is never read.
+/// Finds the values that are copied into a private array with a varying index. NVIDIA's
+/// compiler can crash when it sees that such an element is never read.
 class RiskyCopies {
 public:
   explicit RiskyCopies(llvm::Module &module);
