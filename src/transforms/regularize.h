@@ -17,9 +17,9 @@ namespace clast::transforms {
 ///
 /// Leaves: i1 and those of i8, i16, i32 and i64 that the device has; vectors of 2 to 4 lanes (for
 /// OpenCL also 8 and 16); on i1 only and, or, xor, equality, select, phi and conversions to and
-/// from integers; no bitcast of i1 vectors; no freeze. For Vulkan: no `srem`, no 64-bit division,
-/// and of the integer intrinsics only smin, smax, umin, umax and abs, and ctpop and bitreverse of
-/// 32 bits.
+/// from integers; no bitcast of i1 vectors; no freeze. For Vulkan: no `srem`, no division of
+/// 64-bit integers or of integer vectors, and of the integer intrinsics only smin, smax, umin, umax
+/// and abs, and ctpop and bitreverse of 32 bits.
 void regularize(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
 /// The part of that which must come before memory is lowered, for IR that has been vectorized.

@@ -107,13 +107,15 @@ Value *expandDivision(Expansion expansion, BinaryOperator &division) {
   Value *left = division.getOperand(0);
   Value *right = division.getOperand(1);
 
+  // NVIDIA's compiler gives zero for a vector's quotient that is moved into a longer vector.
+  if (legality.isVulkan() && division.getType()->isVectorTy())
+    return scalarize(builder, division);
   if (legality.isVulkan() && widthOf(&division) == 64) {
     // No GPU has this instruction, and NVIDIA's compiler gets shaders that ask for it wrong.
     auto fitsWord = [&](const Value *value) {
       return computeKnownBits(value, division.getDataLayout()).countMaxActiveBits() <= 32;
     };
-    if (opcode == Instruction::UDiv && !division.getType()->isVectorTy() && fitsWord(left) &&
-        fitsWord(right))
+    if (opcode == Instruction::UDiv && fitsWord(left) && fitsWord(right))
       return divideWords(builder, left, right);
   } else if (legality.hasArithmetic(division.getType())) {
     // Vulkan leaves the remainder of negative operands undefined.
