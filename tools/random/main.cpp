@@ -136,9 +136,14 @@ private:
     std::vector<std::unique_ptr<Checker>> checkers(settings.jobs);
     for (std::unique_ptr<Checker> &checker : checkers)
       checker = std::make_unique<Checker>(settings.device, settings.compiler, extraOptions());
+    auto start = std::chrono::steady_clock::now();
     std::optional<Failure> first = checkers[0]->check(program, expectationOf(program), mode);
     if (!first)
       return Error{"this kernel does not fail"};
+    // A smaller kernel takes no longer, unless the fault has made a loop of it endless.
+    auto taken = std::chrono::ceil<std::chrono::seconds>(std::chrono::steady_clock::now() - start);
+    for (std::unique_ptr<Checker> &checker : checkers)
+      checker->waitAtMost(4 + 2 * taken.count());
     auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(settings.seconds);
     auto failsAlike = [&](size_t job, const Program &smaller, const Expectation &expected) {
       if (std::chrono::steady_clock::now() > deadline)

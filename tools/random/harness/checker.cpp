@@ -98,7 +98,7 @@ Result<Buffers> Checker::run(const Program &program, const Mode &mode) {
   if (launch.isSpirv)
     launch.code = CLAST_TRY(compileToSpirv(launch.code, languageOptions(program) + " " +
                                                             std::string(mode.spirvOptions)));
-  return device.run(std::move(launch));
+  return device.run(std::move(launch), secondsForKernel);
 }
 
 std::optional<Failure> Checker::check(const Program &program, const Expectation &expected,

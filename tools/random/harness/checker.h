@@ -4,6 +4,8 @@
 #include "harness/modes.h"
 #include "program/interpreter.h"
 
+#include <algorithm>
+
 namespace clast::random {
 
 struct Failure {
@@ -21,6 +23,7 @@ public:
         extraOptions(std::move(extraOptions)) {}
 
   void close() { device.stop(); }
+  void waitAtMost(unsigned seconds) { secondsForKernel = std::min(secondsForKernel, seconds); }
   std::optional<Failure> check(const Program &program, const Expectation &expected,
                                const Mode &mode);
 
@@ -35,6 +38,7 @@ private:
   IsolatedDevice device;
   std::string compiler;
   std::string extraOptions;
+  unsigned secondsForKernel = 120;
 };
 
 } // namespace clast::random

@@ -12,8 +12,6 @@
 namespace clast::random {
 namespace {
 
-constexpr unsigned secondsForKernel = 120;
-
 /// Moves values through a socket. One function describes both directions, so they cannot disagree.
 class Channel {
 public:
@@ -78,8 +76,9 @@ template <class T> std::optional<Result<T>> awaitReply(int socket) {
 [[noreturn]] void serve(int socket, const std::string &wanted) {
   Result<Device> device = Device::open(wanted);
   reply(socket, device ? Result<Description>(device->describe()) : device.error());
-  for (Launch launch; device && Channel(socket, Channel::Receive)(launch);) {
-    alarm(secondsForKernel);
+  unsigned seconds = 0;
+  for (Launch launch; device && Channel(socket, Channel::Receive)(launch, seconds);) {
+    alarm(seconds);
     reply(socket, device->run(launch));
     alarm(0);
   }
@@ -132,9 +131,9 @@ Result<Description> IsolatedDevice::describe() {
   return description;
 }
 
-Result<Buffers> IsolatedDevice::run(Launch launch) {
+Result<Buffers> IsolatedDevice::run(Launch launch, unsigned seconds) {
   CLAST_TRY(start());
-  Channel(socket, Channel::Send)(launch);
+  Channel(socket, Channel::Send)(launch, seconds);
   std::optional<Result<Buffers>> result = awaitReply<Buffers>(socket);
   return result ? std::move(*result) : stop();
 }

@@ -16,7 +16,8 @@ public:
   ~IsolatedDevice() { stop(); }
 
   Result<Description> describe();
-  Result<Buffers> run(Launch launch);
+  /// A build and launch that take more than `seconds` count as a hang.
+  Result<Buffers> run(Launch launch, unsigned seconds);
   /// Says how the child ended.
   Error stop();
 
