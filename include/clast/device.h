@@ -103,6 +103,10 @@ struct Workarounds {
   /// integers that take or give 64 bits are made of other instructions. One of them in a kernel
   /// makes NVIDIA miscompile the rest, so this is on for unknown devices.
   bool expandWideFloatOperations = true;
+  /// Every index into a private array is bounded by the array's length, which makes it a value of
+  /// its own. Older lavapipe may otherwise overwrite it. It is cheap, so it is on for unknown
+  /// devices.
+  bool boundPrivateIndices = true;
 };
 
 } // namespace clast

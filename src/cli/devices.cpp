@@ -29,6 +29,7 @@ std::string describe(const runtime::Adapter &adapter, size_t index) {
 
 std::string flagsFor(const Workarounds &workarounds) {
   return std::string(workarounds.keepLoopValues ? "" : " --keep-loop-values=false") +
+         (workarounds.boundPrivateIndices ? "" : " --bound-private-indices=false") +
          (workarounds.stopIdleLanes ? " --stop-idle-lanes" : "") +
          (workarounds.dropFences ? " --drop-fences" : "") +
          (workarounds.disguiseCasts ? " --disguise-casts" : "") +

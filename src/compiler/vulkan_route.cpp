@@ -65,7 +65,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("disguise-copies", [&] { disguiseCopies(module); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
   stages.run("constant-addresses", [&] { convertConstantAddresses(module); });
-  stages.run("private-indices", [&] { boundPrivateIndices(module); });
+  stages.run("private-indices", [&] { boundPrivateIndices(module, options.workarounds); });
   stages.run("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
   stages.run("loop-flags", [&] { widenLoopFlags(module, structure); });

@@ -230,7 +230,8 @@ Workarounds workaroundsFor(const VkPhysicalDeviceDriverProperties &driver) {
           .dropFences = isOldLavapipe,
           .disguiseCasts = isOldLavapipe,
           .disguiseAddresses = isLavapipe && !isOldLavapipe,
-          .expandWideFloatOperations = driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY};
+          .expandWideFloatOperations = driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY,
+          .boundPrivateIndices = isOldLavapipe};
 }
 
 void describeMemory(Adapter &adapter, const ExtraProperties &extra) {

@@ -361,6 +361,9 @@ void CompilerOptions::addWorkarounds(OptionTable &table) {
              workarounds.snapNegativeCoordinates);
   table.flag("--keep-loop-values", "Loops keep their values on software devices (default on)",
              workarounds.keepLoopValues);
+  table.flag("--bound-private-indices",
+             "Private arrays keep their indices on lavapipe (default on)",
+             workarounds.boundPrivateIndices);
   table.flag("--stop-idle-lanes", "Lanes that pad a work-group return at once",
              workarounds.stopIdleLanes);
   table.flag("--drop-fences", "No fences, for a device that keeps accesses in order",

@@ -65,16 +65,19 @@ uint64_t lengthOf(const Value *array) {
 
 } // namespace
 
-void boundPrivateIndices(Module &module) {
+void boundPrivateIndices(Module &module, const Workarounds &workarounds) {
   NegativeTerms negativeTerms;
   for (CallInst *element : ir::callsOf(module, ir::Primitive::Element)) {
     if (element->arg_size() == 1 || isa<Constant>(element->getArgOperand(1)))
       continue;
     Value *index = element->getArgOperand(1);
     const Value *array = ir::privateVariableAt(element);
-    if (!array || !negativeTerms.occurIn(index))
+    if (!array || !(workarounds.boundPrivateIndices || negativeTerms.occurIn(index)))
       continue;
     IRBuilder<> builder(element);
+    // lavapipe would take two minima for one.
+    if (workarounds.boundPrivateIndices && match(index, m_c_UMin(m_Value(), m_Constant())))
+      index = builder.CreateBinaryIntrinsic(Intrinsic::smax, index, builder.getInt32(0));
     element->setArgOperand(1, builder.CreateBinaryIntrinsic(Intrinsic::umin, index,
                                                             builder.getInt32(lengthOf(array) - 1)));
   }
