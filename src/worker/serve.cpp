@@ -3,6 +3,7 @@
 #include "support/limits.h"
 #include "support/text.h"
 #include "worker/channel.h"
+#include "worker/data_size.h"
 #include "worker/message.h"
 
 #include <algorithm>
@@ -80,14 +81,8 @@ public:
   void capMemory() {
 #if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
     // A copy of the application starts with all of its memory.
-    unsigned long pages = 0;
-    if (FILE *usage = std::fopen("/proc/self/statm", "re")) {
-      // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote it.
-      if (std::fscanf(usage, "%*u %*u %*u %*u %*u %lu", &pages) == 1 &&
-          getrlimit(RLIMIT_DATA, &originalMemory) == 0)
-        lower(RLIMIT_DATA, pages * sysconf(_SC_PAGESIZE) + limits::memory);
-      std::fclose(usage);
-    }
+    if (getrlimit(RLIMIT_DATA, &originalMemory) == 0)
+      lower(RLIMIT_DATA, dataSize() + limits::memory);
 #endif
   }
 
