@@ -8,6 +8,7 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,6 +36,11 @@ Tests an OpenCL driver with random kernels, against an interpreter.
 
 Modes:)";
 
+std::filesystem::path ownPath() {
+  std::error_code ignored;
+  return std::filesystem::canonical(reinterpret_cast<const char *>(getauxval(AT_EXECFN)), ignored);
+}
+
 struct Settings {
   std::string command = "run";
   uint64_t seed = 1;
@@ -45,7 +51,7 @@ struct Settings {
   std::string modeNames;
   std::string device = "Clast";
   std::string options;
-  std::string compiler = std::filesystem::read_symlink("/proc/self/exe").replace_filename("clast");
+  std::string compiler = ownPath().replace_filename("clast");
 };
 
 Result<void> applyOption(Settings &settings, std::string_view word) {
