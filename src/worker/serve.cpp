@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdio>
 #include <fcntl.h>
 #include <malloc.h>
 #include <new>
