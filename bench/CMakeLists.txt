@@ -3,7 +3,7 @@ find_package(OpenCL REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clast-bench ${sources})
 target_compile_definitions(clast-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(clast-bench PRIVATE clast_target OpenCL::OpenCL)
+target_link_libraries(clast-bench PRIVATE clast_options OpenCL::OpenCL)
 target_link_options(clast-bench PRIVATE -static-libstdc++ -static-libgcc)
 
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)

@@ -1,9 +1,9 @@
 #include "benchmarks.h"
 #include "report.h"
 
+#include "options/help.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "target/help.h"
 
 #include <algorithm>
 #include <cstdlib>

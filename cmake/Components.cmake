@@ -1,9 +1,10 @@
-# clast_component(NAME [USES_LLVM] [DEPENDS target...])
+# clast_component(NAME [USES_LLVM] [EXCEPT file...] [DEPENDS target...])
 #
 # Makes the static library clast_NAME from every .cpp file in the current folder and below it.
 function(clast_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "USES_LLVM" "" "DEPENDS")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "USES_LLVM" "" "DEPENDS;EXCEPT")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
   add_library(clast_${name} STATIC ${sources})
   target_include_directories(clast_${name} PUBLIC
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
@@ -23,11 +24,6 @@ endfunction()
 # Adds each folder directly below `parent` that has a CMakeLists.txt.
 function(clast_add_subdirectories parent)
   file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
-  # The others reuse its precompiled header.
-  if(EXISTS ${parent}/ir/CMakeLists.txt)
-    list(PREPEND lists ${parent}/ir/CMakeLists.txt)
-    list(REMOVE_DUPLICATES lists)
-  endif()
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})

@@ -1,1 +1,11 @@
-clast_add_subdirectories(${CMAKE_CURRENT_SOURCE_DIR})
+# Each folder uses only those before it.
+foreach(folder
+    support spirv model options
+    compiler/ir
+    compiler/import/dialect compiler/import/opencl_c compiler/import/llvm_ir compiler/import/spirv
+    compiler/lower/builtins compiler/lower/transforms compiler/lower/vulkan compiler/lower/kernel
+    compiler/emit compiler/pipeline
+    runtime
+    apps/command apps/cli apps/opencl apps/library)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,6 +1,6 @@
 #include "runtime/kernel.h"
 
-#include "reflection/instructions.h"
+#include "model/instructions.h"
 #include "runtime/implicit_arguments.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // Calls every function that Clang's opencl-c.h declares for the features that Clast offers.
 
 #include "clast/compiler.h"
+#include "compiler/ir/mangling.h"
 #include "harness.h"
-#include "ir/mangling.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>

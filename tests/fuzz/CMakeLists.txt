@@ -24,10 +24,10 @@ endfunction()
 
 clast_fuzzer(cache_entry SOURCES opencl/record.cpp runtime/disk_cache.cpp)
 clast_fuzzer(npy SOURCES cli/data/array.cpp cli/data/npy.cpp)
-clast_fuzzer(options DEPENDS clast_target)
+clast_fuzzer(options DEPENDS clast_options)
 clast_fuzzer(printf_buffer SOURCES runtime/printf_format.cpp)
 clast_fuzzer(program_binary
   SOURCES opencl/program_binary.cpp opencl/record.cpp runtime/disk_cache.cpp)
-clast_fuzzer(reflection DEPENDS clast_reflection)
-clast_fuzzer(sampler_map DEPENDS clast_target)
+clast_fuzzer(reflection DEPENDS clast_model)
+clast_fuzzer(sampler_map DEPENDS clast_options)
 clast_fuzzer(spirv_reader DEPENDS clast_reader clast_llvm_archives)

@@ -1,6 +1,6 @@
 #include "fuzzer.h"
 
-#include "opencl/record.h"
+#include "apps/opencl/record.h"
 #include "runtime/disk_cache.h"
 #include "support/files.h"
 #include "support/text.h"

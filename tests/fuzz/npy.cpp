@@ -1,6 +1,6 @@
 #include "fuzzer.h"
 
-#include "cli/data/npy.h"
+#include "apps/cli/data/npy.h"
 
 void clast::fuzz::tryInput(std::string_view bytes) {
   using namespace cli;

@@ -1,7 +1,7 @@
 #include "fuzzer.h"
 
 #include "clast/options.h"
-#include "target/features.h"
+#include "options/features.h"
 
 void clast::fuzz::tryInput(std::string_view bytes) {
   Result<Options> options = parseOptions(bytes);

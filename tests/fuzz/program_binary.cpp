@@ -1,6 +1,6 @@
 #include "fuzzer.h"
 
-#include "opencl/program_binary.h"
+#include "apps/opencl/program_binary.h"
 #include "runtime/disk_cache.h"
 
 void clast::fuzz::tryInput(std::string_view bytes) {

@@ -1,7 +1,7 @@
 #include "fuzzer.h"
 
 #include "clast/formats.h"
-#include "target/samplers.h"
+#include "options/samplers.h"
 
 void clast::fuzz::tryInput(std::string_view bytes) {
   auto masks = parseSamplerMap(bytes, "map");

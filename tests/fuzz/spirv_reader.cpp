@@ -1,6 +1,6 @@
 #include "fuzzer.h"
 
-#include "reader/reader.h"
+#include "compiler/import/spirv/reader.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>

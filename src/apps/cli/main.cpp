@@ -1,0 +1,64 @@
+#include "apps/cli/commands.h"
+#include "apps/cli/devices.h"
+#include "apps/command/compile.h"
+#include "compiler/pipeline/job.h"
+#include "support/text.h"
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <new>
+
+namespace {
+
+using namespace clast;
+using namespace clast::cli;
+
+Result<Options> lookUpDevice(const std::string &selector) {
+  return optionsFor(*CLAST_TRY(openDevice(selector)).device);
+}
+
+bool isPlainWord(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == word.npos;
+}
+
+Result<void> dispatch(const std::string &program, Words words, Console &console) {
+  if (program.starts_with("clspv-reflection"))
+    return clspvReflectionCommand(words, console);
+  if (program.starts_with("clspv"))
+    return compileCommand(words, {command::Dialect::Clspv, lookUpDevice}, console);
+  if (program.starts_with("llvm-spirv"))
+    return llvmSpirvCommand(words, console);
+  std::string_view name = words.empty() ? std::string_view() : words[0];
+  if (name == "run")
+    return runCommand(words.subspan(1), console);
+  if (name == "devices")
+    return devicesCommand(words.subspan(1), console);
+  if (name == "reflect")
+    return reflectCommand(words.subspan(1), console);
+  if (std::error_code error; isPlainWord(name) && !std::filesystem::exists(name, error))
+    return Error{inQuotes(name) + " is neither a file nor a command (run, reflect, devices); " +
+                 "'clast --help' shows the usage"};
+  return compileCommand(words, {command::Dialect::Clast, lookUpDevice}, console);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  compiler::serveAsWorker(argc, argv);
+  // A limit on file size should fail a write, as a full disk does, and not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "clast";
+  std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  Console console(program);
+  int status = EXIT_FAILURE;
+  try {
+    status = console.finish(dispatch(program, words, console));
+  } catch (const std::bad_alloc &) {
+    console.report(Severity::Error, "out of memory");
+  }
+  // LLVM's global destructors only take time.
+  std::fflush(nullptr);
+  std::_Exit(status);
+}

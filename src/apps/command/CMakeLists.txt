@@ -1,0 +1,1 @@
+clast_component(command DEPENDS clast_compiler clast_model clast_options)

@@ -1,0 +1,137 @@
+#include "apps/command/compile.h"
+
+#include "options/compiler_options.h"
+#include "support/files.h"
+#include "support/try.h"
+
+namespace clast::command {
+namespace {
+
+constexpr std::string_view clastUsage =
+    R"(Compiles OpenCL C, LLVM IR and SPIR-V to SPIR-V for Vulkan or OpenCL.
+
+Usage: clast [OPTION...] FILE...            compile and link; '-' is standard input
+       clast run FILE [NAME=VALUE...]       compile and run a kernel
+       clast reflect MODULE                 show how a module's kernels are bound
+       clast devices                        list the Vulkan devices
+
+Options take one or two dashes, and a value after '=' or as the next word. @FILE reads options
+from a file. Each command has its own --help.
+)";
+
+constexpr std::string_view clspvUsage = R"(Clast, with the defaults of clspv.
+
+Usage: clspv [OPTION...] [FILE...]
+)";
+
+void addFileOptions(target::OptionTable &table, Job &job) {
+  table.group("Files");
+  table.text("-o", "FILE", "The output, a.spv by default; '-' is standard output", job.output);
+  table.text("-descriptormap", "FILE", "Also write the descriptor map", job.descriptorMap);
+  table.text("-samplermap", "FILE", "Bind literal samplers in this file's order", job.samplerMap);
+  table.flag("-MD", "Also write the dependencies, for Make or Ninja", job.dependencies.wanted);
+  table.flag("-MMD", "The same", job.dependencies.wanted);
+  table.text("-MF", "FILE", "Where the dependencies go", job.dependencies.path);
+  table.text("-MT", "NAME", "The target that they name", job.dependencies.target);
+  table.flag("-MP", "Add an empty rule for each header", job.dependencies.phonyTargets);
+}
+
+/// A command line's options, as read on top of one set of defaults.
+struct Reading {
+  Reading(const CompileSetup &setup, Options defaults, Console &console) {
+    addFileOptions(table, job);
+    if (setup.lookUpDevice)
+      table.text("--device", "N", "Compile for a device that 'clast devices' lists", device);
+    options.emplace(table, std::move(defaults));
+    console.addOptions(table);
+  }
+
+  Result<void> parse(Words words) {
+    job.inputs = CLAST_TRY(table.parse(words));
+    job.options = CLAST_TRY(options->finish());
+    return {};
+  }
+
+  target::OptionTable table;
+  std::optional<target::CompilerOptions> options;
+  Job job;
+  std::string device;
+};
+
+/// Some defaults depend on what the command line asks for, which `asked` has.
+Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
+  Options defaults;
+  if (!asked.device.empty())
+    defaults = CLAST_TRY(setup.lookUpDevice(asked.device));
+  if (setup.dialect == Dialect::Clast)
+    return defaults;
+
+  defaults.zeroPrivateVariables = true;
+  defaults.interface.enablePrintf = false;
+  if (asked.device.empty()) {
+    defaults.target = Target::Vulkan1_0;
+    defaults.device.maxUniformBufferSize = 65536;
+    // clspv never declares the capabilities of narrow storage or of special values, and clvk
+    // refuses them. Its hosts enable 64-bit integers only for a source that has them.
+    if (asked.job.options.targetsVulkan())
+      defaults.spirv.extensions = {"-SPV_KHR_8bit_storage", "-SPV_KHR_16bit_storage", "-Int64"};
+    DeviceFeatures &device = defaults.device;
+    for (FloatFeatures *width : {&device.half, &device.single, &device.doublePrecision})
+      width->preserveSpecialsMode = false;
+  }
+  if (setup.usesMaps || !asked.job.descriptorMap.empty() || !asked.job.samplerMap.empty()) {
+    defaults.interface.podStorage = PodStorage::StorageBuffer;
+    defaults.interface.clusterPodArguments = false;
+  }
+  const Options &options = asked.job.options;
+  defaults.language.defines = {"cl_khr_subgroups"};
+  if (options.language.standard == Standard::CL3_0)
+    defaults.language.featureMacros.emplace();
+  if (options.language.standard >= Standard::CL2_0) {
+    defaults.interface.regions = !options.interface.uniformWorkGroups;
+    if (options.interface.globalOffset != GlobalOffset::None)
+      defaults.interface.globalOffset = GlobalOffset::PushConstant;
+  }
+  return defaults;
+}
+
+const char *defaultOutput(OutputFormat format) {
+  switch (format) {
+  case OutputFormat::SpirvAssembly: return "a.spvasm";
+  case OutputFormat::CInitializer: return "a.spvinc";
+  case OutputFormat::LlvmText: return "a.ll";
+  case OutputFormat::LlvmBitcode: return "a.bc";
+  default: return "a.spv";
+  }
+}
+
+} // namespace
+
+Result<std::optional<Job>> parseCompileCommand(Words words, const CompileSetup &setup,
+                                               Console &console) {
+  Reading asked(setup, {}, console);
+  CLAST_TRY(asked.parse(words));
+  if (console.answer(setup.dialect == Dialect::Clast ? clastUsage : clspvUsage, asked.table))
+    return std::optional<Job>();
+  Reading settled(setup, CLAST_TRY(defaultsFor(asked, setup)), console);
+  CLAST_TRY(settled.parse(words));
+  settled.job.forClspvHost = setup.dialect == Dialect::Clspv;
+  return std::optional(std::move(settled.job));
+}
+
+Result<void> compileCommand(Words words, const CompileSetup &setup, Console &console) {
+  std::optional<Job> job =
+      CLAST_TRY(parseCompileCommand(CLAST_TRY(expandResponseFiles(words)), setup, console));
+  if (!job)
+    return {};
+  if (job->inputs.empty()) {
+    if (setup.dialect == Dialect::Clast && (words.empty() || isTerminal(Stream::Input)))
+      return Error{"no input file; 'clast --help' shows the usage"};
+    job->inputs = {"-"};
+  }
+  if (job->output.empty())
+    job->output = defaultOutput(job->options.outputFormat);
+  return runJob(std::move(*job), console);
+}
+
+} // namespace clast::command

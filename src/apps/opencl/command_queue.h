@@ -1,0 +1,42 @@
+#pragma once
+
+#include "apps/opencl/context.h"
+#include "apps/opencl/entry.h"
+
+namespace clast::opencl {
+
+/// Commands that a user event keeps from being issued.
+struct BlockedCount {
+  int all = 0;
+  /// Those that also keep every later command of their queue back.
+  int holding = 0;
+};
+
+struct CommandRequest {
+  cl_command_type type;
+  Work work;
+  std::vector<std::shared_ptr<const void>> objects;
+  bool blocking = false;
+};
+
+class CommandQueue : public Object<CommandQueue, _cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
+public:
+  CommandQueue(std::shared_ptr<Context> context, cl_command_queue_properties flags,
+               std::vector<cl_queue_properties> properties)
+      : context(std::move(context)), flags(flags), properties(std::move(properties)) {}
+
+  Scheduler &scheduler() const { return context->device.scheduler(); }
+
+  /// Checks the wait list, enqueues the command, and hands out its event if that is wanted.
+  Status enqueue(CommandRequest request, const Events &events);
+
+  const std::shared_ptr<Context> context;
+  const cl_command_queue_properties flags;
+  const std::vector<cl_queue_properties> properties;
+
+  // These belong to the scheduler, under its lock.
+  BlockedCount blocked;
+  runtime::Ticket lastTicket = 0;
+};
+
+} // namespace clast::opencl

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "apps/opencl/platform.h"
+
+namespace clast::opencl {
+
+class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
+public:
+  using Notify = void (*)(const char *, const void *, size_t, void *);
+
+  Context(Device &device, std::vector<cl_context_properties> properties, Notify notify,
+          void *notifyData)
+      : device(device), properties(std::move(properties)), notify(notify), notifyData(notifyData) {}
+
+  /// Passes an error's message to the application's callback, and returns the error.
+  ApiError report(ApiError error) const;
+  /// Checks a list of devices that may be empty.
+  Status checkDevices(cl_uint count, const cl_device_id *devices) const;
+
+  Device &device;
+  const std::vector<cl_context_properties> properties;
+  DestructorCallbacks destructorCallbacks;
+
+private:
+  Notify notify;
+  void *notifyData;
+};
+
+} // namespace clast::opencl

@@ -1,0 +1,133 @@
+#pragma once
+
+#include "apps/opencl/object.h"
+
+#include <new>
+#include <tuple>
+#include <utility>
+
+/// Turns a plain function into an entry point, so that what all of them share is written once.
+///
+///   Checked<std::shared_ptr<Kernel>> createKernel(Program &, const char *name)
+///     =>   cl_kernel clCreateKernel(cl_program, const char *name, cl_int *error)
+///
+/// A reference parameter takes a checked handle, and `Events` the three event parameters of a
+/// command. An `Info` result answers through the last three parameters, a new object gets its
+/// first reference, and an exception becomes an error code.
+namespace clast::opencl {
+
+struct Events {
+  cl_uint waitCount = 0;
+  const cl_event *waitList = nullptr;
+  cl_event *result = nullptr;
+};
+
+/// A result that the application gets along with an error code.
+template <class T> struct Flawed {
+  T value;
+  cl_int code;
+};
+
+/// Logs a failed call, and returns its code.
+cl_int reportFailure(const char *entryPoint, const ApiError &error);
+
+namespace entry {
+
+template <class Parameter, size_t index, class Given> cl_int check(const Given &given) {
+  using Type = std::remove_reference_t<Parameter>;
+  if constexpr (std::is_reference_v<Parameter>)
+    if (!Type::find(std::get<index>(given)))
+      return Type::invalidCode;
+  return CL_SUCCESS;
+}
+
+template <class Parameter, size_t index, class Given> Parameter convert(const Given &given) {
+  if constexpr (std::is_reference_v<Parameter>)
+    return static_cast<Parameter>(*std::get<index>(given));
+  else if constexpr (std::is_same_v<Parameter, Events>)
+    return {std::get<index>(given), std::get<index + 1>(given), std::get<index + 2>(given)};
+  else
+    return std::get<index>(given);
+}
+
+template <class T, class... Parameters, class Given>
+Checked<T> call(Checked<T> (*function)(Parameters...), const Given &given) {
+  return [&]<size_t... indices>(std::index_sequence<indices...>) -> Checked<T> {
+    for (cl_int code : {CL_SUCCESS, check<Parameters, indices>(given)...})
+      CLAST_REQUIRE(code == CL_SUCCESS, code);
+    try {
+      return function(convert<Parameters, indices>(given)...);
+    } catch (const std::bad_alloc &) {
+      return ApiError{CL_OUT_OF_HOST_MEMORY};
+    } catch (const std::exception &exception) {
+      return ApiError{CL_OUT_OF_RESOURCES, exception.what()};
+    }
+  }(std::index_sequence_for<Parameters...>());
+}
+
+template <size_t back, class Given> auto fromEnd(const Given &given) {
+  return std::get<std::tuple_size_v<Given> - back>(given);
+}
+
+template <class Given> cl_int finish(const char *name, const Status &status, const Given &) {
+  return status ? CL_SUCCESS : reportFailure(name, status.error());
+}
+
+template <class Given>
+cl_int finish(const char *name, const Checked<Info> &info, const Given &given) {
+  Status status =
+      info ? info->deliver(fromEnd<3>(given), fromEnd<2>(given), fromEnd<1>(given)) : info.error();
+  return finish(name, status, given);
+}
+
+inline void *handOut(void *pointer, cl_int &) { return pointer; }
+template <class T> auto *handOut(const std::shared_ptr<T> &object, cl_int &) {
+  return object->retain();
+}
+template <class T> auto *handOut(const Flawed<T> &flawed, cl_int &code) {
+  code = flawed.code;
+  return handOut(flawed.value, code);
+}
+
+template <class T, class Given>
+auto *finish(const char *name, const Checked<T> &result, const Given &given) {
+  cl_int code = result ? CL_SUCCESS : reportFailure(name, result.error());
+  auto *value = result ? handOut(*result, code) : nullptr;
+  if (cl_int *error = fromEnd<1>(given))
+    *error = code;
+  return value;
+}
+
+template <auto function, class Name, class Returned, class... Arguments>
+void bind(Returned (*&slot)(Arguments...), Name) {
+  slot = [](Arguments... arguments) -> Returned {
+    std::tuple given(arguments...);
+    return finish(Name()(), call(function, given), given);
+  };
+}
+
+} // namespace entry
+
+// Each file of entry points fills in its part of the table.
+void addPlatformEntries(cl_icd_dispatch &table);
+void addDeviceEntries(cl_icd_dispatch &table);
+void addContextEntries(cl_icd_dispatch &table);
+void addQueueEntries(cl_icd_dispatch &table);
+void addEventEntries(cl_icd_dispatch &table);
+void addMemoryEntries(cl_icd_dispatch &table);
+void addBufferCommands(cl_icd_dispatch &table);
+void addMapCommands(cl_icd_dispatch &table);
+void addImageEntries(cl_icd_dispatch &table);
+void addImageCommands(cl_icd_dispatch &table);
+void addSamplerEntries(cl_icd_dispatch &table);
+void addProgramEntries(cl_icd_dispatch &table);
+void addBuildEntries(cl_icd_dispatch &table);
+void addKernelEntries(cl_icd_dispatch &table);
+void addKernelCommands(cl_icd_dispatch &table);
+void addAbsentEntries(cl_icd_dispatch &table);
+
+} // namespace clast::opencl
+
+/// Makes `function` the entry point `name` of `table`.
+#define CLAST_ENTRY(name, function)                                                                \
+  ::clast::opencl::entry::bind<function>(table.name, [] { return #name; })

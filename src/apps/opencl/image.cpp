@@ -1,0 +1,249 @@
+#include "apps/opencl/image_limits.h"
+#include "apps/opencl/transfers.h"
+
+#include <bit>
+
+namespace clast::opencl {
+namespace {
+
+using runtime::ImageDescription;
+using runtime::ImageType;
+using NewImage = Checked<std::shared_ptr<Memory>>;
+
+std::optional<ImageType> imageTypeOf(cl_mem_object_type type) {
+  switch (type) {
+  case CL_MEM_OBJECT_IMAGE1D: return ImageType::Image1D;
+  case CL_MEM_OBJECT_IMAGE1D_BUFFER: return ImageType::Image1DBuffer;
+  case CL_MEM_OBJECT_IMAGE1D_ARRAY: return ImageType::Image1DArray;
+  case CL_MEM_OBJECT_IMAGE2D: return ImageType::Image2D;
+  case CL_MEM_OBJECT_IMAGE2D_ARRAY: return ImageType::Image2DArray;
+  case CL_MEM_OBJECT_IMAGE3D: return ImageType::Image3D;
+  default: return std::nullopt;
+  }
+}
+
+bool isArray(ImageType type) {
+  return type == ImageType::Image1DArray || type == ImageType::Image2DArray;
+}
+bool hasHeight(ImageType type) { return type >= ImageType::Image2D; }
+bool hasSlices(ImageType type) { return isArray(type) || type == ImageType::Image3D; }
+
+bool isSupported(const Device &device, const ImageDescription &image, cl_mem_flags flags,
+                 bool inBuffer) {
+  auto support = runtime::imageSupport(device.runtime(), image.type, image.format, inBuffer);
+  if (flags & CL_MEM_KERNEL_READ_AND_WRITE)
+    return support.readWrite;
+  return support.read && (support.write || flags & CL_MEM_READ_ONLY);
+}
+
+Checked<ImageDescription> describeImage(const Device &device, const cl_image_format *format,
+                                        const cl_image_desc *given) {
+  CLAST_REQUIRE(format, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+  runtime::ImageFormat texel{format->image_channel_order, format->image_channel_data_type};
+  CLAST_REQUIRE(runtime::texelSize(texel) != 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+  CLAST_REQUIRE(given && imageTypeOf(given->image_type) && given->num_samples == 0,
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  ImageType type = *imageTypeOf(given->image_type);
+  size_t width = given->image_width;
+  size_t height = hasHeight(type) ? given->image_height : 1;
+  size_t depth = type == ImageType::Image3D ? given->image_depth : 1;
+  size_t layers = isArray(type) ? given->image_array_size : 1;
+  CLAST_REQUIRE(width != 0 && height != 0 && depth != 0 && layers != 0, CL_INVALID_IMAGE_SIZE);
+
+  ImageLimits limits(device.adapter());
+  size_t longest = std::max({width, height, depth});
+  size_t limit = type == ImageType::Image1DBuffer ? limits.bufferTexels
+                 : type == ImageType::Image3D     ? limits.size3D
+                                                  : limits.size2D;
+  CLAST_REQUIRE(longest <= limit && layers <= limits.layers, CL_INVALID_IMAGE_SIZE);
+  CLAST_REQUIRE(given->num_mip_levels <= cl_uint(std::bit_width(longest)),
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  return ImageDescription{type,
+                          texel,
+                          uint32_t(width),
+                          uint32_t(height),
+                          uint32_t(depth),
+                          uint32_t(layers),
+                          std::max(given->num_mip_levels, 1U)};
+}
+
+Checked<runtime::Pitches> readPitches(const cl_image_desc &given, const ImageDescription &image,
+                                      bool hasStorage) {
+  runtime::Extent extent = runtime::extentOf(image);
+  size_t givenSlice = hasSlices(image.type) ? given.image_slice_pitch : 0;
+  CLAST_REQUIRE(hasStorage || (given.image_row_pitch == 0 && givenSlice == 0),
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  uint64_t row = given.image_row_pitch != 0 ? given.image_row_pitch : extent[0];
+  uint64_t slice = givenSlice != 0 ? givenSlice : row * extent[1];
+  CLAST_REQUIRE(row >= extent[0] && row <= UINT32_MAX &&
+                    row % runtime::texelSize(image.format) == 0 && slice >= row * extent[1] &&
+                    slice % row == 0,
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  return runtime::Pitches{row, slice};
+}
+
+/// The buffer or image whose bytes the image shares, if any.
+Checked<std::shared_ptr<Memory>> findParent(const Context &context, const cl_image_desc &given) {
+  bool needsParent = given.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
+  if (!given.buffer && !needsParent)
+    return std::shared_ptr<Memory>();
+  Memory *parent = Memory::find(given.buffer);
+  CLAST_REQUIRE(parent && parent->context.get() == &context && given.num_mip_levels <= 1,
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  bool is2D = given.image_type == CL_MEM_OBJECT_IMAGE2D;
+  CLAST_REQUIRE(parent->isBuffer() ? needsParent || is2D : is2D && parent->type == given.image_type,
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  return parent->shared_from_this();
+}
+
+Checked<runtime::Pitches> pitchesOfAlias(const cl_image_desc &given, const ImageDescription &alias,
+                                         const Memory &parent) {
+  constexpr std::pair<uint32_t, uint32_t> compatibleOrders[] = {{CL_sRGBA, CL_RGBA},
+                                                                {CL_RGBA, CL_sRGBA},
+                                                                {CL_sBGRA, CL_BGRA},
+                                                                {CL_BGRA, CL_sBGRA},
+                                                                {CL_DEPTH, CL_R}};
+  const ImageDescription &original = parent.image->description();
+  CLAST_REQUIRE(alias.width == original.width && alias.height == original.height &&
+                    original.mipLevels == 1 &&
+                    (given.image_row_pitch == 0 || given.image_row_pitch == parent.pitches.row),
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  std::pair orders(alias.format.order, original.format.order);
+  CLAST_REQUIRE(
+      alias.format.dataType == original.format.dataType &&
+          (orders.first == orders.second || std::ranges::count(compatibleOrders, orders) != 0),
+      CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+  return parent.pitches;
+}
+
+Status allocateTexels(Memory &memory, const ImageDescription &description) {
+  if (memory.parent && memory.parent->image) {
+    memory.image = CLAST_TRY(runtime::Image::createAlias(memory.parent->image, description.format));
+    return {};
+  }
+  if (memory.parent)
+    CLAST_REQUIRE(memory.size <= memory.parent->size, CL_INVALID_IMAGE_SIZE);
+  auto image = memory.parent
+                   ? runtime::Image::createInBuffer(memory.device(), description,
+                                                    memory.parent->range, memory.pitches.row)
+                   : allocateOrWait(*memory.context, [&] {
+                       return runtime::Image::create(memory.device(), description);
+                     });
+  if (!image && image.error().fault == runtime::Fault::Unsupported)
+    return ApiError{CL_INVALID_IMAGE_SIZE, image.error().message};
+  memory.image = CLAST_TRY(std::move(image));
+  return {};
+}
+
+NewImage createImageWithProperties(Context &context, const cl_mem_properties *properties,
+                                   cl_mem_flags flags, const cl_image_format *format,
+                                   const cl_image_desc *given, void *pointer) {
+  CLAST_REQUIRE(context.device.adapter().features.images, CL_INVALID_OPERATION);
+  CLAST_TRY(checkMemoryFlags(flags));
+  ImageDescription description = CLAST_TRY(describeImage(context.device, format, given));
+  std::shared_ptr<Memory> parent = CLAST_TRY(findParent(context, *given));
+  CLAST_TRY(checkHostPointer(flags, pointer));
+  CLAST_REQUIRE(description.mipLevels == 1 || !pointer, CL_INVALID_VALUE);
+  if (parent)
+    flags = CLAST_TRY(inheritFlags(flags, *parent));
+  runtime::Pitches pitches =
+      CLAST_TRY(parent && parent->image ? pitchesOfAlias(*given, description, *parent)
+                                        : readPitches(*given, description, pointer || parent));
+  bool inBuffer = parent && (parent->isBuffer() || parent->image->isInBuffer());
+  CLAST_REQUIRE(isSupported(context.device, description, flags, inBuffer),
+                CL_IMAGE_FORMAT_NOT_SUPPORTED);
+
+  auto image = std::make_shared<Memory>(context.shared_from_this(), given->image_type,
+                                        flags != 0 ? flags : CL_MEM_READ_WRITE);
+  runtime::Extent extent = runtime::extentOf(description);
+  image->properties = CLAST_TRY(readMemoryProperties(properties));
+  image->parent = parent;
+  image->pitches = pitches;
+  image->size = pitches.slice * extent[2];
+  if (flags & CL_MEM_USE_HOST_PTR)
+    image->hostPointer = parent ? parent->hostPointer : hostBytes(pointer);
+  CLAST_TRY(allocateTexels(*image, description));
+  if (pointer)
+    CLAST_TRY(image->initialize(
+        {runtime::ImageBox{image->image}, {hostBytes(pointer), pitches}, extent}));
+  return image;
+}
+
+NewImage createImage(Context &context, cl_mem_flags flags, const cl_image_format *format,
+                     const cl_image_desc *given, void *pointer) {
+  return createImageWithProperties(context, nullptr, flags, format, given, pointer);
+}
+
+/// The functions of OpenCL 1.0 have no descriptor to call invalid.
+NewImage createPlainImage(Context &context, cl_mem_flags flags, const cl_image_format *format,
+                          const cl_image_desc &given, void *pointer) {
+  NewImage image = createImage(context, flags, format, &given, pointer);
+  CLAST_REQUIRE(image || image.error().code != CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE);
+  return image;
+}
+
+NewImage createImage2D(Context &context, cl_mem_flags flags, const cl_image_format *format,
+                       size_t width, size_t height, size_t rowPitch, void *pointer) {
+  return createPlainImage(context, flags, format,
+                          {CL_MEM_OBJECT_IMAGE2D, width, height, 1, 1, rowPitch}, pointer);
+}
+
+NewImage createImage3D(Context &context, cl_mem_flags flags, const cl_image_format *format,
+                       size_t width, size_t height, size_t depth, size_t rowPitch,
+                       size_t slicePitch, void *pointer) {
+  CLAST_REQUIRE(depth > 1, CL_INVALID_IMAGE_SIZE);
+  return createPlainImage(context, flags, format,
+                          {CL_MEM_OBJECT_IMAGE3D, width, height, depth, 1, rowPitch, slicePitch},
+                          pointer);
+}
+
+Status getSupportedFormats(Context &context, cl_mem_flags flags, cl_mem_object_type type,
+                           cl_uint capacity, cl_image_format *formats, cl_uint *count) {
+  CLAST_TRY(checkMemoryFlags(flags));
+  CLAST_REQUIRE(imageTypeOf(type) && (capacity != 0 || !formats), CL_INVALID_VALUE);
+  cl_uint found = 0;
+  for (runtime::ImageFormat format : runtime::knownImageFormats()) {
+    if (!isSupported(context.device, {*imageTypeOf(type), format}, flags, false))
+      continue;
+    if (formats && found < capacity)
+      formats[found] = {format.order, format.dataType};
+    ++found;
+  }
+  if (count)
+    *count = found;
+  return {};
+}
+
+Checked<Info> getImageInfo(Memory &memory, cl_image_info name) {
+  CLAST_REQUIRE(memory.image, CL_INVALID_MEM_OBJECT);
+  const ImageDescription &image = memory.image->description();
+  auto sizeIf = [](bool applies, size_t size) { return Info::of<size_t>(applies ? size : 0); };
+  switch (name) {
+  case CL_IMAGE_FORMAT:
+    return Info::of<cl_image_format>({image.format.order, image.format.dataType});
+  case CL_IMAGE_ELEMENT_SIZE: return Info::of<size_t>(memory.image->texelSize());
+  case CL_IMAGE_ROW_PITCH: return Info::of<size_t>(memory.pitches.row);
+  case CL_IMAGE_SLICE_PITCH: return sizeIf(hasSlices(image.type), memory.pitches.slice);
+  case CL_IMAGE_WIDTH: return Info::of<size_t>(image.width);
+  case CL_IMAGE_HEIGHT: return sizeIf(hasHeight(image.type), image.height);
+  case CL_IMAGE_DEPTH: return sizeIf(image.type == ImageType::Image3D, image.depth);
+  case CL_IMAGE_ARRAY_SIZE: return sizeIf(isArray(image.type), image.layers);
+  case CL_IMAGE_BUFFER: return Info::of<cl_mem>(memory.parent.get());
+  case CL_IMAGE_NUM_MIP_LEVELS: return Info::of<cl_uint>(image.mipLevels > 1 ? image.mipLevels : 0);
+  case CL_IMAGE_NUM_SAMPLES: return Info::of<cl_uint>(0);
+  default: return ApiError{CL_INVALID_VALUE};
+  }
+}
+
+} // namespace
+
+void addImageEntries(cl_icd_dispatch &table) {
+  CLAST_ENTRY(clCreateImage, createImage);
+  CLAST_ENTRY(clCreateImageWithProperties, createImageWithProperties);
+  CLAST_ENTRY(clCreateImage2D, createImage2D);
+  CLAST_ENTRY(clCreateImage3D, createImage3D);
+  CLAST_ENTRY(clGetSupportedImageFormats, getSupportedFormats);
+  CLAST_ENTRY(clGetImageInfo, getImageInfo);
+}
+
+} // namespace clast::opencl

@@ -1,0 +1,175 @@
+#include "apps/opencl/kernel.h"
+
+#include <cstring>
+
+namespace clast::opencl {
+namespace {
+
+using NewKernel = Checked<std::shared_ptr<Kernel>>;
+
+NewKernel createKernel(Program &program, const char *name) {
+  std::shared_ptr<runtime::Module> module = program.build()->module;
+  CLAST_REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
+  CLAST_REQUIRE(name, CL_INVALID_VALUE);
+  auto code = module->kernel(name);
+  if (!code && code.error().fault == runtime::Fault::InvalidArgument)
+    return ApiError{CL_INVALID_KERNEL_NAME, code.error().message};
+  if (!code)
+    return program.context->report(toApiError(code.error()));
+  return std::make_shared<Kernel>(program.shared_from_this(), std::move(*code));
+}
+
+Status createKernelsInProgram(Program &program, cl_uint capacity, cl_kernel *handles,
+                              cl_uint *count) {
+  std::shared_ptr<runtime::Module> module = program.build()->module;
+  CLAST_REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
+  const std::vector<clast::Kernel> &all = module->reflection().kernels;
+  if (handles) {
+    CLAST_REQUIRE(capacity >= all.size(), CL_INVALID_VALUE);
+    std::vector<std::shared_ptr<Kernel>> kernels;
+    kernels.reserve(all.size());
+    for (const clast::Kernel &kernel : all)
+      kernels.push_back(CLAST_TRY(createKernel(program, kernel.name.c_str())));
+    for (const std::shared_ptr<Kernel> &kernel : kernels)
+      *handles++ = kernel->retain();
+  }
+  if (count)
+    *count = all.size();
+  return {};
+}
+
+NewKernel cloneKernel(Kernel &kernel) {
+  auto clone = std::make_shared<Kernel>(kernel.program, kernel.code);
+  clone->arguments = kernel.arguments;
+  return clone;
+}
+
+Checked<Info> getKernelInfo(Kernel &kernel, cl_kernel_info name) {
+  switch (name) {
+  case CL_KERNEL_FUNCTION_NAME: return Info::text(kernel.reflection().name);
+  case CL_KERNEL_NUM_ARGS: return Info::of<cl_uint>(kernel.arguments.size());
+  case CL_KERNEL_REFERENCE_COUNT: return Info::of<cl_uint>(kernel.referenceCount());
+  case CL_KERNEL_CONTEXT: return Info::of<cl_context>(kernel.program->context.get());
+  case CL_KERNEL_PROGRAM: return Info::of<cl_program>(kernel.program.get());
+  case CL_KERNEL_ATTRIBUTES: return Info::text(kernel.reflection().attributes);
+  default: return ApiError{CL_INVALID_VALUE};
+  }
+}
+
+Checked<Info> getArgumentInfo(Kernel &kernel, cl_uint index, cl_kernel_arg_info name) {
+  CLAST_REQUIRE(index < kernel.arguments.size(), CL_INVALID_ARG_INDEX);
+  const Argument &argument = kernel.reflection().arguments[index];
+  CLAST_REQUIRE(argument.info && !kernel.program->build()->hidesArgumentInfo,
+                CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+  switch (name) {
+  case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return Info::of<cl_uint>(argument.info->addressQualifier);
+  case CL_KERNEL_ARG_ACCESS_QUALIFIER: return Info::of<cl_uint>(argument.info->accessQualifier);
+  case CL_KERNEL_ARG_TYPE_NAME: return Info::text(argument.info->typeName);
+  case CL_KERNEL_ARG_TYPE_QUALIFIER: return Info::of<cl_bitfield>(argument.info->typeQualifier);
+  case CL_KERNEL_ARG_NAME: return Info::text(argument.name);
+  default: return ApiError{CL_INVALID_VALUE};
+  }
+}
+
+Checked<const Device *> deviceFor(const Kernel &kernel, cl_device_id given) {
+  Device &device = kernel.context().device;
+  CLAST_REQUIRE(!given || given == device.handle(), CL_INVALID_DEVICE);
+  return &device;
+}
+
+size_t maxGroupSize(const Kernel &kernel) {
+  size_t limit = kernel.context().device.adapter().features.maxWorkGroupSize;
+  const auto &required = kernel.reflection().requiredWorkGroupSize;
+  return required ? std::min(limit, size_t{(*required)[0]} * (*required)[1] * (*required)[2])
+                  : limit;
+}
+
+Checked<Info> getWorkGroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_work_group_info name) {
+  const runtime::Adapter &adapter = CLAST_TRY(deviceFor(kernel, given))->adapter();
+  const clast::Kernel &about = kernel.reflection();
+  switch (name) {
+  case CL_KERNEL_WORK_GROUP_SIZE: return Info::of<size_t>(maxGroupSize(kernel));
+  case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: {
+    runtime::Size3 size = about.requiredWorkGroupSize.value_or(runtime::Size3{});
+    return Info::array(std::array<size_t, 3>{size[0], size[1], size[2]});
+  }
+  case CL_KERNEL_LOCAL_MEM_SIZE: {
+    std::vector<runtime::ArgumentValue> values;
+    values.reserve(kernel.arguments.size());
+    for (const KernelArgument &argument : kernel.arguments)
+      values.push_back(argument.value);
+    return Info::of<cl_ulong>(runtime::localMemoryUse(about, values));
+  }
+  case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return Info::of<size_t>(adapter.subgroupSize);
+  case CL_KERNEL_PRIVATE_MEM_SIZE: return Info::of<cl_ulong>(about.privateMemorySize);
+  default: return ApiError{CL_INVALID_VALUE};
+  }
+}
+
+/// The sizes of a work-group of `count` subgroups, or zeros if the kernel can have none.
+Checked<Info> localSizeForSubgroups(const Kernel &kernel, size_t count, size_t dimensions) {
+  const runtime::Adapter &adapter = kernel.context().device.adapter();
+  CLAST_REQUIRE(dimensions >= 1 && dimensions <= 3, CL_INVALID_VALUE);
+  size_t most = runtime::roundUp(maxGroupSize(kernel), adapter.subgroupSize) / adapter.subgroupSize;
+  const auto &required = kernel.reflection().requiredWorkGroupSize;
+  std::array<size_t, 3> size{};
+  if (required && count == most)
+    size = {(*required)[0], (*required)[1], (*required)[2]};
+  else if (!required && count != 0 && count <= most)
+    size = {count * adapter.subgroupSize, 1, 1};
+  return Info::array(std::span(size).first(dimensions));
+}
+
+Checked<Info> subgroupInfo(const Kernel &kernel, cl_kernel_sub_group_info name,
+                           std::span<const size_t> input, size_t capacity) {
+  size_t width = kernel.context().device.adapter().subgroupSize;
+  auto subgroupsIn = [&](size_t items) { return Info::of<size_t>((items + width - 1) / width); };
+  size_t items = 1;
+  for (size_t size : input)
+    items *= size;
+  switch (name) {
+  case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+  case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+    CLAST_REQUIRE(!input.empty() && input.size() <= 3, CL_INVALID_VALUE);
+    return name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE ? subgroupsIn(items)
+                                                         : Info::of<size_t>(width);
+  case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
+    CLAST_REQUIRE(input.size() == 1, CL_INVALID_VALUE);
+    return localSizeForSubgroups(kernel, input[0], capacity == 0 ? 3 : capacity / sizeof(size_t));
+  case CL_KERNEL_MAX_NUM_SUB_GROUPS: return subgroupsIn(maxGroupSize(kernel));
+  case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return Info::of<size_t>(0);
+  default: return ApiError{CL_INVALID_VALUE};
+  }
+}
+
+Checked<Info> getSubgroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_sub_group_info name,
+                              size_t inputSize, const void *input, size_t capacity) {
+  CLAST_REQUIRE(CLAST_TRY(deviceFor(kernel, given))->has("__opencl_c_subgroups"),
+                CL_INVALID_OPERATION);
+  size_t count = input && inputSize % sizeof(size_t) == 0 ? inputSize / sizeof(size_t) : 0;
+  return subgroupInfo(kernel, name, {static_cast<const size_t *>(input), count}, capacity);
+}
+
+} // namespace
+
+Kernel::Kernel(std::shared_ptr<Program> program, std::shared_ptr<runtime::Kernel> code)
+    : program(std::move(program)), code(std::move(code)), arguments(reflection().arguments.size()) {
+  ++this->program->kernelCount;
+}
+
+Kernel::~Kernel() { --program->kernelCount; }
+
+void addKernelEntries(cl_icd_dispatch &table) {
+  CLAST_ENTRY(clCreateKernel, createKernel);
+  CLAST_ENTRY(clCreateKernelsInProgram, createKernelsInProgram);
+  CLAST_ENTRY(clCloneKernel, cloneKernel);
+  CLAST_ENTRY(clRetainKernel, retainObject<Kernel>);
+  CLAST_ENTRY(clReleaseKernel, releaseObject<Kernel>);
+  CLAST_ENTRY(clGetKernelInfo, getKernelInfo);
+  CLAST_ENTRY(clGetKernelArgInfo, getArgumentInfo);
+  CLAST_ENTRY(clGetKernelWorkGroupInfo, getWorkGroupInfo);
+  CLAST_ENTRY(clGetKernelSubGroupInfo, getSubgroupInfo);
+  CLAST_ENTRY(clGetKernelSubGroupInfoKHR, getSubgroupInfo);
+}
+
+} // namespace clast::opencl

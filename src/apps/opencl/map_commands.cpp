@@ -1,0 +1,88 @@
+// Mapping reads a box into host memory, and unmapping writes it back. Where that host memory is
+// the buffer itself, the runtime has nothing to copy.
+
+#include "apps/opencl/transfers.h"
+
+namespace clast::opencl {
+namespace {
+
+constexpr cl_map_flags writeFlags = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
+
+Status checkMapFlags(const Memory &memory, cl_map_flags flags) {
+  CLAST_REQUIRE(flags == CL_MAP_WRITE_INVALIDATE_REGION || !(flags & ~(CL_MAP_READ | CL_MAP_WRITE)),
+                CL_INVALID_VALUE);
+  return memory.checkHostAccess(flags & CL_MAP_READ, flags & writeFlags);
+}
+
+Checked<void *> enqueueMap(CommandQueue &queue, Memory &memory, Mapping mapping, cl_map_flags flags,
+                           bool blocking, const Events &events) {
+  void *address = mapping.transfer.host.data;
+  mapping.isWritten = flags != CL_MAP_READ;
+  CommandRequest request{memory.isBuffer() ? cl_command_type{CL_COMMAND_MAP_BUFFER}
+                                           : cl_command_type{CL_COMMAND_MAP_IMAGE},
+                         flags == CL_MAP_WRITE_INVALIDATE_REGION ? Work()
+                                                                 : readWork(mapping.transfer),
+                         {memory.shared_from_this(), mapping.storage},
+                         blocking};
+  CLAST_TRY(queue.enqueue(std::move(request), events));
+  memory.addMapping(std::move(mapping));
+  return address;
+}
+
+Checked<void *> mapBuffer(CommandQueue &queue, Memory &buffer, cl_bool blocking, cl_map_flags flags,
+                          size_t offset, size_t size, Events events) {
+  CLAST_TRY(buffer.checkUse(queue, true));
+  runtime::BufferBox box = CLAST_TRY(boxInBuffer(buffer, offset, {size, 1, 1}));
+  CLAST_REQUIRE(size != 0, CL_INVALID_VALUE);
+  CLAST_TRY(checkMapFlags(buffer, flags));
+  std::byte *address = CLAST_TRY(buffer.mappedAddress()) + offset;
+  return enqueueMap(queue, buffer, {{box, {address}, {size, 1, 1}}}, flags, blocking, events);
+}
+
+Checked<void *> mapImage(CommandQueue &queue, Memory &image, cl_bool blocking, cl_map_flags flags,
+                         const size_t *origin, const size_t *region, size_t *rowPitch,
+                         size_t *slicePitch, Events events) {
+  auto [box, extent] = CLAST_TRY(regionInImage(queue, image, origin, region));
+  bool hasSlices = image.type == CL_MEM_OBJECT_IMAGE3D ||
+                   image.type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+                   image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+  CLAST_REQUIRE(rowPitch && (slicePitch || !hasSlices), CL_INVALID_VALUE);
+  CLAST_TRY(checkMapFlags(image, flags));
+
+  Mapping mapping{{box, {}, extent}};
+  runtime::HostBox &host = mapping.transfer.host;
+  if (image.hostPointer || image.image->isInBuffer()) {
+    host = {CLAST_TRY(image.mappedAddress()) + image.pitches.offsetOf(box.origin), image.pitches};
+  } else {
+    host.pitches = runtime::Pitches::packed(extent);
+    mapping.storage = CLAST_TRY(allocatePinned(*image.context, host.pitches.span(extent)));
+    host.data = mapping.storage->hostData();
+  }
+  *rowPitch = host.pitches.row;
+  if (slicePitch)
+    *slicePitch = hasSlices ? host.pitches.slice : 0;
+  return enqueueMap(queue, image, std::move(mapping), flags, blocking, events);
+}
+
+Status unmap(CommandQueue &queue, Memory &memory, void *address, Events events) {
+  CLAST_TRY(memory.checkUse(queue, memory.isBuffer()));
+  std::optional<Mapping> mapping = memory.takeMapping(address);
+  CLAST_REQUIRE(mapping, CL_INVALID_VALUE);
+  Status status = queue.enqueue({CL_COMMAND_UNMAP_MEM_OBJECT,
+                                 mapping->isWritten ? writeWork(mapping->transfer) : Work(),
+                                 {memory.shared_from_this(), mapping->storage}},
+                                events);
+  if (!status)
+    memory.addMapping(std::move(*mapping));
+  return status;
+}
+
+} // namespace
+
+void addMapCommands(cl_icd_dispatch &table) {
+  CLAST_ENTRY(clEnqueueMapBuffer, mapBuffer);
+  CLAST_ENTRY(clEnqueueMapImage, mapImage);
+  CLAST_ENTRY(clEnqueueUnmapMemObject, unmap);
+}
+
+} // namespace clast::opencl

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "apps/opencl/command_queue.h"
+#include "runtime/box.h"
+
+namespace clast::opencl {
+
+/// A box of a memory object, and where the host sees it.
+struct Transfer {
+  runtime::DeviceBox device;
+  runtime::HostBox host;
+  runtime::Extent extent;
+};
+
+Work readWork(Transfer transfer);
+Work writeWork(Transfer transfer);
+
+struct Mapping {
+  Transfer transfer;
+  bool isWritten = false;
+  /// The host's side, if it was made for this mapping alone.
+  std::shared_ptr<runtime::Buffer> storage;
+};
+
+/// A buffer, a sub-buffer or an image. All but the mappings is set before the application sees it.
+class Memory : public Object<Memory, _cl_mem, CL_INVALID_MEM_OBJECT> {
+public:
+  Memory(std::shared_ptr<Context> context, cl_mem_object_type type, cl_mem_flags flags)
+      : context(std::move(context)), type(type), flags(flags) {}
+
+  bool isBuffer() const { return type == CL_MEM_OBJECT_BUFFER; }
+  runtime::Device &device() const { return context->device.runtime(); }
+
+  /// Checks that a command of `queue` may use this as a buffer, or as an image.
+  Status checkUse(const CommandQueue &queue, bool asBuffer) const;
+  Status checkHostAccess(bool reads, bool writes) const;
+  /// Copies in the contents that it is created with.
+  Status initialize(const Transfer &transfer) const;
+
+  /// Where the host sees a buffer's first byte while it is mapped.
+  Checked<std::byte *> mappedAddress();
+  void addMapping(Mapping mapping);
+  /// The latest mapping at that address, which ends.
+  std::optional<Mapping> takeMapping(const void *address);
+  cl_uint mappingCount() const;
+
+  const std::shared_ptr<Context> context;
+  const cl_mem_object_type type;
+  const cl_mem_flags flags;
+  /// What a sub-buffer or an image was made from.
+  std::shared_ptr<Memory> parent;
+  std::vector<cl_mem_properties> properties;
+  size_t size = 0;
+  /// With CL_MEM_USE_HOST_PTR.
+  std::byte *hostPointer = nullptr;
+
+  /// For a buffer.
+  runtime::BufferRange range;
+  /// For an image: its texels, and their layout in the host's or the parent's memory.
+  std::shared_ptr<runtime::Image> image;
+  runtime::Pitches pitches;
+
+  DestructorCallbacks destructorCallbacks;
+
+private:
+  mutable std::mutex mutex;
+  std::vector<Mapping> mappings;
+  /// Pinned memory that stays for the next mapping of a buffer that the host cannot reach.
+  std::shared_ptr<runtime::Buffer> shadow;
+};
+
+constexpr cl_mem_flags kernelAccessFlags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+
+Status checkMemoryFlags(cl_mem_flags flags);
+Status checkHostPointer(cl_mem_flags flags, const void *pointer);
+/// The flags of an object that is made from `parent`.
+Checked<cl_mem_flags> inheritFlags(cl_mem_flags flags, const Memory &parent);
+/// There are no properties of memory objects, so only an empty list is valid.
+Checked<std::vector<cl_mem_properties>> readMemoryProperties(const cl_mem_properties *list);
+
+/// Released objects keep their memory until their commands end, so a failure waits for those and
+/// tries again.
+template <class Allocate> auto allocateOrWait(const Context &context, const Allocate &allocate) {
+  auto first = allocate();
+  bool isFull = !first && first.error().fault == runtime::Fault::OutOfDeviceMemory;
+  return isFull && context.device.scheduler().drain() ? allocate() : first;
+}
+
+/// Memory that the device can copy to and from at full speed.
+Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(const Context &context, size_t size);
+
+/// The box of a buffer's bytes that starts at `offset`, if the buffer holds all of it.
+Checked<runtime::BufferBox> boxInBuffer(const Memory &buffer, size_t offset,
+                                        const runtime::Extent &extent,
+                                        const runtime::Pitches &pitches = {});
+
+} // namespace clast::opencl

@@ -1,0 +1,242 @@
+#include "compiler/emit/kernel/kernel_writer.h"
+#include "compiler/import/dialect/environment.h"
+#include "compiler/ir/conventions.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+
+using namespace llvm;
+
+namespace clast::writer {
+namespace {
+
+IdList withMemoryOperands(IdList operands, Align alignment, bool isVolatile) {
+  operands.push_back(spv::MemoryAccessAlignedMask |
+                     (isVolatile ? spv::MemoryAccessVolatileMask : 0U));
+  operands.push_back(std::min<uint64_t>(alignment.value(), 1U << 31));
+  return operands;
+}
+
+uint32_t fastMathModeOf(FastMathFlags flags) {
+  return (flags.noNaNs() ? spv::FPFastMathModeNotNaNMask : 0U) |
+         (flags.noInfs() ? spv::FPFastMathModeNotInfMask : 0U) |
+         (flags.noSignedZeros() ? spv::FPFastMathModeNSZMask : 0U) |
+         (flags.allowReciprocal() ? spv::FPFastMathModeAllowRecipMask : 0U) |
+         (flags.isFast() ? spv::FPFastMathModeFastMask : 0U);
+}
+
+spv::Op addressComparison(CmpInst::Predicate predicate) {
+  switch (predicate) {
+  case CmpInst::ICMP_EQ: return spv::OpIEqual;
+  case CmpInst::ICMP_NE: return spv::OpINotEqual;
+  default:
+    // SPIR-V orders them as LLVM does, but alternates between unsigned and signed.
+    unsigned position = ICmpInst::getUnsignedPredicate(predicate) - CmpInst::ICMP_UGT;
+    return static_cast<spv::Op>(spv::OpUGreaterThan + 2 * position + CmpInst::isSigned(predicate));
+  }
+}
+
+} // namespace
+
+Id KernelWriter::convertPointer(Id pointer, TypedPointerType *from, TypedPointerType *to,
+                                Operation apply) {
+  SmallVector<std::pair<spv::Op, Type *>, 4> steps;
+  auto inSpace = [&](unsigned space) { return TypedPointerType::get(to->getElementType(), space); };
+  spv::StorageClass source = storageOf(from);
+  spv::StorageClass target = storageOf(to);
+  bool isGeneric = source == spv::StorageClassGeneric || target == spv::StorageClassGeneric;
+  bool isConstant =
+      source == spv::StorageClassUniformConstant || target == spv::StorageClassUniformConstant;
+  if (source != target && (isConstant || !isGeneric)) {
+    // No instruction does this. Devices keep constants in global memory.
+    bool toGeneric = target == spv::StorageClassGeneric;
+    steps.emplace_back(spv::OpConvertPtrToU,
+                       module.getDataLayout().getIntPtrType(module.getContext()));
+    steps.emplace_back(spv::OpConvertUToPtr, toGeneric ? inSpace(ir::Global) : to);
+    if (toGeneric)
+      steps.emplace_back(spv::OpPtrCastToGeneric, to);
+  } else {
+    if (typeOf(from->getElementType()) != typeOf(to->getElementType()))
+      steps.emplace_back(spv::OpBitcast, inSpace(from->getAddressSpace()));
+    if (source != target)
+      steps.emplace_back(target == spv::StorageClassGeneric ? spv::OpPtrCastToGeneric
+                                                            : spv::OpGenericCastToPtr,
+                         to);
+  }
+  for (auto [index, step] : enumerate(steps))
+    pointer = apply(step.first, typeOf(step.second), pointer, index + 1 == steps.size());
+  return pointer;
+}
+
+void KernelWriter::writePointerCast(const Instruction &cast) {
+  const Value *source = cast.getOperand(0);
+  Id result = convertPointer(idOf(source), pointerTypeOf(source), pointerTypeOf(&cast),
+                             [&](spv::Op opcode, Id type, Id operand, bool isLast) {
+                               Id id = isLast ? idOf(&cast) : builder.newId();
+                               add(opcode, {type, id, operand});
+                               return id;
+                             });
+  if (result != idOf(&cast))
+    define(cast, spv::OpBitcast, {result});
+}
+
+/// OpPtrEqual would need SPIR-V 1.4.
+void KernelWriter::writePointerComparison(const ICmpInst &comparison) {
+  Type *address = module.getDataLayout().getIntPtrType(module.getContext());
+  IdList operands = idsOf(comparison.operands());
+  for (Id &operand : operands)
+    operand = emit(spv::OpConvertPtrToU, typeOf(address), {operand});
+  define(comparison, addressComparison(comparison.getPredicate()), operands);
+}
+
+Id KernelWriter::builtInVariable(spv::BuiltIn builtIn, Type *type) {
+  Id &id = builtIns[builtIn];
+  if (id != 0)
+    return id;
+  if (builtIn >= spv::BuiltInSubgroupEqMask && builtIn <= spv::BuiltInSubgroupLtMask)
+    require(spv::CapabilityGroupNonUniformBallot);
+  Id pointer = builder.type(spv::OpTypePointer, {spv::StorageClassInput, typeOf(type)});
+  id = builder.addValue(Section::Globals, spv::OpVariable, pointer, {spv::StorageClassInput});
+  builder.name(id, "__spirv_BuiltIn" + std::string(dialect::findBuiltIn(builtIn)->name));
+  builder.decorate(id, spv::DecorationBuiltIn, {builtIn});
+  builder.decorate(id, spv::DecorationConstant);
+  return id;
+}
+
+void KernelWriter::writeSpirvCall(const CallInst &call, const dialect::SpirvFunction &function) {
+  const dialect::InstructionInfo &info = *function.instruction;
+  IdList operands;
+  bool fits = function.isOpenclStd ||
+              (info.hasType ? !call.getType()->isVoidTy() : !info.hasResult && call.use_empty());
+  for (auto [index, argument] : enumerate(call.args())) {
+    auto *literal = dyn_cast<ConstantInt>(argument);
+    fits &= literal || !info.isLiteral(index);
+    operands.push_back(literal && info.isLiteral(index) ? literal->getLimitedValue()
+                                                        : idOf(argument));
+  }
+  if (!function.isOpenclStd && function.opcode() == spv::OpGenericCastToPtrExplicit &&
+      call.getType()->isPointerTy()) {
+    operands.resize(1);
+    operands.push_back(storageOf(pointerTypeOf(&call)));
+  }
+  if (!fits || operands.size() < info.requiredOperands || StringRef(info.name).contains("Constant"))
+    return report("the call of '" + call.getCalledFunction()->getName().str() +
+                  "' does not fit its instruction");
+  requireFor(call, function);
+  if (function.isOpenclStd)
+    return defineExtended(call, "OpenCL.std", info.value, operands);
+  if (!info.hasType)
+    return add(function.opcode(), operands);
+  define(call, function.opcode(), operands);
+  if (!StringRef(info.name).contains("Convert"))
+    return;
+  dialect::ConversionMode mode = dialect::ConversionMode::fromName(function.suffix);
+  if (mode.saturates && !info.name.starts_with("Sat"))
+    builder.decorate(idOf(&call), spv::DecorationSaturatedConversion);
+  if (mode.rounding)
+    builder.decorate(idOf(&call), spv::DecorationFPRoundingMode, {*mode.rounding});
+}
+
+bool KernelWriter::writeCall(const CallInst &call) {
+  if (const auto *copy = dyn_cast<MemCpyInst>(&call)) {
+    add(spv::OpCopyMemorySized,
+        withMemoryOperands(
+            {idOf(copy->getRawDest()), idOf(copy->getRawSource()), idOf(copy->getLength())},
+            std::min(copy->getDestAlign().valueOrOne(), copy->getSourceAlign().valueOrOne()),
+            copy->isVolatile()));
+    return true;
+  }
+  const Function &callee = *call.getCalledFunction();
+  if (!callee.isDeclaration())
+    return false;
+  if (std::optional<dialect::SpirvFunction> function =
+          dialect::parseSpirvFunction(callee.getName()))
+    writeSpirvCall(call, *function);
+  else if (std::optional<dialect::SpirvVariable> variable =
+               dialect::parseSpirvVariable(callee.getName()))
+    define(call, spv::OpLoad, {builtInVariable(variable->builtIn, call.getType())});
+  else
+    return false;
+  return true;
+}
+
+void KernelWriter::writeLoopMerge(const BasicBlock &header) {
+  auto found = loops.find(&header);
+  if (found == loops.end())
+    return;
+  auto [merge, latch, mask, count] = found->second;
+  IdList operands = {idOf(merge), idOf(latch), mask};
+  if (count != 0 && dialect::highestVersion(options) < spirvVersion(1, 4)) {
+    operands.back() = spv::LoopControlUnrollMask;
+  } else if (count != 0) {
+    require({"", "", spirvVersion(1, 4)}, "a count for unrolling");
+    operands.push_back(count);
+  }
+  add(spv::OpLoopMerge, operands);
+}
+
+void KernelWriter::noteFlags(const Instruction &instruction) {
+  if (!instruction.isBinaryOp())
+    return;
+  if (isa<FPMathOperator>(instruction)) {
+    if (uint32_t mode = fastMathModeOf(instruction.getFastMathFlags()))
+      builder.decorate(idOf(&instruction), spv::DecorationFPFastMathMode, {mode});
+  } else if (isa<OverflowingBinaryOperator>(instruction)) {
+    if (instruction.hasNoSignedWrap())
+      wrapping.emplace_back(idOf(&instruction), spv::DecorationNoSignedWrap);
+    if (instruction.hasNoUnsignedWrap())
+      wrapping.emplace_back(idOf(&instruction), spv::DecorationNoUnsignedWrap);
+  }
+}
+
+/// These are only hints, which are not worth a higher version.
+void KernelWriter::decorateWrapping() {
+  constexpr std::string_view extension = "SPV_KHR_no_integer_wrap_decoration";
+  if (version < spirvVersion(1, 4)) {
+    if (wrapping.empty() || !dialect::asksForExtension(options, extension))
+      return;
+    builder.requireExtension(extension);
+  }
+  for (auto [id, decoration] : wrapping)
+    builder.decorate(id, decoration);
+}
+
+bool KernelWriter::writeSpecific(const Instruction &instruction) {
+  if (constantInstructions.contains(&instruction))
+    return true;
+  if (instruction.isTerminator())
+    writeLoopMerge(*instruction.getParent());
+  noteFlags(instruction);
+  if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+    if (variable->getAddressSpace() != ir::Private)
+      report("an alloca must be in address space 0");
+    define(instruction, spv::OpVariable, {spv::StorageClassFunction});
+    builder.decorate(idOf(variable), spv::DecorationAlignment,
+                     {static_cast<uint32_t>(variable->getAlign().value())});
+  } else if (const auto *load = dyn_cast<LoadInst>(&instruction)) {
+    define(instruction, spv::OpLoad,
+           withMemoryOperands(idsOf(load->operands()), load->getAlign(), load->isVolatile()));
+  } else if (const auto *store = dyn_cast<StoreInst>(&instruction)) {
+    add(spv::OpStore,
+        withMemoryOperands({idOf(store->getPointerOperand()), idOf(store->getValueOperand())},
+                           store->getAlign(), store->isVolatile()));
+  } else if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction)) {
+    define(instruction,
+           address->isInBounds() ? spv::OpInBoundsPtrAccessChain : spv::OpPtrAccessChain,
+           idsOf(address->operands()));
+  } else if (isa<PtrToIntInst, IntToPtrInst>(instruction)) {
+    define(instruction,
+           isa<PtrToIntInst>(instruction) ? spv::OpConvertPtrToU : spv::OpConvertUToPtr,
+           idsOf(instruction.operands()));
+  } else if (isa<CastInst>(instruction) && instruction.getType()->isPointerTy()) {
+    writePointerCast(instruction);
+  } else if (isa<ICmpInst>(instruction) && instruction.getOperand(0)->getType()->isPointerTy()) {
+    writePointerComparison(cast<ICmpInst>(instruction));
+  } else {
+    return isa<CallInst>(instruction) && writeCall(cast<CallInst>(instruction));
+  }
+  return true;
+}
+
+} // namespace clast::writer

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "compiler/emit/module_writer.h"
+#include "compiler/import/dialect/annotations.h"
+#include "compiler/import/dialect/calls.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+namespace clast::writer {
+
+/// The Kernel flavour: physical addressing, any control flow, linkage and OpenCL.std.
+class KernelWriter final : public ModuleWriter {
+public:
+  KernelWriter(const llvm::Module &module, const dialect::PointerTypes &pointers,
+               const dialect::LoopControls &loops, const Options &options, Diagnostics &diagnostics)
+      : ModuleWriter(module, options, spirvVersion(1, 0), diagnostics), pointers(pointers),
+        loops(loops) {}
+  spirv::Words write();
+
+private:
+  // requirements.cpp
+  /// Raises the version or declares the extension, or else reports that `what` is not allowed.
+  void require(const dialect::Availability &needs, std::string_view what);
+  void require(spv::Capability capability);
+  void requireFor(const llvm::CallInst &call, const dialect::SpirvFunction &function);
+  void requireForImageOperands(const llvm::CallInst &call, unsigned first);
+  void requireHalf();
+
+  // types.cpp
+  Id writeType(llvm::Type *type) override;
+  Id writeOpaqueType(llvm::Type *type) override;
+  Id imageType(llvm::TargetExtType &type);
+  Id handleType(llvm::TargetExtType &type);
+  llvm::Type *typeOfValue(const llvm::Value &value) const override;
+  llvm::TypedPointerType *pointerTypeOf(const llvm::Value *pointer) const;
+  spv::StorageClass storageOf(const llvm::TypedPointerType *type);
+
+  // constants.cpp
+  Id writeVariable(const llvm::GlobalVariable &variable) override;
+  Id writeConstant(const llvm::Constant &constant) override;
+  Id memberConstant(const llvm::Constant &member);
+  Id writeExpression(const llvm::ConstantExpr &expression);
+  Id constantOperation(spv::Op opcode, Id type, Operands operands);
+  /// Gives the ID of the module-level constant that an instruction stands for, or 0.
+  Id constantFor(const llvm::Instruction &instruction);
+  Id samplerConstant(const llvm::CallInst &call);
+  Id specConstant(const llvm::CallInst &call);
+
+  // instructions.cpp
+  using Operation = llvm::function_ref<Id(spv::Op opcode, Id type, Id operand, bool isLast)>;
+  /// Applies the instructions that lead from one pointer type to another.
+  Id convertPointer(Id pointer, llvm::TypedPointerType *from, llvm::TypedPointerType *to,
+                    Operation apply);
+  bool writeSpecific(const llvm::Instruction &instruction) override;
+  void writePointerCast(const llvm::Instruction &cast);
+  void writePointerComparison(const llvm::ICmpInst &comparison);
+  bool writeCall(const llvm::CallInst &call);
+  void writeSpirvCall(const llvm::CallInst &call, const dialect::SpirvFunction &function);
+  void writeLoopMerge(const llvm::BasicBlock &header);
+  void noteFlags(const llvm::Instruction &instruction);
+  void decorateWrapping();
+  Id builtInVariable(spv::BuiltIn builtIn, llvm::Type *type);
+
+  // functions.cpp
+  void decorateLinkage(const llvm::GlobalObject &global, Id id);
+  void decorateParameter(Id id, llvm::AttributeSet attributes);
+  void describeFunction(const llvm::Function &function);
+  void writeImport(const llvm::Function &function);
+  void writeDefinition(const llvm::Function &function);
+  void writeSource();
+
+  // entry_points.cpp
+  void writeEntryPoint(const llvm::Function &kernel);
+  void writeExecutionModes(const llvm::Function &kernel);
+  void writeArgumentLists(const llvm::Function &kernel);
+  IdList interfaceOf(const llvm::Function &kernel);
+
+  const dialect::PointerTypes &pointers;
+  const dialect::LoopControls &loops;
+  std::map<spv::BuiltIn, Id> builtIns;
+  std::map<std::pair<uint64_t, Id>, Id> specConstants;
+  llvm::DenseMap<const llvm::Instruction *, Id> constantInstructions;
+  llvm::SmallPtrSet<const llvm::GlobalVariable *, 4> unfinishedVariables;
+  /// The results that promise not to wrap.
+  std::vector<std::pair<Id, spv::Decoration>> wrapping;
+  bool hasHalfType = false;
+};
+
+} // namespace clast::writer

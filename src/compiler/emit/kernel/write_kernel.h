@@ -1,0 +1,20 @@
+#pragma once
+
+#include "clast/options.h"
+#include "compiler/import/dialect/annotations.h"
+#include "spirv/builder.h"
+#include "support/diagnostics.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace clast::writer {
+
+/// Writes what the passes of `kernel/kernel.h` leave as SPIR-V for OpenCL, in the lowest version
+/// and with the fewest capabilities that it needs. It repairs nothing.
+spirv::Words writeKernel(const llvm::Module &module, const dialect::PointerTypes &pointers,
+                         const dialect::LoopControls &loops, const Options &options,
+                         Diagnostics &diagnostics);
+
+} // namespace clast::writer

@@ -1,0 +1,127 @@
+#include "compiler/import/llvm_ir/normalize.h"
+
+#include "compiler/import/dialect/calls.h"
+#include "compiler/import/dialect/kernel_arguments.h"
+#include "compiler/import/dialect/types.h"
+#include "compiler/import/llvm_ir/passes.h"
+#include "compiler/lower/transforms/regularize.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace clast::normalize {
+namespace {
+
+void checkTarget(const Module &module, Diagnostics &diagnostics) {
+  const Triple &triple = module.getTargetTriple();
+  if (!is_contained({Triple::spir, Triple::spir64, Triple::spirv32, Triple::spirv64},
+                    triple.getArch()))
+    diagnostics.error({module.getSourceFileName()},
+                      (triple.empty() ? "the module has no target triple"
+                                      : "the target triple '" + triple.str() + "' is foreign") +
+                          ": expected spir, spir64, spirv32 or spirv64");
+  if (!module.getModuleInlineAsm().empty())
+    diagnostics.error({module.getSourceFileName()}, "inline assembly is not supported");
+}
+
+/// Nothing can throw on a device, so every `invoke` returns.
+void dropUnwinding(Function &function) {
+  if (!function.hasPersonalityFn())
+    return;
+  for (BasicBlock &block : function)
+    if (auto *invoke = dyn_cast<InvokeInst>(block.getTerminator()))
+      changeToCall(invoke);
+  EliminateUnreachableBlocks(function);
+  function.setPersonalityFn(nullptr);
+}
+
+void normalizeCalls(Function &function, Diagnostics &diagnostics) {
+  dropUnwinding(function);
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction)) {
+      if (call->isInlineAsm())
+        diagnostics.error(ir::locationOf(*call), "inline assembly is not supported, but '" +
+                                                     function.getName().str() + "' has some");
+      // SPIR-V has one convention, and LLVM would make a call that names another unreachable.
+      else if (const Function *callee = call->getCalledFunction())
+        call->setCallingConv(callee->getCallingConv());
+    }
+}
+
+/// SPIR 1.2 lists each kernel with nodes such as `!{!"kernel_arg_type", !"int*"}`.
+void attachKernelLists(Module &module) {
+  NamedMDNode *kernels = module.getNamedMetadata("opencl.kernels");
+  if (!kernels)
+    return;
+  for (MDNode *entry : kernels->operands()) {
+    auto *kernel = entry->getNumOperands() == 0
+                       ? nullptr
+                       : mdconst::dyn_extract_or_null<Function>(entry->getOperand(0));
+    if (!kernel || kernel->isDeclaration() || !kernel->getReturnType()->isVoidTy())
+      continue;
+    kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+    for (const MDOperand &operand : drop_begin(entry->operands())) {
+      auto *list = dyn_cast_or_null<MDNode>(operand);
+      auto *kind = list && list->getNumOperands() != 0
+                       ? dyn_cast_or_null<MDString>(list->getOperand(0))
+                       : nullptr;
+      if (kind && kind->getString().contains('_'))
+        kernel->setMetadata(kind->getString(),
+                            MDNode::get(module.getContext(),
+                                        SmallVector<Metadata *>(drop_begin(list->operands()))));
+    }
+  }
+  kernels->eraseFromParent();
+}
+
+void verify(const Module &module, Diagnostics &diagnostics) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyModule(module, &stream))
+    diagnostics.error({module.getSourceFileName()},
+                      "invalid LLVM IR: " + StringRef(problems).take_front(1000).trim().str());
+}
+
+void adoptConventions(Module &module, Diagnostics &diagnostics) {
+  adoptDataLayout(module, diagnostics);
+  retypeHandles(module, diagnostics);
+  if (diagnostics.hasErrors())
+    return;
+  for_each(module, respellInstructions);
+  passComponentsByValue(module);
+  expandRareIntrinsics(module);
+  transforms::splitPointerVectors(module, diagnostics);
+  for (Function &function : module)
+    if (ir::isKernel(function))
+      dialect::completeArgumentMetadata(function);
+}
+
+} // namespace
+
+bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
+  verify(module, diagnostics);
+  if (diagnostics.hasErrors())
+    return false;
+  checkTarget(module, diagnostics);
+  attachKernelLists(module);
+  for (Function &function : module)
+    normalizeCalls(function, diagnostics);
+  if (!diagnostics.hasErrors())
+    adoptConventions(module, diagnostics);
+
+  if (options.outputFormat < OutputFormat::LlvmText)
+    defineByteFunctions(module);
+  bool keepsNames = options.outputFormat >= OutputFormat::LlvmText ? options.spirv.spirvBuiltinNames
+                                                                   : !options.targetsVulkan();
+  if (!diagnostics.hasErrors() && !keepsNames) {
+    rewriteSpirvVariables(module, diagnostics);
+    rewriteSpirvCalls(module, options);
+  }
+  return !diagnostics.hasErrors();
+}
+
+} // namespace clast::normalize

@@ -1,0 +1,117 @@
+#include "compiler/import/llvm_ir/normalize.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+using namespace llvm;
+
+namespace clast::normalize {
+namespace {
+
+constexpr StringLiteral hoistedPrefix = "%constant.expression.";
+constexpr StringLiteral binaryOperators[] = {"add",  "sub",  "xor",  "mul",  "udiv", "sdiv", "urem",
+                                             "srem", "and",  "or",   "shl",  "lshr", "ashr", "fadd",
+                                             "fsub", "fmul", "fdiv", "frem", "icmp", "fcmp"};
+constexpr StringLiteral otherOperators[] = {
+    "trunc",         "zext",          "sext",       "fptrunc",  "fpext",          "fptoui",
+    "fptosi",        "uitofp",        "sitofp",     "ptrtoint", "inttoptr",       "bitcast",
+    "addrspacecast", "getelementptr", "select",     "fneg",     "extractelement", "insertelement",
+    "shufflevector", "extractvalue",  "insertvalue"};
+
+bool isNamePart(char character) {
+  return isAlnum(character) || StringRef("%@!_.$-").contains(character);
+}
+
+/// A name, a quoted string, all that a bracket encloses, or else one character.
+StringRef firstToken(StringRef text) {
+  if (!text.empty() && isNamePart(text[0]))
+    return text.take_while(isNamePart);
+  int depth = 0;
+  bool isQuoted = false;
+  for (auto [index, character] : enumerate(text)) {
+    isQuoted ^= character == '"';
+    if (!isQuoted)
+      depth += StringRef("([{<").contains(character) - StringRef(")]}>").contains(character);
+    if (depth <= 0 && !isQuoted)
+      return text.take_front(index + 1);
+  }
+  return text;
+}
+
+StringRef afterToken(StringRef text) { return text.drop_front(firstToken(text).size()); }
+
+/// An instruction names the type of both its operands once.
+std::string withoutSecondType(StringRef operands) {
+  StringRef rest = operands;
+  while (!rest.empty() && !rest.consume_front(","))
+    rest = afterToken(rest);
+  std::string first = operands.drop_back(rest.size()).str();
+  rest = afterToken(rest.ltrim());
+  while (rest.starts_with("*") || rest.starts_with("\"") || rest.consume_front(" addrspace"))
+    rest = afterToken(rest);
+  return first + rest.str();
+}
+
+/// Turns the constant expressions of one function into instructions.
+class Hoister {
+public:
+  std::string rewrite(StringRef text, unsigned depth = 0) {
+    constexpr unsigned maxDepth = 100;
+    std::string result;
+    while (!text.empty() && text[0] != ';' && depth < maxDepth) {
+      StringRef token = firstToken(text);
+      bool isBinary = is_contained(binaryOperators, token);
+      // Flags and a predicate stand between the operator and its operands.
+      StringRef head =
+          text.take_while([](char character) { return isLower(character) || character == ' '; });
+      StringRef operands = firstToken(text.drop_front(head.size()));
+      if ((isBinary || is_contained(otherOperators, token)) && head.ends_with(" ") &&
+          operands.starts_with("(") && operands.ends_with(")")) {
+        std::string inner = rewrite(operands.drop_front().drop_back(), depth + 1);
+        std::string name = hoistedPrefix.str() + utostr(count++);
+        instructions +=
+            name + " = " + head.str() + (isBinary ? withoutSecondType(inner) : inner) + ' ';
+        result += name;
+        text = text.drop_front(head.size() + operands.size());
+        continue;
+      }
+      // Expressions are looked for in an argument list and in a phi, but not in other constants.
+      bool enters = token.starts_with("(") || token.starts_with("[ ");
+      result += enters ? token.take_front() : token;
+      text = text.drop_front(enters ? 1 : token.size());
+    }
+    return result + text.str();
+  }
+
+  std::string instructions;
+
+private:
+  unsigned count = 0;
+};
+
+} // namespace
+
+std::string upgradeText(std::string_view text) {
+  std::string result;
+  std::optional<Hoister> function;
+  size_t entry = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (function && line.starts_with("}")) {
+      result.insert(entry, function->instructions);
+      function.reset();
+    }
+    bool isEntryLabel =
+        function && entry == result.size() && line.split(';').first.rtrim().ends_with(":");
+    result += function && !line.contains("@llvm.dbg.") ? function->rewrite(line) : line.str();
+    if (constexpr StringLiteral renamed = "DW_CC_LLVM_OpenCLKernel"; line.contains(renamed))
+      result.replace(result.rfind(renamed), renamed.size(), "DW_CC_LLVM_DeviceKernel");
+    result += '\n';
+    if (line.starts_with("define "))
+      function.emplace();
+    if (line.starts_with("define ") || isEntryLabel)
+      entry = result.size();
+  }
+  return result;
+}
+
+} // namespace clast::normalize

@@ -1,0 +1,152 @@
+#include "compiler/import/opencl_c/frontend.h"
+
+#include "compiler/import/opencl_c/arguments.h"
+#include "compiler/import/opencl_c/builtin_overloads.h"
+#include "compiler/import/opencl_c/code_generation.h"
+#include "compiler/import/opencl_c/diagnostic_collector.h"
+#include "compiler/import/opencl_c/included_files.h"
+#include "compiler/import/opencl_c/narrowed_atomics.h"
+#include "compiler/import/opencl_c/parser_limits.h"
+#include "compiler/lower/builtins/declarations.h"
+#include "support/embedded_file.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/Stack.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Module.h>
+
+namespace clast::frontend {
+
+CLAST_EMBEDDED_FILE(openclBaseHeader)
+
+namespace {
+
+using llvm::StringRef;
+
+class TranslateAction : public clang::ASTFrontendAction {
+public:
+  TranslateAction(llvm::LLVMContext &context, const Translation &translation)
+      : context(context), translation(translation) {}
+
+  std::unique_ptr<llvm::Module> module;
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        StringRef) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(makeBuiltinOverloadKeeper());
+    consumers.push_back(makeNarrowedAtomicsCheck());
+    consumers.push_back(makeCodeGenerator(compiler, context, translation.wholeProgram, module));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  void ExecuteAction() override {
+    watchParserLimits(getCompilerInstance(), translation.supervisor);
+    watchIncludedFiles(getCompilerInstance().getPreprocessor(), translation.supervisor);
+    ASTFrontendAction::ExecuteAction();
+    translation.supervisor.position = nullptr;
+  }
+
+private:
+  llvm::LLVMContext &context;
+  const Translation &translation;
+};
+
+/// When Clang is nearly 8 MB down the stack it moves to a new, small one, whose overflow could not
+/// be reported. It gives that up if it starts further down.
+[[gnu::noinline]] bool executeOnThisStack(clang::CompilerInstance &compiler,
+                                          clang::FrontendAction &action) {
+  clang::noteBottomOfStack();
+  volatile size_t size = clang::DesiredStackSize + 4096;
+  void *gap = __builtin_alloca(size);
+  bool succeeded = compiler.ExecuteAction(action);
+  asm volatile("" : : "r"(gap));
+  return succeeded;
+}
+
+/// The disk, with the headers that are held in memory in a folder of their own.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const std::vector<Source> &headers) {
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  auto add = [&](StringRef name, StringRef contents) {
+    memory->addFile(StringRef(headerFolder) + name, 0, llvm::MemoryBuffer::getMemBuffer(contents));
+  };
+  add("opencl-c-base.h", openclBaseHeader());
+  add(declarationsHeader, builtins::declarations);
+  for (const Source &header : headers)
+    add(header.name, header.contents);
+  auto overlay =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  overlay->pushOverlay(memory);
+  return overlay;
+}
+
+bool configure(clang::CompilerInvocation &invocation, const Translation &translation,
+               const std::string &name, clang::DiagnosticConsumer &collector) {
+  std::vector<std::string> arguments = clangArguments(name, translation.options);
+  std::vector<const char *> pointers;
+  pointers.reserve(arguments.size());
+  for (const std::string &argument : arguments)
+    pointers.push_back(argument.c_str());
+  clang::DiagnosticOptions diagnosticOptions;
+  clang::DiagnosticsEngine engine(clang::DiagnosticIDs::create(), diagnosticOptions, &collector,
+                                  /*ShouldOwnClient=*/false);
+  if (!clang::CompilerInvocation::CreateFromArgs(invocation, pointers, engine))
+    return false;
+
+  clang::FrontendOptions &frontend = invocation.getFrontendOpts();
+  frontend.Inputs = {clang::FrontendInputFile(name, frontend.DashX)};
+  invocation.getPreprocessorOpts().addRemappedFile(
+      name, llvm::MemoryBuffer::getMemBuffer(translation.source.contents, name).release());
+  // `#pragma clang __debug crash` and its like must not end the process.
+  invocation.getPreprocessorOpts().DisablePragmaDebugCrash = true;
+  return true;
+}
+
+/// An inline function has a body wherever it is used, and may stand in several linked sources.
+void relaxInlineLinkage(llvm::Module &module) {
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration() && !function.hasLocalLinkage() &&
+        (function.hasAvailableExternallyLinkage() ||
+         function.hasFnAttribute(llvm::Attribute::InlineHint)))
+      function.setLinkage(llvm::GlobalValue::WeakODRLinkage);
+}
+
+} // namespace
+
+std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LLVMContext &context,
+                                        std::vector<std::string> &includedFiles,
+                                        Diagnostics &diagnostics) {
+  // Clang would take either of these names for standard input.
+  const std::string &given = translation.source.name;
+  std::string name = given.empty() || given == "-" ? "stdin.cl" : given;
+
+  Options options = translation.options;
+  options.language.standard = standardOf(name, options);
+  auto collector = makeDiagnosticCollector(diagnostics, std::move(options));
+  auto invocation = std::make_shared<clang::CompilerInvocation>();
+  if (!configure(*invocation, translation, name, *collector))
+    return nullptr;
+  clang::CompilerInstance compiler(invocation);
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  compiler.createVirtualFileSystem(makeFileSystem(translation.headers), collector.get());
+  compiler.createDiagnostics(collector.get(), /*ShouldOwnClient=*/false);
+  auto dependencies = std::make_shared<clang::DependencyCollector>();
+  compiler.addDependencyCollector(dependencies);
+
+  TranslateAction action(context, translation);
+  bool succeeded = executeOnThisStack(compiler, action);
+  for (const std::string &file : dependencies->getDependencies())
+    if (!file.starts_with(headerFolder) && file != llvm::sys::path::remove_leading_dotslash(name) &&
+        !llvm::is_contained(includedFiles, file))
+      includedFiles.push_back(file);
+  if (!succeeded || !action.module || translation.options.language.verifyDiagnostics)
+    return nullptr;
+  relaxInlineLinkage(*action.module);
+  return std::move(action.module);
+}
+
+} // namespace clast::frontend

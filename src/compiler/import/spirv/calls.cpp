@@ -1,0 +1,120 @@
+#include "compiler/import/dialect/calls.h"
+#include "compiler/import/dialect/types.h"
+#include "compiler/import/spirv/state.h"
+
+#include <spirv/unified1/OpenCL.std.h>
+
+using namespace llvm;
+
+namespace clast::reader {
+namespace {
+
+dialect::TypedArgument typedArgument(State &state, Id id) {
+  Value *value = state.value(id);
+  if (!value->getType()->isPointerTy())
+    return value;
+  return {value, dialect::mangledTypeOf(state.pointeeOfValue(id))
+                     .pointerIn(value->getType()->getPointerAddressSpace())};
+}
+
+Value *emitInstruction(State &state, const Op &op, const std::string &name,
+                       const dialect::InstructionInfo &info, Words operands) {
+  require(operands.size() >= info.requiredOperands, "an operand is missing");
+  SmallVector<dialect::TypedArgument, 4> arguments;
+  for (auto [index, word] : enumerate(operands))
+    arguments.push_back(info.isLiteral(index) ? state.builder.getInt32(word)
+                                              : typedArgument(state, word));
+  bool isVoid = op.type == 0 || state.type(op.type)->isVoidTy();
+  Type *result = isVoid ? state.builder.getVoidTy() : state.sizedType(op.type);
+  return dialect::emitOverloadedCall(state.builder, name, result, arguments);
+}
+
+/// For instructions whose operands do not tell the result's type.
+std::string resultSuffix(State &state, const Op &op, bool isSigned = true) {
+  return "_R" + dialect::nameOfType(state.type(op.type), isSigned);
+}
+
+Value *readPrintf(State &state, const Op &op) {
+  SmallVector<Value *> arguments = {state.pointer(op[2])};
+  for (Id id : op.from(3)) {
+    Value *argument = state.value(id);
+    // C promotes these, and SPIR-V does not insist on it.
+    if (argument->getType()->isIntegerTy() && argument->getType()->getIntegerBitWidth() < 32)
+      argument = state.builder.CreateZExt(argument, state.builder.getInt32Ty());
+    arguments.push_back(argument);
+  }
+  auto *type = FunctionType::get(state.builder.getInt32Ty(), {arguments[0]->getType()}, true);
+  return dialect::emitCall(state.builder, dialect::declare(state.module, "printf", type),
+                           arguments);
+}
+
+Value *readExtended(State &state, const Op &op) {
+  const dialect::InstructionInfo *info = dialect::findOpenclInstruction(op[1]);
+  require(info != nullptr, "an instruction of OpenCL.std is unknown");
+  if (op[1] == OpenCLLIB::Printf)
+    return readPrintf(state, op);
+  std::string name = "__spirv_ocl_" + std::string(info->name);
+  if (info->name.starts_with("vload"))
+    name += resultSuffix(state, op);
+  return emitInstruction(state, op, name, *info, op.from(2));
+}
+
+std::string conversionSuffix(State &state, const Op &op) {
+  dialect::ConversionMode mode = {
+      state.index.isDecorated(op.result, spv::DecorationSaturatedConversion)};
+  if (std::optional<uint32_t> rounding =
+          state.index.decoration(op.result, spv::DecorationFPRoundingMode)) {
+    require(*rounding <= spv::FPRoundingModeRTN, "a rounding mode is unknown");
+    mode.rounding = static_cast<spv::FPRoundingMode>(*rounding);
+  }
+  bool isUnsigned = op.opcode == spv::OpUConvert || op.info->name.ends_with("ToU");
+  return resultSuffix(state, op, !isUnsigned) + mode.suffix();
+}
+
+std::string suffixOf(State &state, const Op &op) {
+  StringRef name = op.info->name;
+  if (op.opcode == spv::OpGenericCastToPtrExplicit)
+    return op[1] == spv::StorageClassCrossWorkgroup ? "_ToGlobal"
+           : op[1] == spv::StorageClassWorkgroup    ? "_ToLocal"
+                                                    : "_ToPrivate";
+  if (name.contains("Convert"))
+    return conversionSuffix(state, op);
+  bool isOpen = is_contained({spv::OpImageRead, spv::OpImageSampleExplicitLod,
+                              spv::OpImageQuerySize, spv::OpImageQuerySizeLod, spv::OpReadClockKHR},
+                             op.opcode) ||
+                name.contains("BlockRead") || (name.contains("Dot") && op.opcode != spv::OpDot);
+  return isOpen ? resultSuffix(state, op) : "";
+}
+
+/// Whether an instruction only calculates, or acts on memory or among work-items.
+bool canBeCalled(const Op &op) {
+  StringRef name = op.info->name;
+  if (op.info->hasType)
+    return op.opcode != spv::OpFunction && op.opcode != spv::OpFunctionParameter &&
+           !name.contains("Constant");
+  return !op.info->hasResult &&
+         any_of(std::array{"Atomic", "Barrier", "Event", "Pipe", "Write", "Store"},
+                [&](const char *word) { return name.contains(word); });
+}
+
+} // namespace
+
+Value *readAsCall(State &state, const Op &op) {
+  if (op.opcode == spv::OpExtInst)
+    return readExtended(state, op);
+  if (op.opcode == spv::OpAssumeTrueKHR)
+    return state.builder.CreateAssumption(state.value(op[0], state.builder.getInt1Ty()));
+  if (op.opcode == spv::OpExpectKHR) {
+    Value *value = state.value(op[0]);
+    if (!value->getType()->isIntegerTy())
+      return value;
+    return state.builder.CreateIntrinsic(Intrinsic::expect, {value->getType()},
+                                         {value, state.value(op[1], value->getType())});
+  }
+  if (!canBeCalled(op))
+    throw Refusal("this instruction is not supported in a function");
+  return emitInstruction(state, op, "__spirv_" + std::string(op.info->name) + suffixOf(state, op),
+                         *op.info, op.operands);
+}
+
+} // namespace clast::reader

@@ -1,0 +1,140 @@
+#include "compiler/import/spirv/reader.h"
+
+#include "compiler/import/dialect/types.h"
+#include "compiler/import/spirv/state.h"
+
+#include <llvm/IR/Verifier.h>
+
+using namespace llvm;
+
+namespace clast::reader {
+namespace {
+
+/// Whether the index has taken all there is to take from an instruction.
+bool isAnnotation(const Index &index, const Op &op) {
+  StringRef name = op.info->name;
+  if (name.contains("Decorat") || name.starts_with("Source") || name.starts_with("Alias"))
+    return true;
+  if (op.opcode == spv::OpExtInst)
+    return isNonSemantic(index, op);
+  return is_contained({spv::OpNop, spv::OpCapability, spv::OpExtension, spv::OpExtInstImport,
+                       spv::OpMemoryModel, spv::OpEntryPoint, spv::OpExecutionMode,
+                       spv::OpExecutionModeId, spv::OpString, spv::OpName, spv::OpMemberName,
+                       spv::OpModuleProcessed, spv::OpLine, spv::OpNoLine},
+                      op.opcode);
+}
+
+/// The flags of OpenCL C that say the same as an OpConstantSampler.
+uint32_t samplerFlags(const Op &op) {
+  require(op[0] <= spv::SamplerAddressingModeRepeatMirrored && op[1] <= 1 && op[2] <= 1,
+          "a sampler's mode is unknown");
+  return op[0] << 1 | op[1] | (op[2] + 1) << 4;
+}
+
+void readGlobal(State &state, const Op &op) {
+  if (readType(state, op))
+    return;
+  if (Constant *constant = readConstant(state, op))
+    return state.define(op, constant);
+  if (op.opcode == spv::OpVariable)
+    return readGlobalVariable(state, op);
+  if (op.opcode == spv::OpConstantSampler) {
+    require(dialect::isHandle(state.type(op.type), "Sampler"), "a sampler type is expected");
+    return state.bind(op.result, state.builder.getInt32(samplerFlags(op)));
+  }
+  if (!isAnnotation(state.index, op))
+    throw Refusal("this instruction is not supported outside a function");
+}
+
+void recordLanguageVersion(State &state) {
+  // OpSource holds 120000 or 102000 for OpenCL C 1.2, depending on the producer.
+  for (const Op &op : state.index.instructions())
+    if (op.opcode == spv::OpSource && op[0] == spv::SourceLanguageOpenCL_C && op[1] >= 100000) {
+      uint32_t minor = op[1] % 100000 / 1000;
+      auto number = [&](uint32_t value) {
+        return ConstantAsMetadata::get(state.builder.getInt32(value));
+      };
+      state.module.getOrInsertNamedMetadata("opencl.ocl.version")
+          ->addOperand(MDNode::get(
+              state.context, {number(op[1] / 100000), number(minor >= 10 ? minor / 10 : minor)}));
+      return;
+    }
+}
+
+void readModule(State &state) {
+  dialect::setSpirTarget(state.module, state.index.pointerBits);
+  state.mayContract = none_of(state.index.executionModes, [](const Op *mode) {
+    return (*mode)[1] == spv::ExecutionModeContractionOff;
+  });
+  std::span<const Op> all = state.index.instructions();
+  std::vector<std::span<const Op>> functions;
+  for (auto next = all.begin(); next != all.end(); ++next) {
+    state.current = &*next;
+    if (next->opcode != spv::OpFunction) {
+      readGlobal(state, *next);
+      continue;
+    }
+    auto end = std::ranges::find(next, all.end(), spv::OpFunctionEnd, &Op::opcode);
+    if (end == all.end())
+      throw Refusal("truncated SPIR-V module: a function has no end");
+    declareFunction(state, functions.emplace_back(next, end + 1));
+    next = end;
+  }
+  for (std::span<const Op> function : functions)
+    defineFunction(state, function);
+  readEntryPoints(state);
+  state.current = nullptr;
+  recordLanguageVersion(state);
+}
+
+Result<void> verify(const Module &module) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyModule(module, &stream))
+    return Error{"invalid SPIR-V module: " + StringRef(problems).split('\n').first.str()};
+  return {};
+}
+
+/// Finds the modules that were cut off before their first function.
+void checkTargetsExist(const Index &index) {
+  for (const Op &op : index.instructions())
+    if (op.opcode == spv::OpEntryPoint)
+      index.definition(op[1]);
+    else if (op.opcode == spv::OpDecorate && op[1] == spv::DecorationLinkageAttributes)
+      index.definition(op[0]);
+}
+
+Result<void> readInto(Module &module, Words words, const SpirvOptions &options) {
+  std::optional<Index> index;
+  std::optional<State> state;
+  try {
+    checkTargetsExist(index.emplace(words));
+    readModule(state.emplace(*index, options, module));
+  } catch (const Refusal &refusal) {
+    const Op *op = state ? state->current : nullptr;
+    return Error{refusal.what() +
+                 (op ? " (" + op->name() + " at word " + std::to_string(op->position) + ")" : "")};
+  }
+  return verify(module);
+}
+
+} // namespace
+
+Result<std::unique_ptr<Module>> read(std::string_view bytes, const SpirvOptions &options,
+                                     LLVMContext &context) {
+  Result<spirv::Words> words = spirv::wordsFromBytes(bytes);
+  if (!words)
+    return words.error();
+  // Helpers and arguments are known by their names.
+  bool discardedNames = context.shouldDiscardValueNames();
+  context.setDiscardValueNames(false);
+  auto module = std::make_unique<Module>("", context);
+  Result<void> outcome = readInto(*module, *words, options);
+  context.setDiscardValueNames(discardedNames);
+  if (!outcome)
+    return outcome.error();
+  restoreIntrinsics(*module);
+  return module;
+}
+
+} // namespace clast::reader

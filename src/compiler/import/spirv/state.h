@@ -1,0 +1,97 @@
+#pragma once
+
+#include "compiler/import/spirv/index.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/NoFolder.h>
+
+namespace clast::reader {
+
+/// What the IDs of a module have become so far.
+class State {
+public:
+  State(const Index &index, const SpirvOptions &options, llvm::Module &module)
+      : index(index), options(options), module(module), context(module.getContext()),
+        builder(context) {}
+
+  llvm::Type *type(Id id) const;
+  /// A type that variables and members can have.
+  llvm::Type *sizedType(Id id) const;
+  llvm::Type *pointeeOfValue(Id pointer) const;
+  void defineType(const Op &op, llvm::Type *type);
+
+  /// In a function, a value that is defined later is given as a placeholder.
+  llvm::Value *value(Id id);
+  llvm::Value *value(Id id, llvm::Type *expected);
+  llvm::Value *pointer(Id id);
+  llvm::Value *integer(Id id);
+  llvm::Constant *constant(Id id);
+  uint64_t constantInteger(Id id);
+  llvm::BasicBlock *block(Id id) const;
+  /// Checks the value against the instruction's result type.
+  void define(const Op &op, llvm::Value *value);
+  /// For functions, blocks and literal samplers, which are not simply of their result type.
+  void bind(Id id, llvm::Value *value) { values[id] = value; }
+  llvm::Value *lookup(Id id) const;
+
+  /// Forgets the values of the function that ends.
+  void endFunction(std::span<const Op> instructions);
+
+  const Index &index;
+  const SpirvOptions &options;
+  llvm::Module &module;
+  llvm::LLVMContext &context;
+  /// Folds nothing, since LLVM's folding trusts its operands.
+  llvm::IRBuilder<llvm::NoFolder> builder;
+  /// The instruction that is being read, for messages.
+  const Op *current = nullptr;
+  /// Null outside functions.
+  llvm::Function *function = nullptr;
+  bool mayContract = true;
+
+private:
+  struct TypeEntry {
+    llvm::Type *type;
+    unsigned depth;
+  };
+
+  llvm::Value *placeholderFor(const Op &definition);
+
+  std::unordered_map<Id, TypeEntry> types;
+  std::unordered_map<Id, llvm::Value *> values;
+  std::unordered_map<Id, llvm::Instruction *> placeholders;
+};
+
+/// Reads a type, and says whether the instruction was one. The others give null for an instruction
+/// that is not of their kind.
+bool readType(State &state, const Op &op);
+llvm::Constant *readConstant(State &state, const Op &op);
+llvm::Value *readArithmetic(State &state, const Op &op);
+llvm::Value *readComposite(State &state, const Op &op);
+llvm::Value *readMemory(State &state, const Op &op);
+/// Any instruction that has no counterpart in LLVM, as a call.
+llvm::Value *readAsCall(State &state, const Op &op);
+
+/// The integer of that width at the start of `words`, which are enough.
+llvm::APInt integerLiteral(Words words, unsigned bits);
+
+/// The alignment that a variable or parameter is decorated with, or else that of the type.
+llvm::Align alignmentOf(const State &state, Id id, llvm::Type *type);
+
+void readGlobalVariable(State &state, const Op &op);
+/// `instructions` runs from OpFunction to OpFunctionEnd.
+void declareFunction(State &state, std::span<const Op> instructions);
+void defineFunction(State &state, std::span<const Op> instructions);
+/// Gives a function or a variable its name and linkage.
+void applyLinkage(State &state, Id id, llvm::GlobalValue &global);
+/// Names a global, taking the name from an internal one if need be.
+void claimName(llvm::GlobalValue &global, const std::string &name);
+
+/// Makes kernels of the entry points, with metadata for their arguments and execution modes.
+void readEntryPoints(State &state);
+
+/// Turns calls of functions named `spirv.llvm_*` into calls of those intrinsics.
+void restoreIntrinsics(llvm::Module &module);
+
+} // namespace clast::reader

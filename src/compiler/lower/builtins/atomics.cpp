@@ -1,0 +1,188 @@
+#include "compiler/lower/builtins/synchronization.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+using namespace llvm;
+
+namespace clast::builtins {
+namespace {
+
+using Operation = AtomicRMWInst::BinOp;
+
+/// The memory that an atomic built-in works on, and how it orders other accesses.
+struct Access {
+  Value *pointer;
+  AtomicOrdering order;
+  SyncScope::ID scope;
+};
+
+Access makeAccess(Call &call, AtomicOrdering order, spv::Scope scope) {
+  if (call[0]->getType()->getPointerAddressSpace() == ir::Local)
+    scope = std::max(scope, spv::ScopeWorkgroup);
+  const StringRef name = scope == spv::ScopeSubgroup    ? "subgroup"
+                         : scope == spv::ScopeWorkgroup ? "workgroup"
+                                                        : "device";
+  return {call[0], order, call.getContext().getOrInsertSyncScopeID(name)};
+}
+
+Access legacyAccess(Call &call) {
+  return makeAccess(call, AtomicOrdering::Monotonic, spv::ScopeDevice);
+}
+
+/// For a C11 function whose optional order and scope start at argument `first`.
+Access c11Access(Call &call, size_t first) {
+  return makeAccess(call, orderArgument(call, first), scopeArgument(call, first + 1));
+}
+
+Align alignmentOf(const Type *type) { return Align(type->getScalarSizeInBits() / 8); }
+
+/// Gives the bits that were found and whether they were replaced.
+std::pair<Value *, Value *> compareExchange(Call &call, const Access &access, Value *expected,
+                                            Value *desired) {
+  Value *pair = call.CreateAtomicCmpXchg(
+      access.pointer, call.bitsOf(expected), call.bitsOf(desired), alignmentOf(desired->getType()),
+      access.order, AtomicCmpXchgInst::getStrongestFailureOrdering(access.order), access.scope);
+  return {call.CreateExtractValue(pair, 0), call.CreateExtractValue(pair, 1)};
+}
+
+Value *loadBits(Call &call, const Access &access, Type *type) {
+  LoadInst *load = call.CreateAlignedLoad(call.bitsType(type), access.pointer, alignmentOf(type));
+  load->setAtomic(AtomicCmpXchgInst::getStrongestFailureOrdering(access.order), access.scope);
+  return load;
+}
+
+void storeBits(Call &call, const Access &access, Value *value) {
+  StoreInst *store =
+      call.CreateAlignedStore(call.bitsOf(value), access.pointer, alignmentOf(value->getType()));
+  const bool isRelease =
+      access.order == AtomicOrdering::Release || access.order == AtomicOrdering::AcquireRelease;
+  store->setAtomic(isRelease                                 ? AtomicOrdering::Release
+                   : access.order == AtomicOrdering::Acquire ? AtomicOrdering::Monotonic
+                                                             : access.order,
+                   access.scope);
+}
+
+Value *updateFloatExtreme(Call &call, const Access &access, Value *operand, bool isMin) {
+  Type *type = operand->getType();
+  Value *first = loadBits(call, {access.pointer, AtomicOrdering::Monotonic, access.scope}, type);
+  const ValueList last = ir::emitLoop(
+      call, {first, call.getTrue()}, [](Values state) { return state[1]; },
+      [&](Values state) -> ValueList {
+        Value *old = call.CreateBitCast(state[0], type);
+        Value *next = isMin ? call.minimum(old, operand, true) : call.maximum(old, operand, true);
+        auto [found, replaced] = compareExchange(call, access, old, next);
+        return {found, call.CreateNot(replaced)};
+      });
+  return call.CreateBitCast(last[0], type);
+}
+
+Value *update(Call &call, const Access &access, Operation operation, Value *operand) {
+  Type *type = operand->getType();
+  if (type->isFloatingPointTy()) {
+    switch (operation) {
+    case Operation::Xchg: operand = call.bitsOf(operand); break;
+    case Operation::Sub: operand = call.CreateFNeg(operand); [[fallthrough]];
+    case Operation::Add: operation = Operation::FAdd; break;
+    case Operation::UMin: return updateFloatExtreme(call, access, operand, true);
+    case Operation::UMax: return updateFloatExtreme(call, access, operand, false);
+    default: return nullptr;
+    }
+  }
+  return call.CreateBitCast(call.CreateAtomicRMW(operation, access.pointer, operand,
+                                                 alignmentOf(type), access.order, access.scope),
+                            type);
+}
+
+std::optional<Operation> operationNamed(const Call &call, StringRef name) {
+  return StringSwitch<std::optional<Operation>>(name)
+      .Case("add", Operation::Add)
+      .Case("sub", Operation::Sub)
+      .Case("and", Operation::And)
+      .Case("or", Operation::Or)
+      .Case("xor", Operation::Xor)
+      .Case("xchg", Operation::Xchg)
+      .Case("min", call.isSigned() ? Operation::Min : Operation::UMin)
+      .Case("max", call.isSigned() ? Operation::Max : Operation::UMax)
+      .Default(std::nullopt);
+}
+
+Value *lowerLegacy(Call &call) {
+  const Access access = legacyAccess(call);
+  if (call.arguments.size() == 1 && (call.suffix == "inc" || call.suffix == "dec") &&
+      call.resultType()->isIntegerTy())
+    return update(call, access, call.suffix == "inc" ? Operation::Add : Operation::Sub,
+                  ConstantInt::get(call.resultType(), 1));
+  if (call.arguments.size() == 3 && call.suffix == "cmpxchg")
+    return compareExchange(call, access, call[1], call[2]).first;
+  const std::optional<Operation> operation = operationNamed(call, call.suffix);
+  return operation && call.arguments.size() == 2 ? update(call, access, *operation, call[1])
+                                                 : nullptr;
+}
+
+Value *lowerFetch(Call &call) {
+  const std::optional<Operation> operation = operationNamed(call, call.suffix.split('_').first);
+  return operation ? update(call, c11Access(call, 2), *operation, call[1]) : nullptr;
+}
+
+Value *lowerExchange(Call &call) {
+  return update(call, c11Access(call, 2), Operation::Xchg, call[1]);
+}
+
+Value *lowerCompareExchange(Call &call) {
+  const AtomicOrdering order =
+      getMergedAtomicOrdering(orderArgument(call, 3), orderArgument(call, 4));
+  const Access access = makeAccess(call, order, scopeArgument(call, 5));
+  Type *type = call[2]->getType();
+  Value *expected = call.CreateAlignedLoad(type, call[1], alignmentOf(type));
+  auto [found, replaced] = compareExchange(call, access, expected, call[2]);
+  // After a success, `expected` may already belong to another work-item.
+  ir::emitIf(call, call.CreateNot(replaced), [&] {
+    call.CreateAlignedStore(call.CreateBitCast(found, type), call[1], alignmentOf(type));
+  });
+  return replaced;
+}
+
+Value *lowerLoad(Call &call) {
+  Type *type = call.resultType();
+  if (!type->isIntegerTy() && !type->isFloatingPointTy())
+    return nullptr;
+  return call.CreateBitCast(loadBits(call, c11Access(call, 1), type), type);
+}
+
+Value *lowerStore(Call &call) {
+  storeBits(call, c11Access(call, 2), call[1]);
+  return call.done();
+}
+
+Value *lowerInit(Call &call) {
+  call.CreateAlignedStore(call[1], call[0], alignmentOf(call[1]->getType()));
+  return call.done();
+}
+
+Value *lowerFlagSet(Call &call) {
+  return call.CreateIsNotNull(update(call, c11Access(call, 1), Operation::Xchg, call.getInt32(1)));
+}
+
+Value *lowerFlagClear(Call &call) {
+  storeBits(call, c11Access(call, 1), call.getInt32(0));
+  return call.done();
+}
+
+constexpr Builtin table[] = {
+    {"atomic_init", "pn", lowerInit},
+    {"atomic_load*", "p|uu", lowerLoad},
+    {"atomic_store*", "pn|uu", lowerStore},
+    {"atomic_exchange*", "pn|uu", lowerExchange},
+    {"atomic_compare_exchange_*", "ppn|uuu", lowerCompareExchange},
+    {"atomic_fetch_*", "pn|uu", lowerFetch},
+    {"atomic_flag_test_and_set*", "p|uu", lowerFlagSet},
+    {"atomic_flag_clear*", "p|uu", lowerFlagClear},
+    {"atomic_*", "p|NN", lowerLegacy},
+    {"atom_*", "p|NN", lowerLegacy},
+};
+
+} // namespace
+
+Family atomicBuiltins() { return table; }
+
+} // namespace clast::builtins

@@ -1,0 +1,218 @@
+#include "compiler/lower/builtins/group_operation.h"
+#include "compiler/lower/builtins/work_items.h"
+
+#include <array>
+
+using namespace llvm;
+
+namespace clast::builtins {
+namespace {
+
+Value *subgroupOp(Call &call, spv::Op opcode, Type *result, Values operands,
+                  ir::Effects effects = ir::Effects::Convergent, uint32_t literals = 0) {
+  ValueList withScope = {call.getInt32(spv::ScopeSubgroup)};
+  append_range(withScope, operands);
+  return ir::emitSpirvOp(call, opcode, result, withScope, effects, literals << 1);
+}
+
+Type *maskType(Call &call) { return FixedVectorType::get(call.getInt32Ty(), 4); }
+
+Value *ballot(Call &call, Value *predicate) {
+  return subgroupOp(call, spv::OpGroupNonUniformBallot, maskType(call), {predicate});
+}
+
+Value *ballotBit(Call &call, Value *mask, Value *index) {
+  Value *word = call.CreateExtractElement(mask, call.CreateAnd(call.CreateLShr(index, 5), 3));
+  return call.CreateIsNotNull(call.CreateAnd(call.CreateLShr(word, call.CreateAnd(index, 31)), 1));
+}
+
+/// Applies an operation that only moves bits to each 32 bits of a value, which any device can do.
+Value *onWords(Call &call, Value *value, function_ref<Value *(Value *)> operation) {
+  Type *word = call.getInt32Ty();
+  return call.inPieces({value}, 1, [&](Values lane) {
+    Type *type = lane[0]->getType();
+    if (type->getScalarSizeInBits() == 64) {
+      Value *words = call.CreateBitCast(lane[0], FixedVectorType::get(word, 2));
+      return call.CreateBitCast(
+          call.inPieces({words}, 1, [&](Values half) { return operation(half[0]); }), type);
+    }
+    Value *moved = operation(call.CreateZExt(call.bitsOf(lane[0]), word));
+    return call.CreateBitCast(call.CreateTrunc(moved, call.bitsType(type)), type);
+  });
+}
+
+Value *move(Call &call, spv::Op opcode, Value *value, Values selector) {
+  return onWords(call, value, [&](Value *word) {
+    ValueList operands = {word};
+    append_range(operands, selector);
+    return subgroupOp(call, opcode, word->getType(), operands);
+  });
+}
+
+Value *lowerMove(Call &call) {
+  return move(call, static_cast<spv::Op>(call.code), call[0], Values(call.arguments).drop_front());
+}
+
+/// Before SPIR-V 1.5, a broadcast takes only a constant index.
+Value *lowerBroadcast(Call &call) {
+  return move(call,
+              call.constant(1) ? spv::OpGroupNonUniformBroadcast : spv::OpGroupNonUniformShuffle,
+              call[0], {call[1]});
+}
+
+Value *lowerRotate(Call &call) {
+  Value *size =
+      call.arguments.size() > 2 ? call[2] : ir::emitWorkItem(call, ir::WorkItem::MaxSubgroupSize);
+  Value *low = call.CreateSub(size, call.getInt32(1));
+  Value *id = emitSubgroupLocalId(call);
+  Value *changes = call.CreateAnd(call.CreateXor(call.CreateAdd(id, call[1]), id), low);
+  return move(call, spv::OpGroupNonUniformShuffle, call[0], {call.CreateXor(id, changes)});
+}
+
+Value *toInt(Call &call, Value *truth) { return call.CreateZExt(truth, call.getInt32Ty()); }
+
+Value *lowerVote(Call &call) {
+  ValueList operands;
+  if (!call.arguments.empty())
+    operands.push_back(call.CreateIsNotNull(call[0]));
+  return toInt(call, subgroupOp(call, static_cast<spv::Op>(call.code), call.getInt1Ty(), operands));
+}
+
+Value *lowerAllEqual(Call &call) {
+  Value *first = move(call, spv::OpGroupNonUniformBroadcastFirst, call[0], {});
+  Value *equal = first->getType()->isFPOrFPVectorTy() ? call.CreateFCmpOEQ(first, call[0])
+                                                      : call.CreateICmpEQ(first, call[0]);
+  return toInt(call, subgroupOp(call, spv::OpGroupNonUniformAll, call.getInt1Ty(), {equal}));
+}
+
+Value *lowerBallot(Call &call) { return ballot(call, call.CreateIsNotNull(call[0])); }
+
+Value *lowerBallotBit(Call &call) {
+  Value *index = call.arguments.size() > 1 ? call[1] : emitSubgroupLocalId(call);
+  return toInt(call, ballotBit(call, call[0], index));
+}
+
+Value *lowerBallotCount(Call &call) {
+  return subgroupOp(call, spv::OpGroupNonUniformBallotBitCount, call.getInt32Ty(),
+                    {call.getInt32(call.code), call[0]}, ir::Effects::None, 1);
+}
+
+Value *lowerBallotFind(Call &call) {
+  return subgroupOp(call, static_cast<spv::Op>(call.code), call.getInt32Ty(), {call[0]},
+                    ir::Effects::None);
+}
+
+spv::Op opcodeOf(const GroupOperation &operation, const Type *type) {
+  using namespace spv;
+  // By operator: for unsigned integers, signed ones and floats.
+  constexpr std::array<std::array<Op, 3>, 7> opcodes = {{
+      {OpGroupNonUniformIAdd, OpGroupNonUniformIAdd, OpGroupNonUniformFAdd},
+      {OpGroupNonUniformIMul, OpGroupNonUniformIMul, OpGroupNonUniformFMul},
+      {OpGroupNonUniformUMin, OpGroupNonUniformSMin, OpGroupNonUniformFMin},
+      {OpGroupNonUniformUMax, OpGroupNonUniformSMax, OpGroupNonUniformFMax},
+      {OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseAnd},
+      {OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseOr},
+      {OpGroupNonUniformBitwiseXor, OpGroupNonUniformBitwiseXor},
+  }};
+  return opcodes[operation.op][type->isFloatingPointTy() ? 2 : operation.isSigned];
+}
+
+Value *collectOnDevice(Call &call, const GroupOperation &operation, Value *value) {
+  ValueList operands = {call.getInt32(operation.kind), value};
+  if (operation.kind == spv::GroupOperationClusteredReduce)
+    operands.push_back(call[1]);
+  return subgroupOp(call, opcodeOf(operation, value->getType()), value->getType(), operands,
+                    ir::Effects::Convergent, 1);
+}
+
+Value *contributes(Call &call, const GroupOperation &operation, Value *other, Value *id) {
+  switch (operation.kind) {
+  case spv::GroupOperationInclusiveScan: return call.CreateICmpULE(other, id);
+  case spv::GroupOperationExclusiveScan: return call.CreateICmpULT(other, id);
+  case spv::GroupOperationClusteredReduce:
+    return call.CreateICmpULT(call.CreateXor(other, id), call[1]);
+  default: return call.getTrue();
+  }
+}
+
+/// Reads each work-item's value in turn, for what the device has no instruction for.
+Value *collectByShuffles(Call &call, const GroupOperation &operation, Value *value) {
+  Value *active = ballot(call, call.getTrue());
+  Value *id = emitSubgroupLocalId(call);
+  Value *size = ir::emitWorkItem(call, ir::WorkItem::MaxSubgroupSize);
+  return ir::emitLoop(
+      call, {call.getInt32(0), operation.identity(value->getType())},
+      [&](Values state) { return call.CreateICmpULT(state[0], size); },
+      [&](Values state) -> ValueList {
+        Value *other = state[0];
+        Value *theirs = move(call, spv::OpGroupNonUniformShuffle, value, {other});
+        Value *isActive = ballotBit(call, active, other);
+        Value *counts = call.CreateAnd(isActive, contributes(call, operation, other, id));
+        Value *combined = operation.combine(call, state[1], theirs);
+        return {call.CreateAdd(other, call.getInt32(1)),
+                call.CreateSelect(counts, combined, state[1])};
+      })[1];
+}
+
+Value *collect(Call &call, const GroupOperation &operation, Value *value) {
+  const DeviceFeatures &device = call.options.device;
+  const bool hasType =
+      !value->getType()->isIntegerTy(64) || (device.int64 && device.subgroups.extendedTypes);
+  const bool hasKind = operation.kind == spv::GroupOperationClusteredReduce
+                           ? device.subgroups.clustered && call.constant(1)
+                           : device.subgroups.arithmetic;
+  return (hasType && hasKind ? collectOnDevice : collectByShuffles)(call, operation, value);
+}
+
+Value *lowerCollective(Call &call) {
+  call.suffix.consume_front("non_uniform_");
+  const std::optional<GroupOperation> operation = GroupOperation::parse(call, call.suffix);
+  if (!operation ||
+      call.arguments.size() != (operation->kind == spv::GroupOperationClusteredReduce ? 2 : 1))
+    return nullptr;
+  Type *type = call[0]->getType();
+  if (operation->isLogical)
+    return call.CreateAnd(collect(call, *operation, toInt(call, call.CreateIsNotNull(call[0]))), 1);
+  if (type->isFloatingPointTy() || type->getIntegerBitWidth() >= 32)
+    return call.halfAsFloat({call[0]}, [&](Values x) { return collect(call, *operation, x[0]); });
+
+  const auto widen = [&](Value *value) {
+    return call.CreateIntCast(value, call.getInt32Ty(), operation->isSigned);
+  };
+  // The first work-item of an exclusive scan must get the narrow type's identity.
+  Value *result = collect(call, *operation, widen(call[0]));
+  return call.CreateTrunc(operation->combine(call, result, widen(operation->identity(type))), type);
+}
+
+constexpr Builtin table[] = {
+    {"sub_group_elect", "", lowerVote, spv::OpGroupNonUniformElect},
+    {"sub_group_all", "u", lowerVote, spv::OpGroupNonUniformAll},
+    {"sub_group_any", "u", lowerVote, spv::OpGroupNonUniformAny},
+    {"sub_group_non_uniform_all", "u", lowerVote, spv::OpGroupNonUniformAll},
+    {"sub_group_non_uniform_any", "u", lowerVote, spv::OpGroupNonUniformAny},
+    {"sub_group_non_uniform_all_equal", "n", lowerAllEqual},
+    {"sub_group_broadcast", "nu", lowerBroadcast},
+    {"sub_group_non_uniform_broadcast", "nu", lowerBroadcast},
+    {"sub_group_broadcast_first", "n", lowerMove, spv::OpGroupNonUniformBroadcastFirst},
+    {"sub_group_shuffle", "nu", lowerMove, spv::OpGroupNonUniformShuffle},
+    {"sub_group_shuffle_xor", "nu", lowerMove, spv::OpGroupNonUniformShuffleXor},
+    {"sub_group_shuffle_up", "nu", lowerMove, spv::OpGroupNonUniformShuffleUp},
+    {"sub_group_shuffle_down", "nu", lowerMove, spv::OpGroupNonUniformShuffleDown},
+    {"sub_group_rotate", "nu", lowerRotate},
+    {"sub_group_clustered_rotate", "nuu", lowerRotate},
+    {"sub_group_ballot", "u", lowerBallot},
+    {"sub_group_inverse_ballot", "i", lowerBallotBit},
+    {"sub_group_ballot_bit_extract", "iu", lowerBallotBit},
+    {"sub_group_ballot_bit_count", "i", lowerBallotCount, spv::GroupOperationReduce},
+    {"sub_group_ballot_inclusive_scan", "i", lowerBallotCount, spv::GroupOperationInclusiveScan},
+    {"sub_group_ballot_exclusive_scan", "i", lowerBallotCount, spv::GroupOperationExclusiveScan},
+    {"sub_group_ballot_find_lsb", "i", lowerBallotFind, spv::OpGroupNonUniformBallotFindLSB},
+    {"sub_group_ballot_find_msb", "i", lowerBallotFind, spv::OpGroupNonUniformBallotFindMSB},
+    {"sub_group_*", "n|u", lowerCollective},
+};
+
+} // namespace
+
+Family subgroupBuiltins() { return table; }
+
+} // namespace clast::builtins

@@ -1,0 +1,131 @@
+#include "compiler/lower/builtins/work_items.h"
+#include "compiler/lower/builtins/table.h"
+
+using namespace llvm;
+
+namespace clast::builtins {
+namespace {
+
+using ir::emitWorkItem;
+using ir::WorkItem;
+
+constexpr unsigned codeOf(WorkItem what) { return static_cast<unsigned>(what); }
+
+Value *volume(Emitter &emitter, WorkItem size) {
+  Value *product = emitWorkItem(emitter, size, 0);
+  for (const unsigned dimension : {1, 2})
+    product = emitter.CreateNUWMul(product, emitWorkItem(emitter, size, dimension));
+  return product;
+}
+
+Value *toResult(Call &call, Value *value) {
+  return call.resultType()->isIntegerTy() ? call.CreateZExtOrTrunc(value, call.resultType())
+                                          : value;
+}
+
+Value *lowerPerDimension(Call &call) {
+  const auto what = static_cast<WorkItem>(call.code);
+  const bool isSize = what == WorkItem::GlobalSize || what == WorkItem::LocalSize ||
+                      what == WorkItem::EnqueuedLocalSize || what == WorkItem::NumGroups;
+  Value *result = call.getInt32(isSize ? 1 : 0);
+  if (const std::optional<uint64_t> dimension = call.constant(0))
+    return toResult(call, *dimension < 3 ? emitWorkItem(call, what, *dimension) : result);
+  for (const unsigned dimension : {0, 1, 2}) {
+    Value *asked = call.CreateICmpEQ(call[0], integerLike(call[0], dimension));
+    result = call.CreateSelect(asked, emitWorkItem(call, what, dimension), result);
+  }
+  return toResult(call, result);
+}
+
+Value *lowerWithoutDimension(Call &call) {
+  return emitWorkItem(call, static_cast<WorkItem>(call.code));
+}
+
+Value *lowerGlobalLinearId(Call &call) {
+  Value *result = nullptr;
+  for (const unsigned dimension : {2, 1, 0}) {
+    const auto value = [&](WorkItem what) {
+      return toResult(call, emitWorkItem(call, what, dimension));
+    };
+    Value *globalId = value(WorkItem::GlobalId);
+    Value *id = call.CreateSub(globalId, value(WorkItem::GlobalOffset));
+    result = result ? call.CreateAdd(call.CreateMul(result, value(WorkItem::GlobalSize)), id) : id;
+  }
+  return result;
+}
+
+Value *lowerLocalLinearId(Call &call) { return toResult(call, emitLocalLinearId(call)); }
+
+Value *lowerBuiltInVariable(Call &call) {
+  return ir::emitBuiltInVariable(call, static_cast<spv::BuiltIn>(call.code), call.resultType());
+}
+
+/// Vulkan tells only the size of a full subgroup; the work-group's last one may be smaller.
+Value *lowerSubgroupSize(Call &call) {
+  Value *full = emitWorkItem(call, WorkItem::MaxSubgroupSize);
+  Value *id = ir::emitBuiltInVariable(call, spv::BuiltInSubgroupId, call.getInt32Ty());
+  Value *before = call.CreateMul(id, full);
+  return call.minimum(full, call.CreateSub(emitWorkGroupSize(call), before), false);
+}
+
+/// Debian's lavapipe rounds Vulkan's own count down.
+Value *lowerSubgroupCount(Call &call) {
+  Value *full = emitWorkItem(call, WorkItem::MaxSubgroupSize);
+  Value *last = call.CreateSub(volume(call, static_cast<WorkItem>(call.code)), call.getInt32(1));
+  Value *lastSubgroup = call.CreateUDiv(last, full);
+  return call.CreateAdd(lastSubgroup, call.getInt32(1));
+}
+
+constexpr Builtin table[] = {
+    {"get_global_id", "u", lowerPerDimension, codeOf(WorkItem::GlobalId)},
+    {"get_local_id", "u", lowerPerDimension, codeOf(WorkItem::LocalId)},
+    {"get_group_id", "u", lowerPerDimension, codeOf(WorkItem::GroupId)},
+    {"get_global_size", "u", lowerPerDimension, codeOf(WorkItem::GlobalSize)},
+    {"get_local_size", "u", lowerPerDimension, codeOf(WorkItem::LocalSize)},
+    {"get_enqueued_local_size", "u", lowerPerDimension, codeOf(WorkItem::EnqueuedLocalSize)},
+    {"get_num_groups", "u", lowerPerDimension, codeOf(WorkItem::NumGroups)},
+    {"get_global_offset", "u", lowerPerDimension, codeOf(WorkItem::GlobalOffset)},
+    {"get_work_dim", "", lowerWithoutDimension, codeOf(WorkItem::WorkDimensions)},
+    {"get_global_linear_id", "", lowerGlobalLinearId},
+    {"get_local_linear_id", "", lowerLocalLinearId},
+    {"get_max_sub_group_size", "", lowerWithoutDimension, codeOf(WorkItem::MaxSubgroupSize)},
+    {"get_sub_group_size", "", lowerSubgroupSize},
+    {"get_enqueued_num_sub_groups", "", lowerSubgroupCount, codeOf(WorkItem::EnqueuedLocalSize)},
+    {"get_num_sub_groups", "", lowerSubgroupCount, codeOf(WorkItem::LocalSize)},
+    {"get_sub_group_id", "", lowerBuiltInVariable, spv::BuiltInSubgroupId},
+    {"get_sub_group_local_id", "", lowerBuiltInVariable, spv::BuiltInSubgroupLocalInvocationId},
+    {"get_sub_group_eq_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupEqMask},
+    {"get_sub_group_ge_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupGeMask},
+    {"get_sub_group_gt_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupGtMask},
+    {"get_sub_group_le_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupLeMask},
+    {"get_sub_group_lt_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupLtMask},
+};
+
+} // namespace
+
+Value *emitLocalLinearId(Emitter &emitter, Values ids) {
+  Value *result = emitter.CreateZExtOrTrunc(ids.back(), emitter.getInt32Ty());
+  for (size_t dimension = ids.size() - 1; dimension-- > 0;) {
+    result = emitter.CreateMul(result, emitWorkItem(emitter, WorkItem::LocalSize, dimension));
+    result =
+        emitter.CreateAdd(result, emitter.CreateZExtOrTrunc(ids[dimension], result->getType()));
+  }
+  return result;
+}
+
+Value *emitLocalLinearId(Emitter &emitter) {
+  return emitLocalLinearId(emitter, {emitWorkItem(emitter, WorkItem::LocalId, 0),
+                                     emitWorkItem(emitter, WorkItem::LocalId, 1),
+                                     emitWorkItem(emitter, WorkItem::LocalId, 2)});
+}
+
+Value *emitWorkGroupSize(Emitter &emitter) { return volume(emitter, WorkItem::LocalSize); }
+
+Value *emitSubgroupLocalId(Emitter &emitter) {
+  return ir::emitBuiltInVariable(emitter, spv::BuiltInSubgroupLocalInvocationId,
+                                 emitter.getInt32Ty());
+}
+
+Family workItemBuiltins() { return table; }
+
+} // namespace clast::builtins

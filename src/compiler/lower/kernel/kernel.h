@@ -1,0 +1,54 @@
+#pragma once
+
+#include "clast/options.h"
+#include "compiler/import/dialect/annotations.h"
+#include "support/diagnostics.h"
+
+namespace llvm {
+class Module;
+}
+
+/// The passes that only Kernel-flavour SPIR-V needs, in the order in which they run.
+namespace clast::kernel {
+
+/// Leaves: no alias and no `llvm.*` variable; of the linkages only internal, external and, if its
+/// extension is allowed, linkonce_odr.
+void settleLinkage(llvm::Module &module, const Options &options);
+
+/// Turns OpenCL C's built-ins and LLVM's atomic instructions into calls of `__spirv_*` functions,
+/// each of which stands for one SPIR-V instruction.
+///
+///   max(uint4, uint)   =>   __spirv_ocl_u_max(uint4, uint4)
+void lowerBuiltins(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+
+/// Calls a helper `spirv.llvm_*` for memset and for those intrinsics that other readers of SPIR-V
+/// also turn back. Expands memmove.
+void outlineIntrinsics(llvm::Module &module);
+
+/// Leaves: no constant expression, and no address within a constant, as an instruction's operand.
+void expandConstantExpressions(llvm::Module &module);
+
+/// Rewrites accesses, variables and address arithmetic of types that SPIR-V cannot lay out in
+/// memory as LLVM does: i1, odd integers and vectors, empty arrays, and what contains them.
+///
+///   load i24, ptr %p   =>   load i16, ptr %p; load i8, ptr %p + 2
+///
+/// Leaves: allocas of one object each, all in the entry block.
+void legalizeMemory(llvm::Module &module, Diagnostics &diagnostics);
+
+/// Turns intrinsics into `__spirv_*` calls. Needs: regular types. Leaves: memcpy.
+void lowerIntrinsics(llvm::Module &module);
+
+/// Finds the loops that have controls, and puts each block after those that dominate it.
+///
+/// Leaves: no unreachable block; no select of an image, a sampler or an event.
+dialect::LoopControls orderControlFlow(llvm::Module &module);
+
+/// Finds what each pointer points to, from kernel metadata, mangled names and uses, and carries
+/// that through phis, casts and calls. Changes nothing.
+dialect::PointerTypes recoverPointerTypes(const llvm::Module &module);
+
+/// Inserts a bitcast wherever a use needs a pointer of another type, and records its type.
+void castPointers(llvm::Module &module, dialect::PointerTypes &types);
+
+} // namespace clast::kernel

@@ -1,0 +1,104 @@
+#include "compiler/lower/vulkan/workarounds/risky_integers.h"
+
+#include "compiler/lower/vulkan/workarounds/byte_swaps.h"
+#include "compiler/lower/vulkan/workarounds/long_multiples.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace clast::vulkan {
+namespace {
+
+bool hasWidth(const Value *value, unsigned bits) {
+  return value->getType()->isIntOrIntVectorTy(bits);
+}
+
+bool reachesComparison(const User *user, unsigned steps) {
+  return isa<ICmpInst>(user) ||
+         (steps != 0 && (isa<CastInst>(user) || match(user, m_BinOp(m_Value(), m_Constant()))) &&
+          any_of(user->users(),
+                 [&](const User *next) { return reachesComparison(next, steps - 1); }));
+}
+
+/// The compile fails for `a * b / a != b`, `a > MAX / b` or `(ulong)a * b > UINT_MAX`.
+bool mayTestForOverflow(const Use &operand) {
+  if (Value *divisor = nullptr;
+      match(operand.getUser(), m_IDiv(m_Specific(operand), m_Value(divisor))))
+    return match(operand.get(), m_CombineOr(m_AllOnes(), m_c_Mul(m_Specific(divisor), m_Value())));
+  return match(operand.get(), m_Mul(m_ZExt(m_Value()), m_ZExt(m_Value()))) &&
+         !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
+}
+
+/// A swap of two bytes reads a wrong register.
+bool isHalfOfByteSwap(const Use &operand) {
+  return operand.getOperandNo() == 0 && swapsTwoBytes(*operand.getUser());
+}
+
+bool readsSign(const User *user) {
+  if (const auto *comparison = dyn_cast<ICmpInst>(user))
+    return comparison->isRelational();
+  if (const auto *call = dyn_cast<IntrinsicInst>(user))
+    return is_contained({Intrinsic::smin, Intrinsic::smax, Intrinsic::abs}, call->getIntrinsicID());
+  return is_contained<unsigned>(
+      {Instruction::SExt, Instruction::SIToFP, Instruction::AShr, Instruction::SDiv},
+      Operator::getOpcode(user));
+}
+
+/// The negation of the least char or short becomes positive where its sign is read.
+bool mayReadSignOfNegation(const Use &operand) {
+  return (hasWidth(operand, 8) || hasWidth(operand, 16)) && !isa<Constant, LoadInst>(operand) &&
+         readsSign(operand.getUser());
+}
+
+/// `as_uchar4((int)someShort)` loses the bytes that the extension adds.
+bool maySplitExtension(const Use &operand) {
+  Type *lanes = operand.getUser()->getType();
+  return isa<BitCastInst>(operand.getUser()) && operand->getType()->isIntegerTy() &&
+         lanes->isVectorTy() && lanes->getScalarSizeInBits() < 32 &&
+         !isa<Constant, LoadInst>(operand);
+}
+
+/// The least or greatest of two shorts seems to equal either, as in `max(x, 6) - 6 < 1`.
+bool isExtremeOfShorts(const Use &operand) {
+  const auto *extreme = dyn_cast<MinMaxIntrinsic>(operand);
+  return extreme && (hasWidth(extreme, 16) || any_of(extreme->args(), [](const Value *each) {
+                       return isa<ZExtInst, SExtInst>(each) &&
+                              hasWidth(cast<User>(each)->getOperand(0), 16);
+                     }));
+}
+
+/// `abs(INT_MIN)` is taken for positive as a signed number.
+bool mayBeLeastMagnitude(const Use &operand) {
+  Value *number = nullptr;
+  return match(operand.get(), m_Intrinsic<Intrinsic::abs>(m_Value(number), m_Zero())) &&
+         ComputeNumSignBits(number, cast<Instruction>(operand)->getDataLayout()) == 1;
+}
+
+/// `(long)x` is compared with a constant as if `x` were unsigned.
+bool isSignExtension(const Use &operand) {
+  return isa<SExtInst>(operand) && hasWidth(operand, 64) && !isa<PHINode>(operand.getUser());
+}
+
+/// An atomic at a device address aborts the process if its operand was a float.
+bool isAtomicOperand(const Use &operand) {
+  return cast<Instruction>(operand.getUser())->isAtomic() && operand->getType()->isIntegerTy() &&
+         !isa<Constant>(operand);
+}
+
+} // namespace
+
+bool tripsNvidia(const Use &operand) {
+  return mayTestForOverflow(operand) || isHalfOfByteSwap(operand) ||
+         mayReadSignOfNegation(operand) || maySplitExtension(operand) ||
+         isExtremeOfShorts(operand) || scalesBySignBit(operand) || mayBeLeastMagnitude(operand);
+}
+
+bool tripsOldLavapipe(const Use &operand) {
+  return isSignExtension(operand) || isAtomicOperand(operand);
+}
+
+} // namespace clast::vulkan

@@ -1,0 +1,121 @@
+#include "compiler/pipeline/job.h"
+
+#include "compiler/pipeline/inputs.h"
+#include "compiler/pipeline/output.h"
+#include "compiler/pipeline/routes.h"
+#include "options/versions.h"
+#include "support/limits.h"
+
+#include <ctime>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/BuryPointer.h>
+
+namespace clast::compiler {
+namespace {
+
+/// Without a handler, LLVM prints its messages and exits on an error.
+void collectLlvmDiagnostic(const llvm::DiagnosticInfo *info, void *sink) {
+  if (info->getSeverity() != llvm::DS_Error)
+    return;
+  std::string message;
+  llvm::raw_string_ostream stream(message);
+  llvm::DiagnosticPrinterRawOStream printer(stream);
+  info->print(printer);
+  static_cast<Diagnostics *>(sink)->error({}, message);
+}
+
+/// Built-ins and LLVM's passes use 64-bit integers where they may, even if the program has none.
+Options withoutUnusedFeatures(Options options, const llvm::Module &module) {
+  if (!target::prefersWithout(options, "Int64") || module.getTargetTriple().isArch64Bit())
+    return options;
+  auto isWide = [](const llvm::Instruction &instruction) {
+    return instruction.getType()->getScalarSizeInBits() >= 64;
+  };
+  options.device.int64 &= any_of(module, [&](const llvm::Function &function) {
+    return any_of(instructions(function), isWide);
+  });
+  return options;
+}
+
+void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
+                   CompileResult &result, Diagnostics &diagnostics) {
+  if (options.outputFormat >= OutputFormat::LlvmText) {
+    result.output = formatIr(module, options.outputFormat);
+    return;
+  }
+  spirv::Words words = options.targetsVulkan()
+                           ? compileForVulkan(module, withoutUnusedFeatures(options, module),
+                                              stages, result.reflection, diagnostics)
+                           : compileForOpenCL(module, options, stages, diagnostics);
+  stages.watch(nullptr);
+  stages.run("output", [&] {
+    if (Result<std::string> output = formatSpirv(words, options))
+      result.output = std::move(*output);
+    else
+      diagnostics.error({module.getSourceFileName()}, output.error().message);
+  });
+}
+
+struct Attempt {
+  CompileResult result;
+  bool loaded = false;
+};
+
+Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &supervisor) {
+  Attempt outcome;
+  CompileResult &result = outcome.result;
+  Diagnostics diagnostics;
+  Stages stages(request.options, diagnostics);
+  auto context = std::make_unique<llvm::LLVMContext>();
+  context->setDiagnosticHandlerCallBack(collectLlvmDiagnostic, &diagnostics);
+  std::unique_ptr<llvm::Module> module;
+  stages.run("load", [&] {
+    module =
+        loadProgram(request, withLines, *context, result.includedFiles, supervisor, diagnostics);
+    stages.watch(module.get());
+  });
+  outcome.loaded = module != nullptr;
+  if (module)
+    produceOutput(*module, request.options, stages, result, diagnostics);
+  result.report = stages.finishReport();
+  result.succeeded = !diagnostics.hasErrors();
+  result.diagnostics = diagnostics.take();
+  // The end of the process frees them much faster.
+  if (result.succeeded && supervisor.ownsProcess()) {
+    llvm::BuryPointer(std::move(module));
+    llvm::BuryPointer(std::move(context));
+  }
+  return outcome;
+}
+
+void abandonOnLlvmFailure(Supervisor &supervisor) {
+  llvm::install_fatal_error_handler(
+      [](void *sink, const char *reason, bool) {
+        static_cast<Supervisor *>(sink)->abandon({}, reason);
+      },
+      &supervisor);
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { std::get_new_handler()(); });
+}
+
+} // namespace
+
+CompileResult runJob(const CompileRequest &request, Supervisor &supervisor) {
+  if (supervisor.ownsProcess())
+    abandonOnLlvmFailure(supervisor);
+  bool withLines = request.options.lineInformation || request.options.remarks;
+  const std::clock_t start = std::clock();
+  Attempt first = attempt(request, withLines, supervisor);
+  const bool hasTimeForAnother =
+      static_cast<uint64_t>(std::clock() - start) < limits::fewestSeconds * CLOCKS_PER_SEC / 3;
+  if (first.result.succeeded || !first.loaded || withLines || !hasTimeForAnother)
+    return std::move(first.result);
+  // Line information slows every pass, so only a compile that needs it for its errors has it.
+  Attempt second = attempt(request, true, supervisor);
+  return std::move(second.result.succeeded ? first.result : second.result);
+}
+
+} // namespace clast::compiler

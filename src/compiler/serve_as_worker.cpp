@@ -1,9 +1,0 @@
-#include "compiler/job.h"
-#include "worker/worker.h"
-
-namespace clast::compiler {
-
-// This stands alone in its file, so that it is linked only where it is called.
-void serveAsWorker(int argc, char **argv) { worker::serveIfAsked(runJob, argc, argv); }
-
-} // namespace clast::compiler

@@ -1,0 +1,1 @@
+clast_component(options DEPENDS clast_support)

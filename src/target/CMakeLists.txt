@@ -1,1 +1,0 @@
-clast_component(target DEPENDS clast_support)

@@ -1,1 +1,0 @@
-clast_component(worker DEPENDS clast_support Threads::Threads)

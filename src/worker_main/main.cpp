@@ -1,8 +1,0 @@
-#include "compiler/job.h"
-
-#include <cstdlib>
-
-int main(int argc, char **argv) {
-  clast::compiler::serveAsWorker(argc, argv);
-  return EXIT_FAILURE;
-}

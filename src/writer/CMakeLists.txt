@@ -1,1 +1,0 @@
-clast_component(writer USES_LLVM DEPENDS clast_dialect clast_reflection)
