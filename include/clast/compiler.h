@@ -25,6 +25,24 @@ struct CompileRequest {
   Options options;
 };
 
+/// A path that a compile asked the disk about, and the answer.
+struct FileLookup {
+  std::string path;
+  /// It asked for the contents, and not only for what is there.
+  bool reads = false;
+  /// "nothing", "a folder", "a file", or a digest of the contents.
+  std::string found;
+  /// Equal for the lookups of one compile that led to the same file or folder.
+  std::string identity;
+};
+
+/// All that a result depends on, beside its request.
+struct Dependencies {
+  std::vector<FileLookup> lookups;
+  /// The program read the clock, a pipe or a device.
+  bool unrepeatable = false;
+};
+
 struct CompileResult {
   bool succeeded = false;
   /// The bytes of the output, in `Options::outputFormat`.
@@ -36,6 +54,7 @@ struct CompileResult {
   std::vector<std::string> includedFiles;
   /// What `printAfter` and `timeReport` asked for.
   std::string report;
+  Dependencies dependencies;
 
   /// The output as words, for `OutputFormat::Spirv`.
   CLAST_API std::vector<uint32_t> words() const;

@@ -35,6 +35,8 @@ struct LanguageOptions {
   std::optional<Standard> standard;
   /// `NAME` or `NAME=VALUE`.
   std::vector<std::string> defines;
+  /// Predefined macros that the program does not see, such as `VULKAN`.
+  std::vector<std::string> undefines;
   std::vector<std::string> includeDirectories;
   /// Clang's -W options, without the `-W`.
   std::vector<std::string> warnings;
@@ -45,6 +47,8 @@ struct LanguageOptions {
   std::optional<std::vector<std::string>> featureMacros;
   /// Diagnostics are checked against `expected-*` comments, and there is no output.
   bool verifyDiagnostics = false;
+  /// `__DATE__` and `__TIME__` are those of the compile. Otherwise they are those of 1970.
+  bool currentDate = false;
 };
 
 /// Liberties with floating point. Each flag stands alone: parsing sets those that an option
