@@ -2,7 +2,7 @@
 #include "report.h"
 
 #include "options/help.h"
-#include "support/files.h"
+#include "support/os/files.h"
 #include "support/text.h"
 
 #include <algorithm>

@@ -36,5 +36,5 @@ kernel void julia(float2 c, global float3 *picture) {
     float2 sample = pixel + (float2)(i % 2, i / 2) * 0.5f;
     colour += shade((sample - 0.5f * size) * (float2)(3.2f, -3.2f) / size.x, c) / 4.0f;
   }
-  picture[get_global_id(1) * get_global_size(0) + get_global_id(0)] = colour;
+  picture[get_global_id(1) * get_global_size(0) + get_global_id(0)] = fmin(colour, 1.0f);
 }

@@ -169,6 +169,7 @@ private:
     switch (op) {
     case Op::KernelProperties: return readKernelProperties();
     case Op::ImplicitArgument: return readImplicitArgument();
+    case Op::ArgumentBaseType: return readArgumentBaseType();
     case Op::MoreConstantData: return readMoreData(result.constants);
     case Op::MoreVariableData: return readMoreData(result.variables);
     default: require(false, "an instruction is unknown");
@@ -202,9 +203,19 @@ private:
 
   void readArgumentInfo(Id id) {
     Argument described{.name = text()};
-    if (operands.size() >= 4)
+    if (operands.size() >= 4) {
       described.info = {text(), number(), number(), number()};
+      described.info->baseTypeName = described.info->typeName;
+    }
     argumentInfos[id] = std::move(described);
+  }
+
+  void readArgumentBaseType() {
+    auto described = argumentInfos.find(word());
+    require(described != argumentInfos.end() && described->second.info,
+            "an operand is not an ArgumentInfo with a type");
+    if (!failure)
+      described->second.info->baseTypeName = text();
   }
 
   void readArgument(ArgumentKind kind) {
@@ -225,10 +236,13 @@ private:
     if (operands.empty())
       return;
     const Argument *described = find(argumentInfos, "an operand is not an ArgumentInfo");
-    if (described &&
-        spend(described->name.size() + (described->info ? described->info->typeName.size() : 0))) {
+    if (!described)
+      return;
+    const std::optional<ArgumentInfo> &info = described->info;
+    if (spend(described->name.size() +
+              (info ? info->typeName.size() + info->baseTypeName.size() : 0))) {
       argument.name = described->name;
-      argument.info = described->info;
+      argument.info = info;
     }
   }
 

@@ -94,8 +94,11 @@ private:
     if (!argument.info)
       return add(Op::ArgumentInfo, {name});
     const ArgumentInfo &info = *argument.info;
-    return add(Op::ArgumentInfo, {name, builder.string(info.typeName)},
-               {info.addressQualifier, info.accessQualifier, info.typeQualifier});
+    Id id = add(Op::ArgumentInfo, {name, builder.string(info.typeName)},
+                {info.addressQualifier, info.accessQualifier, info.typeQualifier});
+    if (!info.baseTypeName.empty() && info.baseTypeName != info.typeName)
+      add(Op::ArgumentBaseType, {id, builder.string(info.baseTypeName)});
+    return id;
   }
 
   void addArgument(Id kernel, const Argument &argument) {

@@ -61,6 +61,7 @@ enum class Op : uint32_t {
   ImplicitArgument = 1002,
   MoreConstantData = 1003,
   MoreVariableData = 1004,
+  ArgumentBaseType = 1005,
 };
 
 constexpr bool isInClastSet(Op op) { return op >= Op::KernelProperties; }

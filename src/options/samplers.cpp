@@ -36,7 +36,7 @@ constexpr std::array<Mode, 9> modes = {{{"CLK_NORMALIZED_COORDS_FALSE", coordina
                                         {"CLK_FILTER_LINEAR", filter, 0x20}}};
 
 constexpr std::string_view whiteSpace = " \t\r\n\f\v";
-constexpr std::string_view nameEnds = " \t\r\n\f\v,|";
+constexpr std::string_view nameEnds = " \t\r\n\f\v,|/";
 
 class SamplerMapParser {
 public:
@@ -57,8 +57,17 @@ public:
   }
 
 private:
+  /// Comments count as space. A `/*` without an end stays, to be refused.
   void skipSpace() {
-    position = std::min(text.find_first_not_of(whiteSpace, position), text.size());
+    for (size_t end = position; end != std::string_view::npos;) {
+      position = std::min(text.find_first_not_of(whiteSpace, end), text.size());
+      std::string_view start = text.substr(position, 2);
+      end = std::string_view::npos;
+      if (start == "//")
+        end = std::min(text.find_first_of("\r\n", position), text.size());
+      else if (size_t close = start == "/*" ? text.find("*/", position + 2) : end; close != end)
+        end = close + 2;
+    }
   }
 
   bool atEntryEnd() const { return position == text.size() || text[position] == ','; }

@@ -1,6 +1,6 @@
 #include "runtime/disk_cache.h"
 
-#include "support/files.h"
+#include "support/os/files.h"
 #include "support/text.h"
 
 #include <fcntl.h>

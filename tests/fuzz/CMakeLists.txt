@@ -23,7 +23,7 @@ function(clast_fuzzer name)
 endfunction()
 
 clast_fuzzer(cache_entry SOURCES opencl/record.cpp runtime/disk_cache.cpp)
-clast_fuzzer(npy SOURCES cli/data/array.cpp cli/data/npy.cpp)
+clast_fuzzer(npy SOURCES apps/cli/data/array.cpp apps/cli/data/npy.cpp)
 clast_fuzzer(options DEPENDS clast_options)
 clast_fuzzer(printf_buffer SOURCES runtime/printf_format.cpp)
 clast_fuzzer(program_binary

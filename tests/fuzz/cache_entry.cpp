@@ -2,7 +2,7 @@
 
 #include "apps/opencl/record.h"
 #include "runtime/disk_cache.h"
-#include "support/files.h"
+#include "support/os/files.h"
 #include "support/text.h"
 
 #include <filesystem>

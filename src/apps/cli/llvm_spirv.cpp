@@ -17,8 +17,8 @@ constexpr std::string_view usage = R"(Translates LLVM IR to SPIR-V for OpenCL, a
 Usage: llvm-spirv [OPTION...] [FILE]
 )";
 
-Result<void> listSpecConstants(const std::string &path) {
-  spirv::Words module = CLAST_TRY(command::readModule(path));
+Result<void> listSpecConstants(const std::string &path, command::Files &files) {
+  spirv::Words module = CLAST_TRY(command::readModule(path, files));
   auto constants = spirv::specConstantSizes(CLAST_TRY(spirv::parse(module)));
   std::string text = "Number of scalar specialization constants in the module = " +
                      std::to_string(constants.size()) + '\n';
@@ -40,6 +40,7 @@ void addNeedless(target::OptionTable &table) {
 } // namespace
 
 Result<void> llvmSpirvCommand(Words words, Console &console) {
+  command::Files files;
   command::Job job;
   Options &options = job.options;
   options.target = Target::OpenCL;
@@ -63,7 +64,7 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   table.flag("--spec-const-info", "List a module's specialization constants", listConstants);
   addNeedless(table);
   console.addOptions(table);
-  job.inputs = CLAST_TRY(table.parse(CLAST_TRY(command::expandResponseFiles(words))));
+  job.inputs = CLAST_TRY(table.parse(CLAST_TRY(command::expandResponseFiles(words, files))));
   if (console.answer(usage, table))
     return {};
 
@@ -72,7 +73,7 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   job.inputs.resize(1, "-");
   const std::string &input = job.inputs[0];
   if (listConstants)
-    return listSpecConstants(input);
+    return listSpecConstants(input, files);
   options.inputLanguage = reverse ? InputLanguage::Spirv : InputLanguage::LlvmIr;
   options.outputFormat = reverse    ? OutputFormat::LlvmBitcode
                          : assembly ? OutputFormat::SpirvAssembly
@@ -83,7 +84,7 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
     job.output = std::filesystem::path(input).replace_extension(reverse ? ".bc" : ".spv");
   else if (job.output.empty())
     job.output = "-";
-  return runJob(std::move(job), console);
+  return runJob(std::move(job), files, console);
 }
 
 } // namespace clast::cli

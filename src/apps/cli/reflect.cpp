@@ -2,7 +2,6 @@
 
 #include "apps/command/job.h"
 #include "clast/formats.h"
-#include "support/files.h"
 #include "support/try.h"
 
 namespace clast::cli {
@@ -20,15 +19,14 @@ Result<void> showReflection(target::OptionTable &table, std::string_view usage, 
     return {};
   if (inputs.size() != 1)
     return Error{"expected one SPIR-V module; --help shows the usage"};
-  if (isSameFile(output, inputs[0]))
-    return Error{"the output would replace the module"};
-  Result<Reflection> reflection = reflect(CLAST_TRY(command::readModule(inputs[0])));
+  command::Files files;
+  Result<Reflection> reflection = reflect(CLAST_TRY(command::readModule(inputs[0], files)));
   if (!reflection)
     return Error{inputs[0] + ": " + reflection.error().message};
   std::string text = format == Format::Json            ? formatJson(*reflection)
                      : format == Format::DescriptorMap ? formatDescriptorMap(*reflection)
                                                        : formatSummary(*reflection);
-  return writeFiles({{{output, text}}});
+  return files.write({{{output, text}}});
 }
 
 } // namespace

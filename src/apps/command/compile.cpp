@@ -1,7 +1,6 @@
 #include "apps/command/compile.h"
 
 #include "options/compiler_options.h"
-#include "support/files.h"
 #include "support/try.h"
 
 namespace clast::command {
@@ -63,8 +62,11 @@ Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
   Options defaults;
   if (!asked.device.empty())
     defaults = CLAST_TRY(setup.lookUpDevice(asked.device));
-  if (setup.dialect == Dialect::Clast)
+  if (setup.dialect == Dialect::Clast) {
+    // With these, a stored module takes its arguments as its source does.
+    defaults.interface.argumentInfo = true;
     return defaults;
+  }
 
   defaults.zeroPrivateVariables = true;
   defaults.interface.enablePrintf = false;
@@ -120,8 +122,9 @@ Result<std::optional<Job>> parseCompileCommand(Words words, const CompileSetup &
 }
 
 Result<void> compileCommand(Words words, const CompileSetup &setup, Console &console) {
+  Files files;
   std::optional<Job> job =
-      CLAST_TRY(parseCompileCommand(CLAST_TRY(expandResponseFiles(words)), setup, console));
+      CLAST_TRY(parseCompileCommand(CLAST_TRY(expandResponseFiles(words, files)), setup, console));
   if (!job)
     return {};
   if (job->inputs.empty()) {
@@ -131,7 +134,7 @@ Result<void> compileCommand(Words words, const CompileSetup &setup, Console &con
   }
   if (job->output.empty())
     job->output = defaultOutput(job->options.outputFormat);
-  return runJob(std::move(*job), console);
+  return runJob(std::move(*job), files, console);
 }
 
 } // namespace clast::command

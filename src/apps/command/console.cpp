@@ -2,10 +2,7 @@
 
 #include "clast/compiler.h"
 #include "options/help.h"
-#include "support/files.h"
-#include "support/limits.h"
-#include "support/text.h"
-#include "support/try.h"
+#include "support/os/files.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -67,24 +64,6 @@ int Console::finish(const Result<void> &outcome) const {
   if (outcome.error().message != alreadyReported.message)
     report(Severity::Error, outcome.error().message);
   return EXIT_FAILURE;
-}
-
-Result<std::string> readInput(const std::string &path) {
-  return readFile(path, limits::sourceBytes);
-}
-
-Result<std::vector<std::string>> expandResponseFiles(Words words) {
-  std::vector<std::string> expanded;
-  for (const std::string &word : words) {
-    if (!word.starts_with('@')) {
-      expanded.push_back(word);
-      continue;
-    }
-    std::string text = CLAST_TRY(decodeText(CLAST_TRY(readInput(word.substr(1)))));
-    for (std::string &inner : CLAST_TRY(target::splitWords(text)))
-      expanded.push_back(std::move(inner));
-  }
-  return expanded;
 }
 
 } // namespace clast::command

@@ -43,10 +43,4 @@ private:
   enum class Request { None, Help, Manual, Version } request = Request::None;
 };
 
-/// Reads a source, a sampler map or a file of options, up to the limit on their size.
-Result<std::string> readInput(const std::string &path);
-
-/// Replaces each `@FILE` by the words in that file.
-Result<std::vector<std::string>> expandResponseFiles(Words words);
-
 } // namespace clast::command

@@ -3,7 +3,6 @@
 #include "clast/formats.h"
 #include "model/instructions.h"
 #include "spirv/parser.h"
-#include "support/files.h"
 #include "support/limits.h"
 #include "support/text.h"
 #include "support/try.h"
@@ -47,19 +46,6 @@ Result<std::string> formatDependencies(const Job &job, const std::vector<std::st
   return rule + '\n' + phonyRules;
 }
 
-Result<void> checkNothingIsLost(std::span<const OutputFile> outputs,
-                                const std::vector<std::string> &sources) {
-  for (const OutputFile &output : outputs) {
-    for (const std::string &source : sources)
-      if (isSameFile(output.path, source))
-        return Error{"the output " + inQuotes(output.path) + " would replace an input"};
-    for (const OutputFile &earlier : outputs.first(&output - outputs.data()))
-      if (isSameFile(output.path, earlier.path))
-        return Error{"two outputs go to " + inQuotes(output.path)};
-  }
-  return {};
-}
-
 Result<void> checkOutputs(const Job &job) {
   OutputFormat format = job.options.outputFormat;
   bool isLlvm = format == OutputFormat::LlvmText || format == OutputFormat::LlvmBitcode;
@@ -73,7 +59,7 @@ Result<void> checkOutputs(const Job &job) {
   return {};
 }
 
-Result<void> writeOutputs(const Job &job, const CompileResult &result) {
+Result<void> writeOutputs(const Job &job, const CompileResult &result, const Files &files) {
   std::vector<std::string> sources = job.inputs;
   if (!job.samplerMap.empty())
     sources.push_back(job.samplerMap);
@@ -92,11 +78,24 @@ Result<void> writeOutputs(const Job &job, const CompileResult &result) {
     std::string besideOutput = std::filesystem::path(job.output).replace_extension(".d");
     outputs.push_back({file.path.empty() ? besideOutput : file.path, rules});
   }
-  CLAST_TRY(checkNothingIsLost(outputs, sources));
-  return writeFiles(outputs);
+  return files.write(outputs);
 }
 
 } // namespace
+
+Result<std::vector<std::string>> expandResponseFiles(Words words, Files &files) {
+  std::vector<std::string> expanded;
+  for (const std::string &word : words) {
+    if (!word.starts_with('@')) {
+      expanded.push_back(word);
+      continue;
+    }
+    std::string text = CLAST_TRY(decodeText(CLAST_TRY(files.read(word.substr(1)))));
+    for (std::string &inner : CLAST_TRY(target::splitWords(text)))
+      expanded.push_back(std::move(inner));
+  }
+  return expanded;
+}
 
 Result<void> checkFitsClspvReflection(const Reflection &reflection) {
   for (const std::optional<ModuleData> *data : {&reflection.constants, &reflection.variables})
@@ -107,9 +106,9 @@ Result<void> checkFitsClspvReflection(const Reflection &reflection) {
   return {};
 }
 
-Result<CompileResult> compileInputs(Job &job, const Console &console) {
+Result<CompileResult> compileInputs(Job &job, Files &files, const Console &console) {
   if (!job.samplerMap.empty()) {
-    auto samplers = parseSamplerMap(CLAST_TRY(readInput(job.samplerMap)), job.samplerMap);
+    auto samplers = parseSamplerMap(CLAST_TRY(files.read(job.samplerMap)), job.samplerMap);
     if (!samplers) {
       console.report({samplers.error()});
       return alreadyReported;
@@ -118,8 +117,10 @@ Result<CompileResult> compileInputs(Job &job, const Console &console) {
   }
   CompileRequest request{.options = job.options};
   for (const std::string &input : job.inputs)
-    request.sources.push_back({input == "-" ? "stdin.cl" : input, CLAST_TRY(readInput(input))});
+    request.sources.push_back({input == "-" ? "stdin.cl" : input, CLAST_TRY(files.read(input))});
   CompileResult result = compile(request);
+  for (const std::string &header : result.includedFiles)
+    files.noteRead(header);
   console.report(result.diagnostics);
   Console::log(result.report);
   if (!result.succeeded)
@@ -127,18 +128,18 @@ Result<CompileResult> compileInputs(Job &job, const Console &console) {
   return result;
 }
 
-Result<void> runJob(Job job, const Console &console) {
+Result<void> runJob(Job job, Files &files, const Console &console) {
   CLAST_TRY(checkOutputs(job));
-  CompileResult result = CLAST_TRY(compileInputs(job, console));
+  CompileResult result = CLAST_TRY(compileInputs(job, files, console));
   if (job.options.language.verifyDiagnostics)
     return {};
   if (job.forClspvHost)
     CLAST_TRY(checkFitsClspvReflection(result.reflection));
-  return writeOutputs(job, result);
+  return writeOutputs(job, result, files);
 }
 
-Result<std::vector<uint32_t>> readModule(const std::string &path) {
-  Result<spirv::Words> words = spirv::wordsFromBytes(CLAST_TRY(readFile(path, maxModuleBytes)));
+Result<std::vector<uint32_t>> readModule(const std::string &path, Files &files) {
+  Result<spirv::Words> words = spirv::wordsFromBytes(CLAST_TRY(files.read(path, maxModuleBytes)));
   if (!words)
     return Error{path + ": " + words.error().message};
   return words;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/command/console.h"
+#include "apps/command/files.h"
 #include "clast/compiler.h"
 
 #include <string>
@@ -31,16 +32,19 @@ struct Job {
   bool forClspvHost = false;
 };
 
+/// Replaces each `@FILE` by the words in that file.
+Result<std::vector<std::string>> expandResponseFiles(Words words, Files &files);
+
 /// Reads the job's inputs and compiles them. Shows diagnostics and reports, and writes no file.
-Result<CompileResult> compileInputs(Job &job, const Console &console);
+Result<CompileResult> compileInputs(Job &job, Files &files, const Console &console);
 
 /// Compiles, and writes every output or none.
-Result<void> runJob(Job job, const Console &console);
+Result<void> runJob(Job job, Files &files, const Console &console);
 
 /// Refuses a module that would mislead a host that knows only ClspvReflection.
 Result<void> checkFitsClspvReflection(const Reflection &reflection);
 
 /// Reads a SPIR-V module in either byte order.
-Result<std::vector<uint32_t>> readModule(const std::string &path);
+Result<std::vector<uint32_t>> readModule(const std::string &path, Files &files);
 
 } // namespace clast::command

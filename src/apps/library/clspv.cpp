@@ -113,7 +113,7 @@ private:
     if (!isGiven && path.empty())
       return {};
     auto samplers = isGiven ? parseSamplerMap(*given, "sampler map")
-                            : parseSamplerMap(CLAST_TRY(command::readInput(path)), path);
+                            : parseSamplerMap(CLAST_TRY(command::Files().read(path)), path);
     if (!samplers) {
       messages += formatDiagnostics({samplers.error()});
       return command::alreadyReported;

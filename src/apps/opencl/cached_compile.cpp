@@ -4,7 +4,7 @@
 
 #include "apps/opencl/environment.h"
 #include "apps/opencl/record.h"
-#include "support/files.h"
+#include "support/os/files.h"
 #include "support/text.h"
 
 #include <dlfcn.h>

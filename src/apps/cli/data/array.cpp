@@ -66,8 +66,16 @@ Number ScalarType::highest() const {
 }
 
 bool ScalarType::holds(Number value) const {
-  return kind == Float || (value <= highest() && value >= (kind == Signed ? -highest() - 1 : 0) &&
-                           value == std::trunc(value));
+  if (kind == Float)
+    return !std::isfinite(value) || std::isfinite(round(value));
+  return value <= highest() && value >= (kind == Signed ? -highest() - 1 : 0) &&
+         value == std::trunc(value);
+}
+
+Number ScalarType::round(Number value) const {
+  std::array<uint8_t, sizeof(uint64_t)> stored{};
+  traitsOf(*this)->store(stored.data(), value);
+  return traitsOf(*this)->load(stored.data());
 }
 
 std::string ElementType::name() const {
@@ -105,12 +113,12 @@ void Array::set(size_t index, Number value) {
   traitsOf(type)->store(&bytes[index * type.size], value);
 }
 
-Result<Array> convert(const Array &array, ScalarType type, Number scale) {
-  if (type == array.type && scale == 1)
+Result<Array> convert(const Array &array, ScalarType type, Number times, Number over) {
+  if (type == array.type && times == over)
     return array;
   Array converted = CLAST_TRY(Array::zeros(type, array.shape));
   for (size_t i = 0, count = array.count(); i < count; ++i) {
-    Number value = array.at(i) * scale;
+    Number value = array.at(i) * times / over;
     if (!type.holds(value))
       return Error{"its " + std::string(array.type.name()) + " value " +
                    formatNumber(array.at(i), array.type) + ", at index " + std::to_string(i) +

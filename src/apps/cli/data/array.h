@@ -24,9 +24,14 @@ struct ScalarType {
   /// As OpenCL C names it; empty if it has no such type.
   std::string_view name() const;
   Number highest() const;
-  /// A floating-point type takes any value, by rounding it.
+  /// A floating-point type takes any value that it does not round to an infinity.
   bool holds(Number value) const;
+  /// What becomes of a value that it holds.
+  Number round(Number value) const;
 };
+
+constexpr ScalarType ucharType = {ScalarType::Unsigned, 1};
+constexpr ScalarType ushortType = {ScalarType::Unsigned, 2};
 
 /// A scalar or vector type of OpenCL C.
 struct ElementType {
@@ -58,8 +63,8 @@ struct Array {
 /// The bytes that an array of that shape takes.
 Result<size_t> sizeInBytes(ScalarType type, const std::vector<size_t> &shape);
 
-/// Multiplies each value by `scale`. Fails if an integer type does not hold a result.
-Result<Array> convert(const Array &array, ScalarType type, Number scale = 1);
+/// Multiplies each value by `times` and divides it by `over`. Fails if the type does not hold one.
+Result<Array> convert(const Array &array, ScalarType type, Number times = 1, Number over = 1);
 
 /// Cuts the last axis to `length`, or extends it with `padding`.
 Result<Array> resizeLastAxis(const Array &array, size_t length, Number padding = 0);

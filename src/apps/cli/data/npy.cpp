@@ -109,6 +109,8 @@ Result<Array> decodeNpy(std::string_view bytes) {
   size_t size = CLAST_TRY(sizeInBytes(type.scalar, array.shape)) * parts;
   if (bytes.size() < size)
     return truncated;
+  if (bytes.substr(size).starts_with(magic))
+    return Error{"the .npy file holds more than one array"};
   array.bytes.assign(bytes.begin(), bytes.begin() + size);
   if (fortranOrder)
     copyFromFortranOrder(bytes, type.scalar.size * parts, array);

@@ -1,10 +1,6 @@
 #include "apps/cli/data/png.h"
 
-#include "support/try.h"
-
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstring>
 
 #include <png.h>
@@ -12,8 +8,6 @@
 namespace clast::cli {
 namespace {
 
-constexpr ScalarType uchar = {ScalarType::Unsigned, 1};
-constexpr ScalarType ushort = {ScalarType::Unsigned, 2};
 constexpr uint32_t maxSide = 32768;
 
 // libpng needs an error handler that does not return, and its frames hold nothing to release.
@@ -48,20 +42,31 @@ struct Writer {
   ~Writer() { png_destroy_write_struct(&png, &info); }
 };
 
-Result<Array> read(std::string_view bytes) {
+Result<Picture> read(std::string_view bytes) {
   Reader reader;
   auto &[png, info] = reader;
   png_set_user_limits(png, maxSide, maxSide);
   png_set_read_fn(png, &bytes, readBytes);
-  png_read_png(png, info, PNG_TRANSFORM_EXPAND | PNG_TRANSFORM_SWAP_ENDIAN, nullptr);
-  Array array =
-      CLAST_TRY(Array::zeros(png_get_bit_depth(png, info) == 16 ? ushort : uchar,
-                             {png_get_image_height(png, info), png_get_image_width(png, info),
-                              png_get_channels(png, info)}));
-  size_t rowSize = array.bytes.size() / array.shape[0];
-  for (size_t row = 0; row < array.shape[0]; ++row)
-    std::memcpy(&array.bytes[row * rowSize], png_get_rows(png, info)[row], rowSize);
-  return array;
+  png_read_info(png, info);
+  int colourType = png_get_color_type(png, info);
+  bool isPlainColour = (colourType == PNG_COLOR_TYPE_RGB || colourType == PNG_COLOR_TYPE_RGBA) &&
+                       png_get_valid(png, info, PNG_INFO_tRNS) == 0;
+  png_set_expand(png);
+  png_set_swap(png);
+  png_set_interlace_handling(png);
+  png_read_update_info(png, info);
+  Result<Array> pixels =
+      Array::zeros(png_get_bit_depth(png, info) == 16 ? ushortType : ucharType,
+                   {png_get_image_height(png, info), png_get_image_width(png, info),
+                    png_get_channels(png, info)});
+  if (!pixels)
+    return pixels.error();
+  std::vector<png_bytep> rows(pixels->shape[0]);
+  for (size_t row = 0; row < rows.size(); ++row)
+    rows[row] = &pixels->bytes[row * png_get_rowbytes(png, info)];
+  png_read_image(png, rows.data());
+  png_read_end(png, nullptr);
+  return Picture{std::move(*pixels), isPlainColour};
 }
 
 std::string write(const Array &pixels, size_t channels) {
@@ -83,28 +88,9 @@ std::string write(const Array &pixels, size_t channels) {
   return bytes;
 }
 
-Result<Array> toPixels(const Array &array, size_t channels) {
-  if (array.type == uchar || array.type == ushort)
-    return array;
-  Number black = 0;
-  Number white = array.type.kind == ScalarType::Float || channels == 1 ? 1 : uchar.highest();
-  for (size_t i = 0; channels == 1 && i < array.count(); ++i) {
-    if (Number value = array.at(i); std::isfinite(value)) {
-      black = std::min(black, value);
-      white = std::max(white, value);
-    }
-  }
-  Array pixels = CLAST_TRY(Array::zeros(uchar, array.shape));
-  for (size_t i = 0; i < array.count(); ++i) {
-    auto level = static_cast<double>((array.at(i) - black) / (white - black));
-    pixels.bytes[i] = static_cast<uint8_t>(level > 0 ? std::lround(std::min(level, 1.0) * 255) : 0);
-  }
-  return pixels;
-}
-
 } // namespace
 
-Result<Array> decodePng(std::string_view bytes) {
+Result<Picture> decodePng(std::string_view bytes) {
   try {
     return read(bytes);
   } catch (const PngFailure &failure) {
@@ -112,12 +98,12 @@ Result<Array> decodePng(std::string_view bytes) {
   }
 }
 
-Result<std::string> encodePng(const Array &array) {
-  size_t channels = array.shape.size() == 3 ? array.shape[2] : 1;
-  if (array.shape.size() < 2 || array.shape.size() > 3 || channels > 4)
+Result<std::string> encodePng(const Array &pixels) {
+  size_t channels = pixels.shape.size() == 3 ? pixels.shape[2] : 1;
+  if (pixels.shape.size() < 2 || pixels.shape.size() > 3 || channels > 4)
     return Error{"a PNG file has a width, a height and at most four channels"};
   try {
-    return write(CLAST_TRY(toPixels(array, channels)), channels);
+    return write(pixels, channels);
   } catch (const PngFailure &failure) {
     return Error{failure.message};
   }

@@ -4,12 +4,17 @@
 
 namespace clast::cli {
 
-/// The picture's own 8- or 16-bit values, without gamma correction, as rows by columns by one to
-/// four channels.
-Result<Array> decodePng(std::string_view bytes);
+struct Picture {
+  /// The file's own 8- or 16-bit levels, without gamma correction, as rows by columns by channels:
+  /// grey, grey and alpha, RGB or RGBA.
+  Array pixels;
+  /// The file itself stores RGB or RGBA: no palette or transparent colour was expanded.
+  bool isPlainColour = false;
+};
 
-/// Takes rows by columns, with or without an axis of one to four channels. Floating-point colours
-/// run from 0 to 1. One channel of values past that range, or of wide integers, is stretched to it.
-Result<std::string> encodePng(const Array &array);
+Result<Picture> decodePng(std::string_view bytes);
+
+/// Takes uchar or ushort as rows by columns, with or without an axis of one to four channels.
+Result<std::string> encodePng(const Array &pixels);
 
 } // namespace clast::cli

@@ -1,8 +1,11 @@
 #include "apps/cli/run/arguments.h"
 
+#include "apps/cli/data/notation.h"
+#include "apps/cli/run/accessed_types.h"
+#include "apps/cli/run/argument_types.h"
 #include "apps/cli/run/images.h"
-#include "apps/cli/run/texel_kind.h"
 #include "clast/formats.h"
+#include "model/instructions.h"
 #include "runtime/queue.h"
 #include "support/text.h"
 
@@ -42,15 +45,6 @@ std::string declarationOf(const Argument &parameter) {
   return qualifiers + info.typeName + ' ' + parameter.name;
 }
 
-/// The type of a value, or of what a pointer points to.
-std::optional<ElementType> declaredType(const Argument &parameter) {
-  if (!parameter.info)
-    return std::nullopt;
-  const ArgumentInfo &info = *parameter.info;
-  std::string_view name = info.baseTypeName.empty() ? info.typeName : info.baseTypeName;
-  return parseElementType(name.substr(0, name.rfind('*')));
-}
-
 struct Assignment {
   std::string text;
   std::optional<ElementType> type;
@@ -58,10 +52,9 @@ struct Assignment {
 
 class Binder {
 public:
-  Binder(const Kernel &kernel, std::span<const uint32_t> module, runtime::Device &device,
-         const command::Console &console)
-      : kernel(kernel), module(module), device(device), console(console),
-        assignments(kernel.arguments.size()), bound(kernel.arguments.size()) {
+  Binder(const Kernel &kernel, const BindContext &context)
+      : kernel(kernel), context(context), assignments(kernel.arguments.size()),
+        bound(kernel.arguments.size()) {
     for (const Argument &parameter : kernel.arguments)
       names.push_back(parameter.name);
   }
@@ -117,46 +110,67 @@ private:
     argument.isWritten = isWritten(parameter);
     std::optional<ElementType> type = assignment.type ? assignment.type : declaredType(parameter);
     const std::string &text = assignment.text;
-    switch (valueClassOf(parameter.kind)) {
-    case ValueClass::Bytes:
-      argument.value = CLAST_TRY(parseValue(text, type, parameter.size));
-      break;
-    case ValueClass::Local: argument.value = CLAST_TRY(parseLocal(text, type)); break;
+    ValueClass valueClass = valueClassOf(parameter.kind);
+    if (assignment.type && (valueClass == ValueClass::Bytes || valueClass == ValueClass::Buffer))
+      CLAST_TRY(checkAskedType(*assignment.type, parameter));
+    switch (valueClass) {
+    case ValueClass::Bytes: argument.value = CLAST_TRY(parseValue(text, type, parameter)); break;
+    case ValueClass::Local: argument.value = CLAST_TRY(parseLocal(text, type, parameter)); break;
     case ValueClass::Sampler: argument.value = CLAST_TRY(parseSampler(text)); break;
-    case ValueClass::Buffer: return bindBuffer(argument, text, type);
+    case ValueClass::Buffer: return bindBuffer(argument, parameter, assignment);
     case ValueClass::Image:
-      return bindImage(
-          argument, text, assignment.type, parameter,
-          findTexelKind(module, kernel.name, parameter.descriptor,
-                        assignment.type && assignment.type->scalar.kind == ScalarType::Unsigned),
-          device);
+      return bindImage(argument, parameter, {text, assignment.type, accessedTypes(parameter)},
+                       context);
     }
     return {};
   }
 
-  static Result<runtime::ValueBytes> parseValue(const std::string &text,
-                                                std::optional<ElementType> type, uint32_t size) {
-    runtime::ValueBytes bytes;
-    if (isDataFile(text)) {
-      Array array = CLAST_TRY(readDataFile(text));
-      bytes = type ? CLAST_TRY(convert(array, type->scalar)).bytes : array.bytes;
-    } else {
-      bytes = CLAST_TRY(type ? parseElement(text, *type) : parseStruct(text));
-    }
-    if (type && bytes.size() == type->lanes * type->scalar.size)
-      bytes.resize(type->size());
-    if (bytes.size() != size)
-      return Error{"it takes " + std::to_string(size) + " bytes, but the value has " +
-                   std::to_string(bytes.size())};
+  std::vector<ElementType> accessedTypes(const Argument &parameter) const {
+    if (!reflection::formOf(parameter.kind).hasDescriptor ||
+        reflection::formOf(parameter.kind).hasRange)
+      return {};
+    return findAccessedTypes(context.module, kernel.name, parameter.descriptor);
+  }
+
+  Result<runtime::ValueBytes> readValue(const std::string &path, std::optional<ElementType> type,
+                                        const Argument &parameter) const {
+    Result<DataFile> file = DataFile::read(path, context.files);
+    if (!file)
+      return file.error();
+    if (file->isPicture)
+      return Error{"a picture makes a buffer or an image, not a value"};
+    if (!type && !parameter.info && file->array.type != ucharType)
+      return Error{"the module does not say its type; give " + parameter.name + ":TYPE=" + path};
+    Result<Grid> grid =
+        file->toGrid({type ? type->scalar : file->array.type}, PixelUse::Buffer, context.console);
+    if (!grid)
+      return grid.error();
+    return std::move(grid->array.bytes);
+  }
+
+  Result<runtime::ValueBytes> parseValue(const std::string &text, std::optional<ElementType> type,
+                                         const Argument &parameter) const {
+    if (!type && !parameter.info && !isDataFile(text) && text.find(':') == std::string::npos)
+      return Error{"the module does not say its type; give " + parameter.name + ":TYPE=" + text};
+    Result<runtime::ValueBytes> bytes = isDataFile(text) ? readValue(text, type, parameter)
+                                        : type           ? parseElement(text, *type)
+                                                         : parseStruct(text);
+    if (!bytes)
+      return bytes;
+    if (type && bytes->size() == type->lanes * type->scalar.size)
+      bytes->resize(type->size());
+    if (bytes->size() != parameter.size)
+      return Error{"it takes " + std::to_string(parameter.size) + " bytes, but the value has " +
+                   std::to_string(bytes->size())};
     return bytes;
   }
 
-  static Result<runtime::LocalMemory> parseLocal(const std::string &text,
-                                                 std::optional<ElementType> type) {
+  static Result<runtime::LocalMemory>
+  parseLocal(const std::string &text, std::optional<ElementType> type, const Argument &parameter) {
     uint64_t count = parseNumber<uint32_t>(text).value_or(0);
     if (count == 0)
-      return Error{inQuotes(text) + " is not a number of " + (type ? "elements" : "bytes")};
-    return runtime::LocalMemory{count * (type ? type->size() : 1)};
+      return Error{inQuotes(text) + " is not a number of elements"};
+    return runtime::LocalMemory{count * (type ? type->size() : parameter.elementSize)};
   }
 
   static Result<runtime::Sampler> parseSampler(const std::string &text) {
@@ -166,26 +180,29 @@ private:
     return runtime::Sampler{masks->front()};
   }
 
-  Result<Grid> loadBuffer(const std::string &text, std::optional<ElementType> &type) const {
+  /// Also settles `type`, where only a file can tell it.
+  Result<Grid> loadBuffer(const std::string &text, std::optional<ElementType> &type,
+                          const Argument &parameter) const {
     if (!isDataFile(text)) {
+      type = type ? type : declaredType(parameter);
       if (!type)
         return Error{"say what its elements are, as in NAME:float4=zeros:100, or give a .npy file"};
       return generate(text, *type);
     }
-    Array array = CLAST_TRY(readDataFile(text));
-    type = type.value_or(ElementType{array.type});
-    Result<Grid> grid = arrange(array, *type, isPicture(text));
-    if (!grid)
-      return Error{text + ": " + grid.error().message};
-    if (!isPicture(text) && array.type != type->scalar)
-      console.report(Severity::Note, text + " holds " + std::string(array.type.name()) +
-                                         " values, which become " +
-                                         std::string(type->scalar.name()));
-    return grid;
+    Result<DataFile> file = DataFile::read(text, context.files);
+    if (!file)
+      return file.error();
+    Result<ElementType> chosen =
+        type ? *type : typeForBuffer(*file, parameter, accessedTypes(parameter));
+    if (!chosen)
+      return chosen.error();
+    type = *chosen;
+    return file->toGrid(*type, PixelUse::Buffer, context.console);
   }
 
-  Result<void> bindBuffer(BoundArgument &argument, const std::string &text,
-                          std::optional<ElementType> type) {
+  Result<void> bindBuffer(BoundArgument &argument, const Argument &parameter,
+                          const Assignment &assignment) {
+    auto [text, type] = assignment;
     if (text == "null" || text == "NULL") {
       argument.value = runtime::BufferRange();
       return {};
@@ -198,26 +215,29 @@ private:
       owner.isWritten |= argument.isWritten;
       return {};
     }
-    argument.contents = CLAST_TRY(loadBuffer(text, type));
+    argument.contents = CLAST_TRY(loadBuffer(text, type, parameter));
     argument.type = *type;
-    size_t size = argument.contents->array.count() / type->lanes * type->size();
-    argument.value = runtime::BufferRange(CLAST_TRY(plain(runtime::Buffer::create(device, size))));
+    // Through a pointer to their scalar, as for vload3, vectors of three follow without a gap.
+    std::optional<ElementType> declared = declaredType(parameter);
+    argument.isPadded = type->lanes == 3 && !(declared && declared->size() == type->scalar.size);
+    size_t size = argument.contents->array.bytes.size();
+    size += argument.isPadded ? size / 3 : 0;
+    argument.value =
+        runtime::BufferRange(CLAST_TRY(plain(runtime::Buffer::create(context.device, size))));
     return {};
   }
 
   const Kernel &kernel;
-  std::span<const uint32_t> module;
-  runtime::Device &device;
-  const command::Console &console;
+  const BindContext &context;
   std::vector<std::string> names;
   std::vector<std::optional<Assignment>> assignments;
   std::vector<BoundArgument> bound;
 };
 
-/// The contents as the device holds them: three lanes take the room of four.
+/// The contents as the device holds them.
 Result<Array> padded(const BoundArgument &argument) {
   const Array &array = argument.contents->array;
-  return argument.type.lanes == 3 ? resizeLastAxis(array, 4) : array;
+  return argument.isPadded ? resizeLastAxis(array, 4) : array;
 }
 
 } // namespace
@@ -242,15 +262,13 @@ Result<void> BoundArgument::download(runtime::Queue &queue) {
       buffer ? queue.read(*buffer, array.bytes.data())
              : queue.read(std::get<std::shared_ptr<runtime::Image>>(value), array.bytes.data())));
   CLAST_TRY(plain(queue.finish()));
-  contents->array = type.lanes == 3 ? CLAST_TRY(resizeLastAxis(array, 3)) : std::move(array);
+  contents->array = isPadded ? CLAST_TRY(resizeLastAxis(array, 3)) : std::move(array);
   return {};
 }
 
 Result<std::vector<BoundArgument>> bindArguments(command::Words assignments, const Kernel &kernel,
-                                                 std::span<const uint32_t> module,
-                                                 runtime::Device &device,
-                                                 const command::Console &console) {
-  auto arguments = Binder(kernel, module, device, console).bind(assignments);
+                                                 const BindContext &context) {
+  auto arguments = Binder(kernel, context).bind(assignments);
   if (!arguments)
     return Error{arguments.error().message + "\n  " + signatureOf(kernel)};
   return arguments;

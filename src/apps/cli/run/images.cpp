@@ -1,11 +1,14 @@
 #include "apps/cli/run/images.h"
 
+#include "apps/cli/data/notation.h"
+#include "apps/cli/run/data_files.h"
 #include "support/text.h"
 
 #include <CL/cl.h>
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace clast::cli {
 namespace {
@@ -67,25 +70,55 @@ Result<Shape> shapeOf(const Argument &parameter) {
   return Error{"an image of type " + info.typeName + " cannot be made from the command line"};
 }
 
+/// Whether the kernel sees float, int or uint, with which the format has to agree. Nothing if the
+/// image is unused, or is accessed in several ways.
+std::optional<ScalarType::Kind> accessOf(const ImageRequest &request) {
+  std::set<ScalarType::Kind> kinds;
+  for (ElementType type : request.accessed)
+    kinds.insert(type.scalar.kind);
+  // SPIR-V input may leave the sign to the image.
+  if (kinds == std::set{Signed, Unsigned})
+    return request.asked && request.asked->scalar.kind == Unsigned ? Unsigned : Signed;
+  return kinds.size() == 1 ? std::optional(*kinds.begin()) : std::nullopt;
+}
+
+bool isNormalized(ScalarType stored, std::optional<ScalarType::Kind> access) {
+  const Channel *channel = findChannel(stored, access);
+  return channel && channel->seen == Float && stored.kind != Float;
+}
+
 /// The file's own type, unless an image of it cannot be accessed in the kernel's way.
 ElementType typeForFile(const Array &array, const Shape &shape, bool isPicture,
                         std::optional<ScalarType::Kind> access) {
   size_t lanes = array.shape.size() > shape.axes ? array.shape.back() : 1;
   return {findChannel(array.type, access) ? array.type : ScalarType{access.value_or(Float)},
-          isPicture && !shape.isDepth ? 4 : static_cast<uint32_t>(lanes)};
+          !isPicture      ? static_cast<uint32_t>(lanes)
+          : shape.isDepth ? 1
+                          : 4};
 }
 
 Result<Grid> loadTexels(const std::string &text, const Shape &shape,
-                        std::optional<ElementType> &type, std::optional<ScalarType::Kind> access) {
+                        std::optional<ElementType> &type, std::optional<ScalarType::Kind> access,
+                        const BindContext &context) {
   if (!isDataFile(text)) {
     type = type.value_or(ElementType{{access.value_or(Float)}, shape.isDepth ? 1U : 4U});
     return generate(text, *type);
   }
-  Array array = CLAST_TRY(readDataFile(text));
-  if (!isPicture(text) && array.shape.size() > shape.axes && array.shape.back() == 1)
+  Result<DataFile> file = DataFile::read(text, context.files);
+  if (!file)
+    return file.error();
+  Array &array = file->array;
+  if (!file->isPicture && array.shape.size() > shape.axes && array.shape.back() == 1)
     array.shape.pop_back();
-  type = type.value_or(typeForFile(array, shape, isPicture(text), access));
-  return arrange(array, *type, isPicture(text));
+  bool isAsked = type.has_value();
+  type = type.value_or(typeForFile(array, shape, file->isPicture, access));
+  bool normalizes = isNormalized(type->scalar, access);
+  if (normalizes && access && !isAsked && !file->isPicture)
+    context.console.report(Severity::Note, text + " holds " + std::string(array.type.name()) +
+                                               " values, which the kernel sees divided by " +
+                                               formatNumber(array.type.highest(), array.type));
+  return file->toGrid(*type, normalizes ? PixelUse::NormalizedImage : PixelUse::Image,
+                      context.console);
 }
 
 Result<runtime::ImageDescription> describe(const Grid &grid, const Shape &shape, ElementType type,
@@ -110,11 +143,12 @@ Result<runtime::ImageDescription> describe(const Grid &grid, const Shape &shape,
 
 } // namespace
 
-Result<void> bindImage(BoundArgument &argument, const std::string &text,
-                       std::optional<ElementType> asked, const Argument &parameter,
-                       std::optional<ScalarType::Kind> access, runtime::Device &device) {
+Result<void> bindImage(BoundArgument &argument, const Argument &parameter,
+                       const ImageRequest &request, const BindContext &context) {
+  std::optional<ElementType> asked = request.asked;
+  std::optional<ScalarType::Kind> access = accessOf(request);
   Shape shape = CLAST_TRY(shapeOf(parameter));
-  Grid grid = CLAST_TRY(loadTexels(text, shape, asked, access));
+  Grid grid = CLAST_TRY(loadTexels(request.text, shape, asked, access, context));
   ElementType type = *asked;
   const Channel *channel = findChannel(type.scalar, access);
   if (!channel)
@@ -122,12 +156,12 @@ Result<void> bindImage(BoundArgument &argument, const std::string &text,
                  std::string(ScalarType{access.value_or(Float)}.name()) + ", which an image of " +
                  std::string(type.scalar.name()) + " does not allow"};
   if (type.lanes == 3) {
-    bool isNormalized = channel->seen == Float && type.scalar.kind != Float;
+    Number opaque = isNormalized(type.scalar, access) ? type.scalar.highest() : 1;
     type.lanes = 4;
-    grid.array = CLAST_TRY(resizeLastAxis(grid.array, 4, isNormalized ? type.scalar.highest() : 1));
+    grid.array = CLAST_TRY(resizeLastAxis(grid.array, 4, opaque));
   }
   runtime::ImageDescription description = CLAST_TRY(describe(grid, shape, type, channel->dataType));
-  argument.value = CLAST_TRY(plain(runtime::Image::create(device, description)));
+  argument.value = CLAST_TRY(plain(runtime::Image::create(context.device, description)));
   argument.contents = std::move(grid);
   argument.type = type;
   return {};

@@ -1,13 +1,14 @@
 #include "apps/cli/commands.h"
 
+#include "apps/cli/data/notation.h"
 #include "apps/cli/devices.h"
 #include "apps/cli/run/arguments.h"
+#include "apps/cli/run/data_files.h"
 #include "apps/command/job.h"
 #include "options/compiler_options.h"
 #include "runtime/queue.h"
 #include "spirv/parser.h"
 #include "spirv/tools.h"
-#include "support/files.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -43,6 +44,7 @@ struct RunOptions {
                 extentInto(globalSize));
     table.value("--local", "X[,Y[,Z]]", "The work-group size", extentInto(localSize));
     table.list("--offset", "X", "The global offset", [this](std::string_view text) -> Result<void> {
+      CLAST_TRY(checkNoLeadingZero(text));
       std::optional<uint32_t> value = parseNumber<uint32_t>(text);
       if (!value)
         return Error{inQuotes(text) + " is not a whole number"};
@@ -71,7 +73,7 @@ struct RunOptions {
 
   static target::OptionTable::Handler extentInto(std::vector<size_t> &extent) {
     return [&extent](std::string_view text) -> Result<void> {
-      extent = CLAST_TRY(parseExtent(text));
+      extent = CLAST_TRY(parseExtent(text, ",x"));
       return {};
     };
   }
@@ -109,9 +111,9 @@ struct Program {
 };
 
 /// A Vulkan module runs as it is. Anything else is compiled.
-Result<Program> loadProgram(command::Job &job, const Console &console) {
+Result<Program> loadProgram(command::Job &job, command::Files &files, const Console &console) {
   if (job.inputs.size() == 1 && job.inputs[0].ends_with(".spv")) {
-    std::vector<uint32_t> words = CLAST_TRY(command::readModule(job.inputs[0]));
+    std::vector<uint32_t> words = CLAST_TRY(command::readModule(job.inputs[0], files));
     if (Result<Reflection> reflection = reflect(words)) {
       if (Result<void> valid = spirv::validate(words, job.options.target); !valid)
         return Error{job.inputs[0] + ": invalid module: " + valid.error().message};
@@ -120,7 +122,7 @@ Result<Program> loadProgram(command::Job &job, const Console &console) {
   }
   if (!job.options.targetsVulkan() || job.options.outputFormat != OutputFormat::Spirv)
     return Error{"only a binary Vulkan module can be run"};
-  CompileResult result = CLAST_TRY(compileInputs(job, console));
+  CompileResult result = CLAST_TRY(compileInputs(job, files, console));
   return Program{result.words(), std::move(result.reflection), {job.options.interface.regions}};
 }
 
@@ -208,16 +210,34 @@ template <class Range> std::string formatExtent(const Range &lengths, size_t axe
   return join(parts, "x");
 }
 
-Result<void> saveResults(const RunOptions &options, std::span<const BoundArgument> arguments) {
-  std::list<std::string> contents;
-  std::vector<OutputFile> files;
+/// Finds the mistakes in `--save` and `--print` before the kernel takes its time.
+Result<void> checkOutputs(const RunOptions &options, std::span<const BoundArgument> arguments,
+                          const command::Files &files) {
+  for (const std::string &name : options.printed)
+    CLAST_TRY(findData(arguments, name));
+  std::vector<std::string> paths = {"-"};
   for (const auto &[name, path] : options.saves) {
-    auto encoded = encodeDataFile(CLAST_TRY(findData(arguments, name))->contents.value(), path);
+    CLAST_TRY(findData(arguments, name));
+    paths.push_back(path);
+  }
+  return files.checkNothingIsLost(paths);
+}
+
+Result<void> saveResults(const RunOptions &options, std::span<const BoundArgument> arguments,
+                         const command::Files &files, const Console &console) {
+  bool deep = std::ranges::any_of(arguments, [](const BoundArgument &argument) {
+    return argument.contents && argument.contents->isDeepPicture;
+  });
+  std::list<std::string> contents;
+  std::vector<OutputFile> outputs;
+  for (const auto &[name, path] : options.saves) {
+    const Grid &grid = *(*findData(arguments, name))->contents;
+    Result<std::string> encoded = encodeDataFile(grid, path, deep, console);
     if (!encoded)
       return Error{"cannot save " + inQuotes(name) + ": " + encoded.error().message};
-    files.push_back({path, contents.emplace_back(std::move(*encoded))});
+    outputs.push_back({path, contents.emplace_back(std::move(*encoded))});
   }
-  return writeFiles(files);
+  return files.write(outputs);
 }
 
 std::string formatResults(const RunOptions &options, std::span<const BoundArgument> arguments) {
@@ -250,16 +270,14 @@ std::string formatTime(const runtime::Launch &launch, double milliseconds,
          device.adapter().name + '\n';
 }
 
-Result<void> run(RunOptions &options, runtime::Device &device, const Console &console) {
-  Program program = CLAST_TRY(loadProgram(options.job, console));
+Result<void> run(RunOptions &options, runtime::Device &device, command::Files &files,
+                 const Console &console) {
+  Program program = CLAST_TRY(loadProgram(options.job, files, console));
   nameArguments(program.reflection);
   const Kernel &kernel = *CLAST_TRY(chooseKernel(program.reflection, options.kernel));
-  std::vector<BoundArgument> arguments =
-      CLAST_TRY(bindArguments(options.assignments, kernel, program.words, device, console));
-  for (const std::string &name : options.printed)
-    CLAST_TRY(findData(arguments, name));
-  for (const auto &[name, path] : options.saves)
-    CLAST_TRY(findData(arguments, name));
+  std::vector<BoundArgument> arguments = CLAST_TRY(
+      bindArguments(options.assignments, kernel, {program.words, device, files, console}));
+  CLAST_TRY(checkOutputs(options, arguments, files));
 
   if (device.loopCap() != 0 && hasLoop(program))
     console.report(Severity::Warning, device.warning());
@@ -270,7 +288,7 @@ Result<void> run(RunOptions &options, runtime::Device &device, const Console &co
       plain(runtime::prepareLaunch(CLAST_TRY(plain(module->kernel(kernel.name))), std::move(values),
                                    CLAST_TRY(chooseRange(options, arguments)))));
   double milliseconds = CLAST_TRY(execute(launch, arguments, device.queue(), options.repeats));
-  CLAST_TRY(saveResults(options, arguments));
+  CLAST_TRY(saveResults(options, arguments, files, console));
   return Console::print(formatResults(options, arguments) +
                         formatTime(launch, milliseconds, device));
 }
@@ -278,7 +296,8 @@ Result<void> run(RunOptions &options, runtime::Device &device, const Console &co
 } // namespace
 
 Result<void> runCommand(Words words, Console &console) {
-  std::vector<std::string> expanded = CLAST_TRY(command::expandResponseFiles(words));
+  command::Files files;
+  std::vector<std::string> expanded = CLAST_TRY(command::expandResponseFiles(words, files));
   RunOptions asked({}, console);
   CLAST_TRY(asked.parse(expanded));
   if (console.answer(usage, asked.table))
@@ -294,7 +313,7 @@ Result<void> runCommand(Words words, Console &console) {
     defaults.interface.globalOffset = GlobalOffset::PushConstant;
   RunOptions options(defaults, console);
   CLAST_TRY(options.parse(expanded));
-  return run(options, *opened.device, console);
+  return run(options, *opened.device, files, console);
 }
 
 } // namespace clast::cli

@@ -1,4 +1,4 @@
-#include "support/files.h"
+#include "support/os/files.h"
 
 #include "support/text.h"
 #include "support/try.h"
@@ -176,15 +176,15 @@ Result<void> writeFiles(std::span<const OutputFile> files) {
   return {};
 }
 
-bool isSameFile(const std::string &first, const std::string &second) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  if (first == "-" || second == "-")
-    return false;
-  if (fs::exists(first, error))
-    return fs::is_regular_file(first, error) && fs::equivalent(first, second, error);
-  return fs::absolute(first, error).lexically_normal() ==
-         fs::absolute(second, error).lexically_normal();
+std::optional<FileIdentity> identityOf(const std::string &path, Stream dash) {
+  struct stat status{};
+  if ((path == "-" ? fstat(static_cast<int>(dash), &status) : stat(path.c_str(), &status)) == 0)
+    return S_ISREG(status.st_mode) ? std::optional(FileIdentity{status.st_dev, status.st_ino})
+                                   : std::nullopt;
+  std::filesystem::path absent = followLinks(path);
+  if (stat((absent.parent_path() / ".").c_str(), &status) != 0)
+    return std::nullopt;
+  return FileIdentity{status.st_dev, status.st_ino, absent.filename()};
 }
 
 bool isTerminal(Stream stream) { return isatty(static_cast<int>(stream)) != 0; }

@@ -2,6 +2,8 @@
 
 #include "clast/result.h"
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,10 +24,20 @@ struct OutputFile {
 /// leaves a partial one. A device or a pipe is written directly.
 Result<void> writeFiles(std::span<const OutputFile> files);
 
-/// Whether both paths lead to one regular file, or would if it existed.
-bool isSameFile(const std::string &first, const std::string &second);
-
 enum class Stream { Input, Output, Error };
+
+/// The same for all paths that lead to one file, through links of either kind.
+struct FileIdentity {
+  uint64_t device = 0;
+  uint64_t inode = 0;
+  /// For a file that does not exist yet: its name in the folder that the numbers stand for.
+  std::string name;
+
+  bool operator==(const FileIdentity &) const = default;
+};
+
+/// Nothing for what holds no data to lose, such as a pipe or a terminal. `-` is the stream `dash`.
+std::optional<FileIdentity> identityOf(const std::string &path, Stream dash);
 
 bool isTerminal(Stream stream);
 
