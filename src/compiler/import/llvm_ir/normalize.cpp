@@ -4,6 +4,7 @@
 #include "compiler/import/dialect/kernel_arguments.h"
 #include "compiler/import/dialect/types.h"
 #include "compiler/import/llvm_ir/passes.h"
+#include "compiler/import/llvm_ir/rounding.h"
 #include "compiler/lower/transforms/regularize.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -112,6 +113,8 @@ bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
     normalizeCalls(function, diagnostics);
   if (!diagnostics.hasErrors())
     adoptConventions(module, diagnostics);
+  if (!diagnostics.hasErrors())
+    applyRoundingModes(module, options, diagnostics);
 
   if (options.outputFormat < OutputFormat::LlvmText)
     defineByteFunctions(module);

@@ -1,6 +1,7 @@
 #include "compiler/import/dialect/calls.h"
 #include "compiler/import/dialect/types.h"
 #include "compiler/import/llvm_ir/passes.h"
+#include "compiler/import/llvm_ir/rounding.h"
 #include "compiler/ir/branches.h"
 #include "compiler/ir/variables.h"
 
@@ -150,35 +151,46 @@ Value *orderZeros(IRBuilderBase &builder, IntrinsicInst &call) {
   return builder.CreateSelect(builder.CreateFCmpOEQ(left, right), ofEquals, extreme);
 }
 
-/// A conversion with a rounding mode as LLVM's metadata names it.
-Value *convertRounding(IRBuilderBase &builder, CallInst &call, StringRef instruction) {
-  StringRef mode =
+/// Null for `round.tonearestaway`, which SPIR-V lacks.
+Value *convertRounding(IRBuilderBase &builder, CallInst &call, Instruction::CastOps opcode) {
+  StringRef name =
       cast<MDString>(cast<MetadataAsValue>(call.getArgOperand(1))->getMetadata())->getString();
-  StringRef suffix = StringSwitch<StringRef>(mode)
-                         .Cases({"round.tonearest", "round.dynamic"}, "_rte")
-                         .Case("round.towardzero", "_rtz")
-                         .Case("round.upward", "_rtp")
-                         .Case("round.downward", "_rtn")
-                         .Default("");
-  if (suffix.empty())
-    return nullptr;
-  return dialect::emitOverloadedCall(
-      builder,
-      ("__spirv_" + instruction + "_R" + dialect::nameOfType(call.getType()) + suffix).str(),
-      call.getType(), {call.getArgOperand(0)});
+  auto mode = StringSwitch<std::optional<spv::FPRoundingMode>>(name)
+                  .Cases({"round.tonearest", "round.dynamic"}, spv::FPRoundingModeRTE)
+                  .Case("round.towardzero", spv::FPRoundingModeRTZ)
+                  .Case("round.upward", spv::FPRoundingModeRTP)
+                  .Case("round.downward", spv::FPRoundingModeRTN)
+                  .Default(std::nullopt);
+  return mode
+             ? emitConversion(builder, opcode, call.getArgOperand(0), call.getType(), {false, mode})
+             : nullptr;
 }
 
-/// A device has no floating-point exceptions, and only conversions can round in another way.
+Value *roundInDirection(IRBuilderBase &builder, CallInst &call, StringRef name, RoundingMode mode) {
+  if (name == "fptrunc" || name.ends_with("itofp"))
+    return convertRounding(builder, call,
+                           name == "fptrunc"  ? Instruction::FPTrunc
+                           : name == "sitofp" ? Instruction::SIToFP
+                                              : Instruction::UIToFP);
+  // A remainder is exact.
+  if (name == "frem")
+    return builder.CreateFRem(call.getArgOperand(0), call.getArgOperand(1));
+  if (!name.ends_with("rint") && name != "nearbyint")
+    return nullptr;
+  Value *whole =
+      builder.CreateUnaryIntrinsic(mode == RoundingMode::TowardPositive   ? Intrinsic::ceil
+                                   : mode == RoundingMode::TowardNegative ? Intrinsic::floor
+                                   : mode == RoundingMode::TowardZero     ? Intrinsic::trunc
+                                                                          : Intrinsic::round,
+                                   call.getArgOperand(0));
+  return name.starts_with("l") ? builder.CreateFPToSI(whole, call.getType()) : whole;
+}
+
+/// A device has no floating-point exceptions, and its arithmetic only rounds to nearest.
 Value *relax(IRBuilderBase &builder, ConstrainedFPIntrinsic &call, StringRef name) {
   if (RoundingMode mode = call.getRoundingMode().value_or(RoundingMode::Dynamic);
-      mode != RoundingMode::Dynamic && mode != RoundingMode::NearestTiesToEven) {
-    StringRef instruction = StringSwitch<StringRef>(name)
-                                .Case("fptrunc", "FConvert")
-                                .Case("sitofp", "ConvertSToF")
-                                .Case("uitofp", "ConvertUToF")
-                                .Default("");
-    return instruction.empty() ? nullptr : convertRounding(builder, call, instruction);
-  }
+      mode != RoundingMode::Dynamic && mode != RoundingMode::NearestTiesToEven)
+    return roundInDirection(builder, call, name, mode);
   SmallVector<Value *> operands(call.arg_begin(), call.arg_begin() + call.getNonMetadataArgCount());
   if (auto *comparison = dyn_cast<ConstrainedFPCmpIntrinsic>(&call))
     return builder.CreateFCmp(comparison->getPredicate(), operands[0], operands[1]);
@@ -274,7 +286,7 @@ Value *expand(IntrinsicInst &call) {
     return expandCarrylessProduct(builder, call.getArgOperand(0), call.getArgOperand(1));
   case Intrinsic::minimumnum:
   case Intrinsic::maximumnum: return call.hasNoSignedZeros() ? nullptr : orderZeros(builder, call);
-  case Intrinsic::fptrunc_round: return convertRounding(builder, call, "FConvert");
+  case Intrinsic::fptrunc_round: return convertRounding(builder, call, Instruction::FPTrunc);
   case Intrinsic::convert_to_fp16:
     return builder.CreateBitCast(builder.CreateFPTrunc(call.getArgOperand(0), builder.getHalfTy()),
                                  type);

@@ -81,6 +81,10 @@ private:
   }
 
   Value *readValue(const Op &op) {
+    if (state.index.decoration(op.result, spv::DecorationFPRoundingMode)
+            .value_or(spv::FPRoundingModeRTE) != spv::FPRoundingModeRTE)
+      require(StringRef(op.info->name).contains("Convert"),
+              "an FPRoundingMode other than RTE is supported only on conversions");
     if (op.opcode == spv::OpUndef)
       return readConstant(state, op);
     if (op.opcode == spv::OpFunctionCall)

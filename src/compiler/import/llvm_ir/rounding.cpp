@@ -1,0 +1,199 @@
+#include "compiler/import/llvm_ir/rounding.h"
+
+#include "compiler/import/dialect/types.h"
+#include "compiler/ir/call_graph.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <array>
+
+using namespace llvm;
+using clast::dialect::ConversionMode;
+
+namespace clast::normalize {
+namespace {
+
+// In the order of spv::FPRoundingMode.
+constexpr std::array<StringLiteral, 4> modeNames = {"RTE", "RTZ", "RTP", "RTN"};
+constexpr std::array<Intrinsic::ID, 4> roundings = {Intrinsic::roundeven, Intrinsic::trunc,
+                                                    Intrinsic::ceil, Intrinsic::floor};
+
+/// The built-ins take only OpenCL C's types.
+Value *emitRoundingToFloat(IRBuilderBase &builder, Instruction::CastOps opcode, Value *value,
+                           Type *type, ConversionMode mode) {
+  if (auto *vector = dyn_cast<FixedVectorType>(type);
+      vector && !is_contained({2U, 3U, 4U, 8U, 16U}, vector->getNumElements())) {
+    Value *result = PoisonValue::get(type);
+    for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {
+      Value *converted =
+          emitRoundingToFloat(builder, opcode, builder.CreateExtractElement(value, lane),
+                              vector->getElementType(), mode);
+      result = builder.CreateInsertElement(result, converted, lane);
+    }
+    return result;
+  }
+  const bool isSigned = opcode == Instruction::SIToFP;
+  if (opcode != Instruction::FPTrunc) {
+    const unsigned bits = std::max(bit_ceil(value->getType()->getScalarSizeInBits()), 8U);
+    value = builder.CreateIntCast(value, value->getType()->getWithNewBitWidth(bits), isSigned);
+  }
+  const std::string name = opcode == Instruction::FPTrunc ? "FConvert"
+                           : isSigned                     ? "ConvertSToF"
+                                                          : "ConvertUToF";
+  return dialect::emitOverloadedCall(
+      builder, "__spirv_" + name + "_R" + dialect::nameOfType(type) + mode.suffix(), type,
+      {{value, isSigned}});
+}
+
+/// Null if the call is no conversion.
+Value *emitCallInMode(IRBuilderBase &builder, CallInst &call, ConversionMode mode) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat)
+    return emitConversion(builder,
+                          id == Intrinsic::fptosi_sat ? Instruction::FPToSI : Instruction::FPToUI,
+                          call.getArgOperand(0), call.getType(), {true, mode.rounding});
+  const Function *callee = call.getCalledFunction();
+  if (!callee || !callee->isDeclaration() || call.arg_size() != 1)
+    return nullptr;
+  StringRef name = ir::baseName(callee->getName());
+  if (!name.starts_with("convert_") && !(name.starts_with("__spirv_") && name.contains("Convert")))
+    return nullptr;
+  const ConversionMode named = ConversionMode::fromName(name);
+  name.consume_back(named.suffix());
+  mode = {mode.saturates || named.saturates, mode.rounding ? mode.rounding : named.rounding};
+  dialect::TypedArgument argument = call.getArgOperand(0);
+  if (const auto mangled = ir::demangle(callee->getName()); mangled && !mangled->parameters.empty())
+    argument.type = mangled->parameters.front();
+  return dialect::emitOverloadedCall(builder, name.str() + mode.suffix(), call.getType(), argument);
+}
+
+void forbidContraction(Instruction &instruction) {
+  if (!isa<FPMathOperator>(instruction))
+    return;
+  instruction.setHasAllowContract(false);
+  instruction.setHasAllowReassoc(false);
+}
+
+std::optional<uint64_t> numberAt(const MDNode *node, unsigned index) {
+  const auto *number = node && index < node->getNumOperands()
+                           ? mdconst::dyn_extract_or_null<ConstantInt>(node->getOperand(index))
+                           : nullptr;
+  return number ? std::optional(number->getLimitedValue()) : std::nullopt;
+}
+
+void refuse(const Instruction &instruction, const Twine &mode, Diagnostics &diagnostics) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const StringRef name = call ? call->getCalledOperand()->getName() : instruction.getOpcodeName();
+  diagnostics.error(ir::locationOf(instruction),
+                    (mode + " is not supported on '" + name + "', in '" +
+                     instruction.getFunction()->getName() + "'")
+                        .str());
+}
+
+void applyDecorations(Instruction &instruction, const MDNode &list, Diagnostics &diagnostics) {
+  ConversionMode mode;
+  for (const Metadata *entry : list.operands()) {
+    const auto *decoration = dyn_cast_or_null<MDNode>(entry);
+    const std::optional<uint64_t> kind = numberAt(decoration, 0);
+    mode.saturates |= kind == spv::DecorationSaturatedConversion;
+    if (kind == spv::DecorationNoContraction)
+      forbidContraction(instruction);
+    if (kind != spv::DecorationFPRoundingMode)
+      continue;
+    const uint64_t rounding = numberAt(decoration, 1).value_or(modeNames.size());
+    if (rounding >= modeNames.size())
+      return refuse(instruction, "an unknown FPRoundingMode", diagnostics);
+    mode.rounding = static_cast<spv::FPRoundingMode>(rounding);
+  }
+  if ((!mode.saturates && !mode.rounding) || instruction.getType()->isScalableTy())
+    return;
+
+  IRBuilder<> builder(&instruction);
+  Value *replacement = nullptr;
+  if (const auto *cast = dyn_cast<CastInst>(&instruction))
+    replacement =
+        emitConversion(builder, cast->getOpcode(), cast->getOperand(0), cast->getType(), mode);
+  else if (auto *call = dyn_cast<CallInst>(&instruction))
+    replacement = emitCallInMode(builder, *call, mode);
+
+  if (replacement) {
+    instruction.replaceAllUsesWith(replacement);
+    instruction.eraseFromParent();
+  } else if (mode.saturates) {
+    refuse(instruction, "SaturatedConversion", diagnostics);
+  } else if (mode.rounding != spv::FPRoundingModeRTE) {
+    refuse(instruction, "the FPRoundingMode " + modeNames[*mode.rounding], diagnostics);
+  }
+}
+
+/// An entry holds a kernel, a mode and its operands.
+void applyExecutionMode(const MDNode &entry, bool forVulkan, Diagnostics &diagnostics) {
+  const std::optional<uint64_t> mode = numberAt(&entry, 1);
+  auto *kernel = mode ? mdconst::dyn_extract_or_null<Function>(entry.getOperand(0)) : nullptr;
+  if (!kernel)
+    return;
+  if (mode == spv::ExecutionModeContractionOff)
+    for (Function *function : ir::calleesFirst(kernel))
+      for_each(instructions(function), forbidContraction);
+  for (auto [directed, name] : {std::pair(spv::ExecutionModeRoundingModeRTZ, "RoundingModeRTZ"),
+                                {spv::ExecutionModeRoundingModeRTPINTEL, "RoundingModeRTPINTEL"},
+                                {spv::ExecutionModeRoundingModeRTNINTEL, "RoundingModeRTNINTEL"}})
+    if (forVulkan && mode == directed)
+      diagnostics.error(ir::locationOf(*kernel), ("the execution mode " + Twine(name) + " of '" +
+                                                  kernel->getName() + "' is not supported")
+                                                     .str());
+}
+
+} // namespace
+
+Value *emitConversion(IRBuilderBase &builder, Instruction::CastOps opcode, Value *value, Type *type,
+                      ConversionMode mode) {
+  switch (opcode) {
+  case Instruction::FPToSI:
+  case Instruction::FPToUI:
+    if (mode.rounding)
+      value = builder.CreateUnaryIntrinsic(roundings[*mode.rounding], value);
+    if (mode.saturates)
+      return builder.CreateIntrinsic(opcode == Instruction::FPToSI ? Intrinsic::fptosi_sat
+                                                                   : Intrinsic::fptoui_sat,
+                                     {type, value->getType()}, {value});
+    break;
+  case Instruction::SIToFP:
+  case Instruction::UIToFP:
+  case Instruction::FPTrunc:
+    if (mode.rounding.value_or(spv::FPRoundingModeRTE) == spv::FPRoundingModeRTE)
+      break;
+    if (value->getType()->getScalarSizeInBits() > 64)
+      return nullptr;
+    return emitRoundingToFloat(builder, opcode, value, type, {false, mode.rounding});
+  case Instruction::Trunc:
+    // A `trunc` stands for OpUConvert.
+    if (mode.saturates)
+      value = builder.CreateBinaryIntrinsic(
+          Intrinsic::umin, value,
+          builder.CreateZExt(Constant::getAllOnesValue(type), value->getType()));
+    break;
+  default: break;
+  }
+  return builder.CreateCast(opcode, value, type);
+}
+
+void applyRoundingModes(Module &module, const Options &options, Diagnostics &diagnostics) {
+  const unsigned decorations = module.getContext().getMDKindID("spirv.Decorations");
+  const bool isLowered = options.outputFormat < OutputFormat::LlvmText;
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      const auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&instruction);
+      if (const auto mode = constrained ? constrained->getRoundingMode() : std::nullopt;
+          mode && isLowered)
+        refuse(instruction, "the rounding mode " + *convertRoundingModeToStr(*mode), diagnostics);
+      else if (const MDNode *list = instruction.getMetadata(decorations))
+        applyDecorations(instruction, *list, diagnostics);
+    }
+  if (const NamedMDNode *modes = module.getNamedMetadata("spirv.ExecutionMode"))
+    for (const MDNode *entry : modes->operands())
+      applyExecutionMode(*entry, isLowered && options.targetsVulkan(), diagnostics);
+}
+
+} // namespace clast::normalize
