@@ -21,8 +21,15 @@ void expectToRemove(const std::string &option, const std::string &body, const st
   EXPECT_FALSE(codeHas(body, others + " " + option, text)) << body;
 }
 
-TEST(MathOptions, MadEnableLetsTheDriverFuse) {
-  expectToRemove("-cl-mad-enable", "float p = x * y; *o = p + x;", "NoContraction");
+TEST(MathOptions, MadEnableFusesEachProductWithItsSum) {
+  expectToRemove("-cl-mad-enable", "float p = x * y; *o = p + x;", "OpFMul");
+  expectToRemove("-cl-mad-enable", "float p = -(x * y); *o = x - p;", "OpFMul");
+  expectToRemove("-cl-mad-enable", "float2 p = vload2(0, o) * y; *o = p.x + x + p.y;", "OpFAdd");
+}
+
+TEST(MathOptions, OnlyUnsafeMathLetsTheDriverRegroup) {
+  expectToRemove("-cl-unsafe-math-optimizations", "*o = x + y - *o;", "NoContraction",
+                 "-cl-mad-enable");
 }
 
 TEST(MathOptions, NoSignedZerosDropsAnAddedZero) {

@@ -3,6 +3,7 @@
 #include "compiler/import/llvm_ir/normalize.h"
 #include "compiler/import/opencl_c/frontend.h"
 #include "compiler/import/spirv/reader.h"
+#include "compiler/lower/transforms/keep_in_loops.h"
 #include "spirv/parser.h"
 #include "support/limits.h"
 #include "support/text.h"
@@ -59,6 +60,8 @@ public:
     if (diagnostics.hasErrors() || is_contained(modules, nullptr))
       return nullptr;
 
+    for (const std::unique_ptr<Module> &module : modules)
+      transforms::noteSourceOrder(*module);
     Linker linker(*modules.front());
     for (std::unique_ptr<Module> &module : drop_begin(modules))
       if (linker.linkInModule(std::move(module)))

@@ -1,6 +1,8 @@
 #include "compiler/emit/kernel/write_kernel.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/lower/kernel/kernel.h"
+#include "compiler/lower/transforms/float_order.h"
+#include "compiler/lower/transforms/keep_in_loops.h"
 #include "compiler/lower/transforms/optimize.h"
 #include "compiler/lower/transforms/prepare_program.h"
 #include "compiler/lower/transforms/regularize.h"
@@ -21,8 +23,10 @@ spirv::Words compileForOpenCL(llvm::Module &module, const Options &options, Stag
   stages.run("check-program", [&] { transforms::checkProgram(module, diagnostics); });
   if (options.zeroPrivateVariables)
     stages.run("zero-variables", [&] { transforms::zeroPrivateVariables(module); });
+  stages.run("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
   stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
   stages.run("optimize", [&] { transforms::optimize(module, options); });
+  stages.run("float-order", [&] { transforms::keepFloatOrder(module); });
   stages.run("builtins", [&] { lowerBuiltins(module, options, diagnostics); });
   stages.run("outline-intrinsics", [&] { outlineIntrinsics(module); });
   stages.run("constant-expressions", [&] { expandConstantExpressions(module); });

@@ -2,18 +2,24 @@
 
 #include "compiler/emit/writer.h"
 #include "compiler/lower/builtins/builtins.h"
+#include "compiler/lower/transforms/float_order.h"
+#include "compiler/lower/transforms/keep_in_loops.h"
 #include "compiler/lower/transforms/optimize.h"
 #include "compiler/lower/transforms/regularize.h"
 #include "compiler/lower/transforms/wrap_called_kernels.h"
 #include "compiler/lower/vulkan/check_legal.h"
 #include "compiler/lower/vulkan/constructors/constructors.h"
+#include "compiler/lower/vulkan/control_flow/spin_locks.h"
 #include "compiler/lower/vulkan/control_flow/structure.h"
+#include "compiler/lower/vulkan/flat_work_groups.h"
 #include "compiler/lower/vulkan/images/images.h"
 #include "compiler/lower/vulkan/memory/constant_addresses.h"
 #include "compiler/lower/vulkan/memory/lower_memory.h"
 #include "compiler/lower/vulkan/memory/simple_accesses.h"
+#include "compiler/lower/vulkan/multiply_adds.h"
 #include "compiler/lower/vulkan/prepare.h"
 #include "compiler/lower/vulkan/printf.h"
+#include "compiler/lower/vulkan/sequential_atomics.h"
 #include "compiler/lower/vulkan/work_items.h"
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 #include "compiler/lower/vulkan/workarounds/idle_lanes.h"
@@ -38,20 +44,26 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("describe-kernels",
              [&] { interface = describeKernels(module, options, diagnostics); });
   stages.run("unpack-arguments", [&] { unpackValueArguments(module, interface); });
+  stages.run("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
   stages.run("builtins", [&] { builtins::expandCalls(module, options, diagnostics); });
   stages.run("constructors", [&] { runConstructors(module, options, diagnostics); });
   stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
   stages.run("work-group-size", [&] { foldRequiredWorkGroupSizes(module, interface); });
   stages.run("optimize", [&] { transforms::optimize(module, options); });
+  stages.run("spin-locks", [&] { encloseCriticalSections(module); });
+  stages.run("float-order", [&] { transforms::keepFloatOrder(module); });
   stages.run("printf", [&] { lowerPrintf(module, options, interface.reflection, diagnostics); });
   // This may bring in constant tables, so it comes before memory is analyzed.
   stages.run("float-operations",
              [&] { builtins::lowerFloatOperations(module, options, diagnostics); });
+  stages.run("multiply-adds", [&] { fuseMultiplyAdds(module); });
   stages.run("image-choices", [&] { separateImageChoices(module, diagnostics); });
   stages.run("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
+  stages.run("sequential-atomics", [&] { orderAtomicsSequentially(module); });
   stages.run("specialize", [&] { pointsTo = specializeFunctions(module, interface, diagnostics); });
   stages.run("idle-lanes", [&] { stopIdleLanes(module, options.workarounds); });
   stages.run("work-items", [&] { lowerWorkItems(module, interface, options); });
+  stages.run("flat-work-groups", [&] { flattenWorkGroups(module, interface); });
   stages.run("image-uses",
              [&] { imageUses = findImageUses(module, interface, options, diagnostics); });
   stages.run("bindings", [&] { assignBindings(module, interface, options, diagnostics); });

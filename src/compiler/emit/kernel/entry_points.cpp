@@ -22,9 +22,14 @@ IdList numbersIn(const MDNode *node, unsigned first = 0) {
 
 /// SPIR-V may fuse any sum with a product, and LLVM only those that are marked.
 bool forbidsContraction(const Function *function) {
-  return any_of(instructions(function), [](const Instruction &instruction) {
+  auto isExactProduct = [](const Value *term) {
+    const auto *product = dyn_cast<Instruction>(term);
+    return product && product->getOpcode() == Instruction::FMul && !product->hasAllowContract();
+  };
+  return any_of(instructions(function), [&](const Instruction &instruction) {
     return is_contained({Instruction::FAdd, Instruction::FSub}, instruction.getOpcode()) &&
-           !instruction.hasAllowContract();
+           (!instruction.hasAllowContract() ||
+            any_of(instruction.operand_values(), isExactProduct));
   });
 }
 

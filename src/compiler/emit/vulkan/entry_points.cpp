@@ -1,6 +1,7 @@
 #include "compiler/emit/vulkan/vulkan_writer.h"
 #include "compiler/emit/writer.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/subgroups.h"
 #include "model/encode.h"
 #include "options/versions.h"
 
@@ -85,10 +86,16 @@ spirv::Words VulkanWriter::write() {
   builder.add(Section::MemoryModel, spv::OpMemoryModel, {addressing, spv::MemoryModelGLSL450});
 
   const auto &sizeIds = reflection.specConstants.workGroupSize;
+  const bool isFlat = module.getModuleFlag(ir::flatWorkGroupsFlag) != nullptr;
   if (sizeIds) {
     IdList extents;
     for (uint32_t specId : *sizeIds)
       extents.push_back(specConstant(specId, 1));
+    for (unsigned dimension = 1; isFlat && dimension < 3; ++dimension) {
+      extents[0] = builder.addValue(Section::Globals, spv::OpSpecConstantOp, builder.uintType(),
+                                    {spv::OpIMul, extents[0], extents[dimension]});
+      extents[dimension] = builder.uintConstant(1);
+    }
     Id size = builder.addValue(Section::Globals, spv::OpSpecConstantComposite,
                                builder.type(spv::OpTypeVector, {builder.uintType(), 3}), extents);
     builder.decorate(size, spv::DecorationBuiltIn, {spv::BuiltInWorkgroupSize});
@@ -106,8 +113,10 @@ spirv::Words VulkanWriter::write() {
   IdList entryPoints;
   for (auto [kernel, function] : zip(reflection.kernels, kernels)) {
     entryPoints.push_back(idOf(function));
-    writeEntryPoint(idOf(function), kernel.name, listedVariables[function].getArrayRef(),
-                    sizeIds ? std::nullopt : kernel.requiredWorkGroupSize);
+    auto size = sizeIds ? std::nullopt : kernel.requiredWorkGroupSize;
+    if (size && isFlat)
+      size = {(*size)[0] * (*size)[1] * (*size)[2], 1, 1};
+    writeEntryPoint(idOf(function), kernel.name, listedVariables[function].getArrayRef(), size);
     writeFloatControls(idOf(function));
   }
   if (kernels.empty())

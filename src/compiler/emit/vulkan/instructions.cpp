@@ -50,7 +50,7 @@ spv::Op atomicOpcode(AtomicRMWInst::BinOp operation) {
   }
 }
 
-/// Vulkan has no sequential consistency: its strongest order acquires and releases.
+/// Vulkan's strongest order acquires and releases; `orderAtomicsSequentially` has done the rest.
 uint32_t semanticsOf(AtomicOrdering ordering, bool reads, bool writes) {
   bool acquires = reads && isAcquireOrStronger(ordering);
   bool releases = writes && isReleaseOrStronger(ordering);
@@ -206,8 +206,8 @@ void VulkanWriter::forbidContraction(const Instruction &instruction) {
   // `trunc(x)`.
   bool converts = isa<SIToFPInst, UIToFPInst, FPTruncInst>(instruction) &&
                   !ir::isBool(instruction.getOperand(0));
-  if (converts || (ir::isFloatArithmetic(instruction) && !instruction.hasAllowContract() &&
-                   !instruction.hasAllowReassoc()))
+  if (converts || (ir::isFloatArithmetic(instruction) &&
+                   !(instruction.hasAllowContract() && instruction.hasAllowReassoc())))
     builder.decorate(idOf(&instruction), spv::DecorationNoContraction);
 }
 

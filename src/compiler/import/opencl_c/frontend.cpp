@@ -5,6 +5,7 @@
 #include "compiler/import/opencl_c/code_generation.h"
 #include "compiler/import/opencl_c/diagnostic_collector.h"
 #include "compiler/import/opencl_c/included_files.h"
+#include "compiler/import/opencl_c/loop_ends.h"
 #include "compiler/import/opencl_c/narrowed_atomics.h"
 #include "compiler/import/opencl_c/parser_limits.h"
 #include "compiler/lower/builtins/declarations.h"
@@ -40,6 +41,7 @@ protected:
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(makeBuiltinOverloadKeeper());
     consumers.push_back(makeNarrowedAtomicsCheck());
+    consumers.push_back(makeLoopEndMarker());
     consumers.push_back(makeCodeGenerator(compiler, context, translation.wholeProgram, module));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }

@@ -63,9 +63,11 @@ void recordLanguageVersion(State &state) {
 
 void readModule(State &state) {
   dialect::setSpirTarget(state.module, state.index.pointerBits);
-  state.mayContract = none_of(state.index.executionModes, [](const Op *mode) {
-    return (*mode)[1] == spv::ExecutionModeContractionOff;
-  });
+  // Only a kernel can forbid it, so a library has to expect that its callers do.
+  state.mayContract =
+      !state.index.entryPoints.empty() && none_of(state.index.executionModes, [](const Op *mode) {
+        return (*mode)[1] == spv::ExecutionModeContractionOff;
+      });
   std::span<const Op> all = state.index.instructions();
   std::vector<std::span<const Op>> functions;
   for (auto next = all.begin(); next != all.end(); ++next) {

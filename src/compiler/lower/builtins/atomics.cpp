@@ -19,10 +19,7 @@ struct Access {
 Access makeAccess(Call &call, AtomicOrdering order, spv::Scope scope) {
   if (call[0]->getType()->getPointerAddressSpace() == ir::Local)
     scope = std::max(scope, spv::ScopeWorkgroup);
-  const StringRef name = scope == spv::ScopeSubgroup    ? "subgroup"
-                         : scope == spv::ScopeWorkgroup ? "workgroup"
-                                                        : "device";
-  return {call[0], order, call.getContext().getOrInsertSyncScopeID(name)};
+  return {call[0], order, syncScopeOf(call, scope)};
 }
 
 Access legacyAccess(Call &call) {

@@ -39,7 +39,8 @@ Value *lowerBarrier(Call &call) {
   // The wider of two scopes has the lower number.
   const spv::Scope memory =
       call.arguments.size() > 1 ? std::min(scopeArgument(call, 1), execution) : execution;
-  emitBarrier(call, execution, memory, call.constant(0).value_or(allFences));
+  // Other drivers order local memory whatever the flags say, and programs count on it.
+  emitBarrier(call, execution, memory, call.constant(0).value_or(allFences) | LocalFence);
   return call.done();
 }
 
@@ -50,13 +51,24 @@ Value *lowerMemFence(Call &call) {
                    spv::MemorySemanticsAcquireReleaseMask);
 }
 
+/// Only LLVM's own fence can be sequentially consistent, and it does not cover images.
+Value *emitSequentialFence(Call &call, spv::Scope scope) {
+  const unsigned fences = call.constant(0).value_or(allFences);
+  if (fences & (LocalFence | GlobalFence))
+    call.CreateFence(AtomicOrdering::SequentiallyConsistent, syncScopeOf(call, scope));
+  return fences & ImageFence ? emitFence(call, scope, spv::MemorySemanticsAcquireReleaseMask)
+                             : call.done();
+}
+
 Value *lowerWorkItemFence(Call &call) {
   const spv::Scope scope = scopeArgument(call, 2);
   switch (orderArgument(call, 1)) {
   case AtomicOrdering::Monotonic: return call.done();
   case AtomicOrdering::Acquire: return emitFence(call, scope, spv::MemorySemanticsAcquireMask);
   case AtomicOrdering::Release: return emitFence(call, scope, spv::MemorySemanticsReleaseMask);
-  default: return emitFence(call, scope, spv::MemorySemanticsAcquireReleaseMask);
+  case AtomicOrdering::AcquireRelease:
+    return emitFence(call, scope, spv::MemorySemanticsAcquireReleaseMask);
+  default: return emitSequentialFence(call, scope);
   }
 }
 
@@ -79,6 +91,12 @@ spv::Scope scopeArgument(const Call &call, size_t index) {
   case dialect::SubGroupScope: return spv::ScopeSubgroup;
   default: return spv::ScopeDevice;
   }
+}
+
+SyncScope::ID syncScopeOf(const Emitter &emitter, spv::Scope scope) {
+  return emitter.getContext().getOrInsertSyncScopeID(scope == spv::ScopeSubgroup    ? "subgroup"
+                                                     : scope == spv::ScopeWorkgroup ? "workgroup"
+                                                                                    : "device");
 }
 
 AtomicOrdering orderArgument(const Call &call, size_t index) {

@@ -9,6 +9,7 @@ using enum dialect::FenceFlags;
 
 /// Reads a `memory_scope` argument. One that is absent or not a constant gives the widest.
 spv::Scope scopeArgument(const Call &call, size_t index);
+llvm::SyncScope::ID syncScopeOf(const Emitter &emitter, spv::Scope scope);
 /// Reads a `memory_order` argument. One that is absent or not a constant gives the strongest.
 llvm::AtomicOrdering orderArgument(const Call &call, size_t index);
 

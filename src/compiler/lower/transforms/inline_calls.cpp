@@ -144,6 +144,10 @@ private:
   bool shouldInline(const Function &function, uint64_t size) const {
     if (mustInline(function))
       return true;
+    // A lock is recognized only where its loop and its release are in one function.
+    if (options.targetsVulkan() && size <= smallFunction &&
+        any_of(instructions(function), std::mem_fn(&Instruction::isAtomic)))
+      return true;
     if (options.optimization == Optimization::O0 || function.hasFnAttribute(Attribute::NoInline))
       return false;
     if (size <= tinyFunction || (function.hasOneUse() && function.hasLocalLinkage()))

@@ -1,6 +1,7 @@
 #include "compiler/lower/vulkan/check_legal.h"
 
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subgroups.h"
 #include "compiler/lower/vulkan/memory/usage.h"
 #include "options/versions.h"
 
@@ -27,17 +28,9 @@ bool isAddress(const Value *value) {
          ir::isPrimitive(*value, ir::Primitive::Element);
 }
 
-bool usesSubgroups(const Instruction &instruction) {
-  std::optional<ir::PrimitiveCall> what = ir::asPrimitive(instruction);
-  if (what && what->primitive == ir::Primitive::BuiltInVariable)
-    return what->code >= spv::BuiltInSubgroupSize;
-  return what && what->primitive == ir::Primitive::SpirvOp &&
-         what->code >= spv::OpGroupNonUniformElect && what->code <= spv::OpGroupNonUniformQuadSwap;
-}
-
 std::string problemWith(const Instruction &instruction, const Options &options) {
   const DeviceFeatures &device = options.device;
-  if (!target::versionHasSubgroups(options) && usesSubgroups(instruction))
+  if (!target::versionHasSubgroups(options) && ir::usesSubgroups(instruction))
     return "subgroup functions need SPIR-V 1.3: use -spv-version=1.3 or --target=vulkan1.1";
   const auto *call = dyn_cast<CallInst>(&instruction);
   for (const Value *operand : call ? call->args() : instruction.operands()) {

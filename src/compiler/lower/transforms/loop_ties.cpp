@@ -1,0 +1,53 @@
+#include "compiler/lower/transforms/loop_ties.h"
+
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/variables.h"
+
+using namespace llvm;
+
+namespace clast::transforms {
+namespace {
+
+/// A false that no optimizer knows, not even from an earlier one that came out false.
+Value *emitNever(IRBuilderBase &builder, bool forVulkan) {
+  Type *word = builder.getInt32Ty();
+  Function &function = *builder.GetInsertBlock()->getParent();
+  if (!forVulkan) {
+    Value *variable = ir::createAlloca(function, word);
+    builder.CreateStore(builder.getInt32(0), variable);
+    return builder.CreateIsNotNull(builder.CreateLoad(word, variable, /*isVolatile=*/true));
+  }
+  // Vulkan drivers see through volatile variables. No square leaves 5 when divided by 8.
+  Value *index = ir::emitBuiltInVariable(builder, spv::BuiltInLocalInvocationIndex, word);
+  index = ir::emitSpirvOp(builder, spv::OpCopyObject, word, {index}, ir::Effects::Convergent);
+  return builder.CreateICmpEQ(builder.CreateMul(index, index),
+                              builder.getInt32(8 * function.size() + 5));
+}
+
+/// Hints count only if every edge back to the header has them.
+MDNode *hintsOf(const BasicBlock &header) {
+  for (const BasicBlock *source : predecessors(&header))
+    if (source->getSingleSuccessor())
+      if (MDNode *hints = source->getTerminator()->getMetadata(LLVMContext::MD_loop))
+        return hints;
+  return nullptr;
+}
+
+} // namespace
+
+void tieToLoops(ArrayRef<LoopTie> ties, bool forVulkan) {
+  for (auto [instruction, header] : ties) {
+    BasicBlock *block = instruction->getParent();
+    BasicBlock *rest = block->splitBasicBlock(instruction->getNextNode());
+    block->getTerminator()->eraseFromParent();
+    IRBuilder<> builder(block);
+    builder.SetCurrentDebugLocation(instruction->getDebugLoc());
+    MDNode *hints = hintsOf(*header);
+    builder.CreateCondBr(emitNever(builder, forVulkan), header, rest)
+        ->setMetadata(LLVMContext::MD_loop, hints);
+    for (PHINode &phi : header->phis())
+      phi.addIncoming(&phi, block);
+  }
+}
+
+} // namespace clast::transforms

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace llvm {
+class BasicBlock;
+class Instruction;
+} // namespace llvm
+
+namespace clast::transforms {
+
+/// An instruction that must run in the round of a loop in which a work-item reaches it.
+struct LoopTie {
+  llvm::Instruction *instruction = nullptr;
+  /// Dominates the instruction.
+  llvm::BasicBlock *header = nullptr;
+};
+
+/// Adds an edge that is never taken from behind each instruction back to its loop's header. To a
+/// compiler, code from which no edge leads back is no part of the loop, so it would run only when
+/// the whole subgroup has left. With the edge, no pass of ours or of a driver's can put it there.
+///
+///   if (mine) { unlock(); break; }   =>   if (mine) { unlock(); if (never) continue; break; }
+void tieToLoops(llvm::ArrayRef<LoopTie> ties, bool forVulkan);
+
+} // namespace clast::transforms
