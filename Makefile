@@ -3,7 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 
-.PHONY: build demo test lint bench random fuzz sanitize install deb clean configure build-all
+.PHONY: build demo test lint bench random csmith fuzz sanitize install deb clean configure build-all
 .NOTPARALLEL:
 
 build: configure
@@ -49,9 +49,13 @@ sanitize:
 	@tools/install-packages fuzz
 	tools/sanitize $(BUILD)-sanitize
 
-# The long campaign of docs/testing.md.
+# The long campaigns of docs/testing.md.
 random: build-all
 	OCL_ICD_VENDORS="$(abspath $(BUILD))/icd" $(BUILD)/bin/clast-random --count=10000 --jobs="$$(nproc)"
+
+csmith: build-all
+	OCL_ICD_VENDORS="$(abspath $(BUILD))/icd" $(BUILD)/bin/clast-random --csmith=$(BUILD)/csmith \
+	  --count=1000 --jobs="$$(nproc)"
 
 install: build
 	cmake --install $(BUILD) --prefix "$(PREFIX)" --strip

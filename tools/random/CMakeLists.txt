@@ -9,3 +9,5 @@ target_link_libraries(clast-random PRIVATE clast_support OpenCL::OpenCL)
 target_precompile_headers(clast-random PRIVATE <algorithm> <functional> <map> <memory> <string>)
 
 clast_driver_test(random COMMAND clast-random --count=60)
+clast_driver_test(csmith COMMAND clast-random --csmith=${CMAKE_CURRENT_BINARY_DIR}/csmith-programs
+  --count=8)

@@ -4,8 +4,8 @@ namespace clast::random {
 
 Workshop::Workshop(uint64_t seed, const Dialect &dialect, unsigned size)
     : dice(seed), program{.types = std::make_shared<Types>(),
-                          .groupSize = dice.among({2U, 3U, 4U, 5U, 7U, 9U}),
-                          .groupCount = dice.between(1, 2)},
+                          .workload = {.groupSize = dice.among({2U, 3U, 4U, 5U, 7U, 9U}),
+                                       .groupCount = dice.between(1, 2)}},
       types(*program.types), palette(dice, types, dialect), budget(size) {
   program.needsOpenCl3 = palette.dialect.genericPointers || palette.dialect.programScopeVariables;
 }
@@ -21,7 +21,7 @@ const Type *Workshop::baseType(Target slice) {
 }
 
 FunctionBuilder::FunctionBuilder(Workshop &workshop, unsigned callDepth)
-    : scope(workshop.dice, workshop.types, workshop.palette, workshop.program.groupSize),
+    : scope(workshop.dice, workshop.types, workshop.palette, workshop.program.workload.groupSize),
       workshop(workshop), dice(workshop.dice), types(workshop.types), callDepth(callDepth) {
   fuel = declare(types.integer(), literal(types.integer(), dice.between(2, 9)));
   for (const Variable &table : workshop.tables)

@@ -15,7 +15,7 @@ class KernelBuilder {
 public:
   explicit KernelBuilder(Workshop &workshop)
       : workshop(workshop), dice(workshop.dice), types(workshop.types), palette(workshop.palette),
-        program(workshop.program) {}
+        program(workshop.program), workload(program.workload) {}
 
   void build() {
     addProgramScope();
@@ -40,11 +40,12 @@ public:
       builder.function.body.push_back(builder.observe());
     builder.function.body.push_back(report);
     program.functions.push_back(builder.finish());
+    workload.launches.push_back(launch);
   }
 
 private:
   unsigned ownersOf(Space space) const {
-    return program.groupSize * (space == Space::Local ? 1 : program.groupCount);
+    return workload.groupSize * (space == Space::Local ? 1 : workload.groupCount);
   }
 
   static Target sliceOf(Space space, const Type *element, unsigned count, unsigned baseAlignment) {
@@ -63,7 +64,7 @@ private:
   }
 
   void addProgramScope() {
-    Scope scope(dice, types, palette, program.groupSize);
+    Scope scope(dice, types, palette, workload.groupSize);
     auto define = [&](const Type *type, Space space) {
       Variable variable = workshop.newVariable(type, space);
       program.variables.push_back({.kind = Statement::Kind::Declare,
@@ -88,7 +89,8 @@ private:
   }
 
   Variable addParameter(const Type *type, Argument argument) {
-    program.arguments.push_back(std::move(argument));
+    launch.arguments.push_back(workload.arguments.size());
+    workload.arguments.push_back(std::move(argument));
     return kernel->addParameter(type);
   }
 
@@ -100,7 +102,7 @@ private:
 
   /// The buffer before it once more, perhaps as another type.
   void addAlias(SharedMemory original) {
-    uint32_t ordinal = program.arguments.size() - 1;
+    uint32_t ordinal = workload.arguments.size() - 1;
     Target &slice = original.slice;
     if (const Type *other = palette.number(); palette.hasPunning && other->size <= slice.alignment)
       slice = sliceOf(Space::Global, other, slice.count * slice.pointee->size / other->size,
@@ -159,7 +161,7 @@ private:
         {1, [&] { return addBuffer(Space::Local, Argument::Kind::Local, element, count); }},
         {2,
          [&] {
-           const Type *array = types.array(element, count * program.groupSize);
+           const Type *array = types.array(element, count * workload.groupSize);
            return sliced(kernel->declare(array, std::nullopt, Space::Local), count);
          }},
     });
@@ -174,7 +176,9 @@ private:
   Types &types;
   Palette &palette;
   Program &program;
+  Workload &workload;
   FunctionBuilder *kernel = nullptr;
+  Launch launch = {kernelName};
 };
 
 /// Replaces undefined numbers by constants, and removes the statements that this cannot mend.

@@ -1,39 +1,12 @@
 #include "harness/checker.h"
 
+#include "harness/process.h"
 #include "support/text.h"
-#include "support/try.h"
 
 #include <algorithm>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace clast::random {
 namespace {
-
-/// A file in memory, for a child process to read or write.
-class MemoryFile {
-public:
-  explicit MemoryFile(const std::string &content = "") {
-    pwrite(descriptor, content.data(), content.size(), 0);
-  }
-  MemoryFile(const MemoryFile &) = delete;
-  ~MemoryFile() { close(descriptor); }
-
-  std::string content() const {
-    std::string content(lseek(descriptor, 0, SEEK_END), '\0');
-    pread(descriptor, content.data(), content.size(), 0);
-    return content;
-  }
-
-  const int descriptor = memfd_create("clast-random", MFD_CLOEXEC);
-};
-
-std::string languageOptions(const Program &program) {
-  return program.needsOpenCl3 ? "-w -cl-std=CL3.0" : "-w -cl-std=CL1.2";
-}
 
 /// The first line, and the start of the first error, without the numbers that a reduction changes.
 std::string kindOf(const std::string &message) {
@@ -43,6 +16,10 @@ std::string kindOf(const std::string &message) {
             message.substr(error + 7, std::min<size_t>(message.find('\n', error) - error - 7, 40));
   std::erase_if(kind, [](char letter) { return letter >= '0' && letter <= '9'; });
   return kind;
+}
+
+bool isCutLoop(const std::string &message) {
+  return message.starts_with("the launch") && message.find("65,535") != std::string::npos;
 }
 
 template <class Bytes> std::string listOf(const Bytes &bytes) {
@@ -58,6 +35,9 @@ std::string describeArgument(const Argument &argument) {
   case Argument::Kind::Local: return "local " + std::to_string(argument.bytes.size());
   case Argument::Kind::Null: return "buffer uchar[1] NULL";
   case Argument::Kind::Alias: return "same as " + std::to_string(argument.original);
+  case Argument::Kind::SubBuffer:
+    return std::to_string(argument.size) + " bytes at " + std::to_string(argument.origin) + " of " +
+           std::to_string(argument.original);
   default: return "buffer " + listOf(argument.bytes);
   }
 }
@@ -69,43 +49,39 @@ Result<std::string> Checker::compileToSpirv(const std::string &source,
   std::vector<std::string> words = {compiler, "--target=opencl", "--validate", "-", "-o", "-"};
   for (std::string_view word : split(options, " "))
     words.emplace_back(word);
-  std::vector<char *> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string &word) { return word.data(); });
-
-  const MemoryFile streams[] = {MemoryFile(source), MemoryFile(), MemoryFile()};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream)
-    posix_spawn_file_actions_adddup2(&actions, streams[stream].descriptor, stream);
-  pid_t child = 0;
-  int status = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (status != 0)
-    return Error{"cannot run " + compiler};
-  waitpid(child, &status, 0);
-  if (status != 0)
-    return Error{"no SPIR-V was made\n" + streams[STDERR_FILENO].content()};
-  return streams[STDOUT_FILENO].content();
+  Result<ProcessOutput> process = runProcess(words, source);
+  if (!process)
+    return process.error();
+  if (!process->succeeded)
+    return Error{"no SPIR-V was made\n" + process->errors};
+  return process->output;
 }
 
-std::string Checker::buildOptions(const Program &program, const Mode &mode) const {
-  return languageOptions(program) + " " + std::string(mode.options) + " " + extraOptions;
+std::string Checker::buildOptions(const TestCase &test, const Mode &mode) const {
+  return test.languageOptions + " " + std::string(mode.options) + " " + extraOptions;
 }
 
-Result<Buffers> Checker::run(const Program &program, const Mode &mode) {
-  Launch launch = {print(program),    !mode.spirvOptions.empty(), buildOptions(program, mode),
-                   program.arguments, program.groupSize,          program.groupCount};
-  if (launch.isSpirv)
-    launch.code = CLAST_TRY(compileToSpirv(launch.code, languageOptions(program) + " " +
-                                                            std::string(mode.spirvOptions)));
-  return device.run(std::move(launch), secondsForKernel);
+Result<Buffers> Checker::run(const TestCase &test, const Mode &mode) {
+  Job job = {test.source, !mode.spirvOptions.empty(), buildOptions(test, mode), test.workload};
+  if (job.isSpirv) {
+    Result<std::string> module =
+        compileToSpirv(test.source, test.languageOptions + " " + std::string(mode.spirvOptions));
+    if (!module)
+      return module.error();
+    job.code = std::move(*module);
+  }
+  return device.run(std::move(job), secondsForKernel);
 }
 
-std::optional<Failure> Checker::check(const Program &program, const Expectation &expected,
-                                      const Mode &mode) {
-  Result<Buffers> buffers = run(program, mode);
-  if (!buffers)
-    return Failure{kindOf(buffers.error().message), buffers.error().message};
+std::optional<Failure> Checker::check(const TestCase &test, const Mode &mode) {
+  Result<Buffers> buffers = run(test, mode);
+  if (!buffers) {
+    const std::string &message = buffers.error().message;
+    bool isRefusal = isCutLoop(message);
+    return Failure{isRefusal ? "refused, since the device cut a loop" : kindOf(message), message,
+                   isRefusal};
+  }
+  const Expectation &expected = test.expected;
   for (size_t argument = 0; argument < expected.size(); ++argument)
     for (size_t offset = 0; offset < expected[argument].size(); ++offset)
       if (Byte wanted = expected[argument][offset], found = (*buffers)[argument][offset];
@@ -117,18 +93,25 @@ std::optional<Failure> Checker::check(const Program &program, const Expectation 
   return std::nullopt;
 }
 
-std::string Checker::report(const Program &program, const Expectation &expected,
-                            const Mode &mode) const {
-  std::string text = "/*\nbuild_options: " + buildOptions(program, mode) +
-                     "\nglobal_size: " + std::to_string(program.groupSize * program.groupCount) +
-                     "\nlocal_size: " + std::to_string(program.groupSize) + "\n";
+std::string Checker::report(const TestCase &test, const Mode &mode) const {
+  const Workload &workload = test.workload;
+  const Expectation &expected = test.expected;
+  std::string text = "/*\nbuild_options: " + buildOptions(test, mode) +
+                     "\nglobal_size: " + std::to_string(workload.groupSize * workload.groupCount) +
+                     "\nlocal_size: " + std::to_string(workload.groupSize) + "\n";
+  for (const Launch &launch : workload.launches) {
+    text += "launch: " + launch.kernel;
+    for (uint32_t index : launch.arguments)
+      text += " " + std::to_string(index);
+    text += "\n";
+  }
   for (size_t index = 0; index < expected.size(); ++index) {
-    const Argument &argument = program.arguments[index];
+    const Argument &argument = workload.arguments[index];
     text += "arg_in: " + std::to_string(index) + " " + describeArgument(argument) + "\n";
     if (!expected[index].empty() && !std::ranges::equal(expected[index], argument.bytes))
       text += "arg_out: " + std::to_string(index) + " buffer " + listOf(expected[index]) + "\n";
   }
-  return text + "*/\n" + print(program);
+  return text + "*/\n" + test.source;
 }
 
 } // namespace clast::random

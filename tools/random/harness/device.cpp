@@ -2,12 +2,28 @@
 
 #include "support/try.h"
 
+#include <mutex>
+
 namespace clast::random {
 namespace {
 
+/// What the driver has told the context's callback during this job, from any of its threads.
+std::string driverMessages;
+std::mutex driverMessagesMutex;
+
+void noteMessage(const char *message, const void *, size_t, void *) {
+  std::lock_guard lock(driverMessagesMutex);
+  driverMessages += std::string("\n") + message;
+}
+
+std::string takeMessages() {
+  std::lock_guard lock(driverMessagesMutex);
+  return std::exchange(driverMessages, {});
+}
+
 Result<void> check(cl_int status, const std::string &call) {
   if (status != CL_SUCCESS)
-    return Error{call + " gave error " + std::to_string(status)};
+    return Error{call + " gave error " + std::to_string(status) + takeMessages()};
   return {};
 }
 
@@ -51,8 +67,8 @@ Result<Device> Device::open(const std::string &wanted) {
 }
 
 Device::Device(cl_device_id device)
-    : device(device),
-      context(clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr), clReleaseContext),
+    : device(device), context(clCreateContext(nullptr, 1, &device, noteMessage, nullptr, nullptr),
+                              clReleaseContext),
       queue(clCreateCommandQueueWithProperties(context.get(), device, nullptr, nullptr),
             clReleaseCommandQueue) {}
 
@@ -67,61 +83,93 @@ Description Device::describe() const {
            has("__opencl_c_program_scope_global_variables")}};
 }
 
-Result<Device::Handle<cl_program>> Device::build(const Launch &launch) {
+Result<Device::Handle<cl_program>> Device::build(const Job &job) {
   cl_int status = CL_SUCCESS;
-  const char *code = launch.code.c_str();
+  const char *code = job.code.c_str();
   Handle<cl_program> program(
-      launch.isSpirv ? clCreateProgramWithIL(context.get(), code, launch.code.size(), &status)
-                     : clCreateProgramWithSource(context.get(), 1, &code, nullptr, &status),
+      job.isSpirv ? clCreateProgramWithIL(context.get(), code, job.code.size(), &status)
+                  : clCreateProgramWithSource(context.get(), 1, &code, nullptr, &status),
       clReleaseProgram);
   CLAST_TRY(check(status, "creating the program"));
-  if (clBuildProgram(program.get(), 1, &device, launch.options.c_str(), nullptr, nullptr))
+  if (clBuildProgram(program.get(), 1, &device, job.options.c_str(), nullptr, nullptr))
     return Error{"the build failed\n" +
                  textOf(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG)};
   return program;
 }
 
-Result<std::vector<Device::Handle<cl_mem>>> Device::setArguments(cl_kernel kernel,
-                                                                 const Launch &launch) {
+Result<std::vector<Device::Handle<cl_mem>>> Device::makeBuffers(const Workload &workload) {
   using enum Argument::Kind;
   std::vector<Handle<cl_mem>> buffers;
-  for (Argument argument : launch.arguments) {
-    cl_uint index = buffers.size();
-    size_t size = argument.bytes.size();
+  for (Argument argument : workload.arguments) {
     cl_int status = CL_SUCCESS;
     cl_mem buffer = nullptr;
+    cl_buffer_region region = {argument.origin, argument.size};
     if (argument.kind == Buffer || argument.kind == Scratch)
-      buffer =
-          clCreateBuffer(context.get(), CL_MEM_COPY_HOST_PTR, size, argument.bytes.data(), &status);
+      buffer = clCreateBuffer(context.get(), CL_MEM_COPY_HOST_PTR, argument.bytes.size(),
+                              argument.bytes.data(), &status);
+    else if (argument.kind == SubBuffer)
+      buffer = clCreateSubBuffer(buffers[argument.original].get(), 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                 &region, &status);
     buffers.emplace_back(buffer, clReleaseMemObject);
-    CLAST_TRY(check(status, "clCreateBuffer"));
-    if (argument.kind == Alias)
-      buffer = buffers[argument.original].get();
-    status = argument.kind == Value   ? clSetKernelArg(kernel, index, size, argument.bytes.data())
-             : argument.kind == Local ? clSetKernelArg(kernel, index, size, nullptr)
-                                      : clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer);
-    CLAST_TRY(check(status, "clSetKernelArg"));
+    CLAST_TRY(check(status, "creating a buffer"));
   }
   return buffers;
 }
 
-Result<Buffers> Device::run(const Launch &launch) {
-  Handle<cl_program> program = CLAST_TRY(build(launch));
+Result<Device::Handle<cl_event>> Device::enqueue(cl_program program, const Launch &launch,
+                                                 const Workload &workload,
+                                                 const std::vector<Handle<cl_mem>> &buffers) {
+  using enum Argument::Kind;
   cl_int status = CL_SUCCESS;
-  Handle<cl_kernel> kernel(clCreateKernel(program.get(), kernelName, &status), clReleaseKernel);
+  Handle<cl_kernel> kernel(clCreateKernel(program, launch.kernel.c_str(), &status),
+                           clReleaseKernel);
   CLAST_TRY(check(status, "clCreateKernel"));
-  std::vector<Handle<cl_mem>> buffers = CLAST_TRY(setArguments(kernel.get(), launch));
-  size_t local = launch.groupSize;
-  size_t global = local * launch.groupCount;
+  for (cl_uint parameter = 0; uint32_t index : launch.arguments) {
+    const Argument &argument = workload.arguments[index];
+    cl_mem buffer = buffers[argument.kind == Alias ? argument.original : index].get();
+    auto set = [&](size_t size, const void *value) {
+      return clSetKernelArg(kernel.get(), parameter++, size, value);
+    };
+    status = argument.kind == Value   ? set(argument.bytes.size(), argument.bytes.data())
+             : argument.kind == Local ? set(argument.bytes.size(), nullptr)
+                                      : set(sizeof(cl_mem), &buffer);
+    CLAST_TRY(check(status, "clSetKernelArg"));
+  }
+  size_t local = workload.groupSize;
+  size_t global = local * workload.groupCount;
+  cl_event done = nullptr;
   CLAST_TRY(check(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &global, &local, 0,
-                                         nullptr, nullptr),
+                                         nullptr, &done),
                   "clEnqueueNDRangeKernel"));
-  Buffers contents(buffers.size());
-  for (size_t index = 0; index < buffers.size(); ++index) {
-    if (launch.arguments[index].kind != Argument::Kind::Buffer)
+  return Handle<cl_event>(done, clReleaseEvent);
+}
+
+Result<Buffers> Device::run(const Job &job) {
+  takeMessages();
+  Result<Handle<cl_program>> program = build(job);
+  if (!program)
+    return program.error();
+  Result<std::vector<Handle<cl_mem>>> buffers = makeBuffers(job.workload);
+  if (!buffers)
+    return buffers.error();
+  // All are enqueued before the first wait, so the driver has to see how they depend on each other.
+  std::vector<Handle<cl_event>> events;
+  for (const Launch &launch : job.workload.launches) {
+    Result<Handle<cl_event>> event = enqueue(program->get(), launch, job.workload, *buffers);
+    if (!event)
+      return event.error();
+    events.push_back(std::move(*event));
+  }
+  for (const Handle<cl_event> &event : events) {
+    cl_event handle = event.get();
+    CLAST_TRY(check(clWaitForEvents(1, &handle), "the launch"));
+  }
+  Buffers contents(buffers->size());
+  for (size_t index = 0; index < contents.size(); ++index) {
+    if (job.workload.arguments[index].kind != Argument::Kind::Buffer)
       continue;
-    contents[index].resize(launch.arguments[index].bytes.size());
-    CLAST_TRY(check(clEnqueueReadBuffer(queue.get(), buffers[index].get(), CL_TRUE, 0,
+    contents[index].resize(job.workload.arguments[index].bytes.size());
+    CLAST_TRY(check(clEnqueueReadBuffer(queue.get(), (*buffers)[index].get(), CL_TRUE, 0,
                                         contents[index].size(), contents[index].data(), 0, nullptr,
                                         nullptr),
                     "clEnqueueReadBuffer"));

@@ -8,15 +8,13 @@
 
 namespace clast::random {
 
-/// All that a device needs to run a kernel once.
-struct Launch {
+/// All that a device needs to build and run a program.
+struct Job {
   /// OpenCL C, or a SPIR-V module.
   std::string code;
   bool isSpirv = false;
   std::string options;
-  std::vector<Argument> arguments;
-  uint32_t groupSize = 1;
-  uint32_t groupCount = 1;
+  Workload workload;
 };
 
 /// For each argument, what a Buffer holds afterwards; nothing for the other kinds.
@@ -34,14 +32,17 @@ public:
   static Result<Device> open(const std::string &wanted);
 
   Description describe() const;
-  Result<Buffers> run(const Launch &launch);
+  Result<Buffers> run(const Job &job);
 
 private:
   template <class T> using Handle = std::unique_ptr<std::remove_pointer_t<T>, cl_int (*)(T)>;
 
   explicit Device(cl_device_id device);
-  Result<Handle<cl_program>> build(const Launch &launch);
-  Result<std::vector<Handle<cl_mem>>> setArguments(cl_kernel kernel, const Launch &launch);
+  Result<Handle<cl_program>> build(const Job &job);
+  Result<std::vector<Handle<cl_mem>>> makeBuffers(const Workload &workload);
+  Result<Handle<cl_event>> enqueue(cl_program program, const Launch &launch,
+                                   const Workload &workload,
+                                   const std::vector<Handle<cl_mem>> &buffers);
 
   cl_device_id device;
   Handle<cl_context> context;

@@ -45,13 +45,15 @@ private:
   }
 
   bool move(Argument &argument) {
-    return (*this)(argument.kind, argument.bytes, argument.original);
+    return (*this)(argument.kind, argument.bytes, argument.original, argument.origin,
+                   argument.size);
   }
   bool move(Description &device) { return (*this)(device.name, device.isClast, device.dialect); }
-  bool move(Launch &launch) {
-    return (*this)(launch.code, launch.isSpirv, launch.options, launch.arguments, launch.groupSize,
-                   launch.groupCount);
+  bool move(Launch &launch) { return (*this)(launch.kernel, launch.arguments); }
+  bool move(Workload &work) {
+    return (*this)(work.arguments, work.launches, work.groupSize, work.groupCount);
   }
+  bool move(Job &job) { return (*this)(job.code, job.isSpirv, job.options, job.workload); }
 
   int socket;
   Direction direction;
@@ -77,9 +79,9 @@ template <class T> std::optional<Result<T>> awaitReply(int socket) {
   Result<Device> device = Device::open(wanted);
   reply(socket, device ? Result<Description>(device->describe()) : device.error());
   unsigned seconds = 0;
-  for (Launch launch; device && Channel(socket, Channel::Receive)(launch, seconds);) {
+  for (Job job; device && Channel(socket, Channel::Receive)(job, seconds);) {
     alarm(seconds);
-    reply(socket, device->run(launch));
+    reply(socket, device->run(job));
     alarm(0);
   }
   _exit(0);
@@ -131,9 +133,9 @@ Result<Description> IsolatedDevice::describe() {
   return description;
 }
 
-Result<Buffers> IsolatedDevice::run(Launch launch, unsigned seconds) {
+Result<Buffers> IsolatedDevice::run(Job job, unsigned seconds) {
   CLAST_TRY(start());
-  Channel(socket, Channel::Send)(launch, seconds);
+  Channel(socket, Channel::Send)(job, seconds);
   std::optional<Result<Buffers>> result = awaitReply<Buffers>(socket);
   return result ? std::move(*result) : stop();
 }

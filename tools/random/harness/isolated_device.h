@@ -16,8 +16,8 @@ public:
   ~IsolatedDevice() { stop(); }
 
   Result<Description> describe();
-  /// A build and launch that take more than `seconds` count as a hang.
-  Result<Buffers> run(Launch launch, unsigned seconds);
+  /// A job that takes more than `seconds` counts as a hang.
+  Result<Buffers> run(Job job, unsigned seconds);
   /// Says how the child ended.
   Error stop();
 

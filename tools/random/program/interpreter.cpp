@@ -26,11 +26,11 @@ struct Thread {
 
 class Interpreter {
 public:
-  explicit Interpreter(const Program &program) : program(program) {
+  explicit Interpreter(const Program &program) : program(program), workload(program.workload) {
     for (const Function &function : program.functions)
       code.push_back(flatten(function.body));
     shared.memory = &memory;
-    shared.groupSize = program.groupSize;
+    shared.groupSize = workload.groupSize;
   }
 
   std::variant<Expectation, Fault> run() {
@@ -40,16 +40,18 @@ public:
         current = &declaration;
         define(shared, declaration.variable, shared.evaluate(declaration.expressions[0]));
       }
-      for (size_t index = 0; index < program.arguments.size(); ++index)
-        arguments.push_back(makeArgument(index));
-      for (unsigned group = 0; group < program.groupCount; ++group)
-        runGroup(group);
+      makeArguments();
+      for (size_t kernel = program.firstKernel(); const Launch &launch : workload.launches) {
+        for (unsigned group = 0; group < workload.groupCount; ++group)
+          runGroup(kernel, launch, group);
+        ++kernel;
+      }
     } catch (const Undefined &) {
       return Fault{current, running ? running->item.culprit : shared.culprit};
     }
     Expectation expectation(arguments.size());
     for (size_t index = 0; index < arguments.size(); ++index)
-      if (const Argument &argument = program.arguments[index];
+      if (const Argument &argument = workload.arguments[index];
           argument.kind == Argument::Kind::Buffer) {
         const Byte *bytes = memory.at(arguments[index].lanes[0], argument.bytes.size());
         expectation[index].assign(bytes, bytes + argument.bytes.size());
@@ -67,16 +69,27 @@ private:
     current = nullptr;
   }
 
+  void makeArguments() {
+    argumentTypes.resize(workload.arguments.size());
+    for (size_t kernel = program.firstKernel(); const Launch &launch : workload.launches) {
+      for (size_t index = 0; index < launch.arguments.size(); ++index)
+        argumentTypes[launch.arguments[index]] = program.functions[kernel].parameters[index].type;
+      ++kernel;
+    }
+    for (size_t index = 0; index < workload.arguments.size(); ++index)
+      arguments.push_back(makeArgument(index));
+  }
+
   Value makeArgument(size_t index) {
-    const Argument &argument = program.arguments[index];
-    const Type &type = *program.functions.back().parameters[index].type;
+    const Argument &argument = workload.arguments[index];
+    const Type &type = *argumentTypes[index];
     std::vector<Byte> bytes(argument.bytes.begin(), argument.bytes.end());
     if (argument.kind == Argument::Kind::Value)
       return decode(type, bytes.data());
     if (argument.kind == Argument::Kind::Null)
       return {};
-    if (argument.kind == Argument::Kind::Alias)
-      return arguments[argument.original];
+    if (argument.kind == Argument::Kind::Alias || argument.kind == Argument::Kind::SubBuffer)
+      return {{arguments[argument.original].lanes[0] + argument.origin}};
     Lane address =
         memory.allocate(bytes.size(), type.target.space, type.target.pointee->holdsPointers);
     if (argument.kind == Argument::Kind::Buffer)
@@ -100,19 +113,21 @@ private:
           define(thread.item, program.functions[function].parameters[index], values[index]));
   }
 
-  void runGroup(unsigned group) {
+  void runGroup(size_t kernel, const Launch &launch, unsigned group) {
     shared.group = group;
-    for (const Statement &statement : program.functions.back().body)
+    for (const Statement &statement : program.functions[kernel].body)
       if (statement.kind == Statement::Kind::Declare && statement.variable.space == Space::Local)
         define(shared, statement.variable, std::nullopt);
-    for (size_t index = 0; index < arguments.size(); ++index)
-      if (program.arguments[index].kind == Argument::Kind::Local)
-        arguments[index] = makeArgument(index);
+    std::vector<Value> values;
+    for (uint32_t index : launch.arguments) {
+      bool isLocal = workload.arguments[index].kind == Argument::Kind::Local;
+      values.push_back(isLocal ? makeArgument(index) : arguments[index]);
+    }
 
-    threads.assign(program.groupSize, {shared});
-    for (unsigned id = 0; id < program.groupSize; ++id) {
+    threads.assign(workload.groupSize, {shared});
+    for (unsigned id = 0; id < workload.groupSize; ++id) {
       threads[id].item.localId = id;
-      enter(threads[id], code.size() - 1, arguments, nullptr);
+      enter(threads[id], kernel, values, nullptr);
     }
     while (!threads.front().frames.empty())
       for (Thread &thread : threads) {
@@ -168,10 +183,12 @@ private:
   }
 
   const Program &program;
+  const Workload &workload;
   std::vector<std::vector<Step>> code;
   Memory memory;
   /// Knows the variables at program scope and in local memory.
   WorkItem shared;
+  std::vector<const Type *> argumentTypes;
   std::vector<Value> arguments;
   std::vector<Thread> threads;
   const Thread *running = nullptr;

@@ -107,13 +107,14 @@ private:
 std::string print(const Program &program) {
   Printer printer;
   printer.print(program.variables);
-  for (size_t index = 0; index + 1 < program.functions.size(); ++index) {
+  for (size_t index = 0; index < program.firstKernel(); ++index) {
     const Function &function = program.functions[index];
     printer.print(function, (function.noInline ? "__attribute__((noinline)) " : "") +
                                 (function.result ? function.result->name : "void") + " f" +
                                 std::to_string(index));
   }
-  printer.print(program.functions.back(), std::string("kernel void ") + kernelName);
+  for (size_t index = program.firstKernel(); const Launch &launch : program.workload.launches)
+    printer.print(program.functions[index++], "kernel void " + launch.kernel);
 
   std::string text = std::move(printer.text);
   const std::vector<Definition> &definitions = program.types->definitions();

@@ -20,9 +20,9 @@ bool eraseIf(Program &program, const std::function<bool(const Statement &)> &unw
 }
 
 void emptyUncalledFunctions(Program &program) {
-  std::set<size_t> called = {program.functions.size() - 1};
+  std::set<size_t> called;
   for (size_t index = program.functions.size(); index-- > 0;) {
-    if (!called.contains(index))
+    if (index < program.firstKernel() && !called.contains(index))
       program.functions[index] = {};
     forEachStatement(program.functions[index].body, [&](Statement &statement) {
       if (statement.kind == Kind::Call)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/value.h"
+#include "program/workload.h"
 
 #include <functional>
 #include <memory>
@@ -83,27 +84,16 @@ struct Function {
   Block body;
 };
 
-/// What the host passes for a kernel parameter.
-struct Argument {
-  enum class Kind : uint32_t { Value, Buffer, Scratch, Local, Null, Alias };
-
-  Kind kind = Kind::Value;
-  /// Only the size counts for Scratch and Local, whose contents are undefined and never compared.
-  std::vector<uint8_t> bytes;
-  /// For an Alias, the earlier argument with the same buffer.
-  uint32_t original = 0;
-};
-
 struct Program {
   std::shared_ptr<Types> types;
   /// Declarations at program scope.
   Block variables;
-  /// Callees come before their callers, and the kernel is last.
+  /// Callees come before their callers. The kernels are last, one for each launch.
   std::vector<Function> functions;
-  std::vector<Argument> arguments;
-  unsigned groupSize = 1;
-  unsigned groupCount = 1;
+  Workload workload;
   bool needsOpenCl3 = false;
+
+  size_t firstKernel() const { return functions.size() - workload.launches.size(); }
 };
 
 constexpr const char *kernelName = "test";
