@@ -6,6 +6,25 @@
 using namespace llvm;
 
 namespace clast::vulkan {
+namespace {
+
+/// An idle lane's ID is past the end of its row. In a row of one work-item, though, the driver
+/// takes that ID for 0, and only the lane's index within the group gives it away.
+Value *emitIsIdle(IRBuilder<> &builder) {
+  Value *index = builder.getInt32(0);
+  Value *isPastGroup = builder.getFalse();
+  for (unsigned dimension : {2, 1, 0}) {
+    Value *id = ir::emitWorkItem(builder, ir::WorkItem::LocalId, dimension);
+    Value *size = ir::emitWorkItem(builder, ir::WorkItem::LocalSize, dimension);
+    index = builder.CreateAdd(builder.CreateMul(index, size), id);
+    isPastGroup = builder.CreateOr(builder.CreateICmpUGE(id, size), isPastGroup);
+  }
+  Value *realIndex =
+      ir::emitBuiltInVariable(builder, spv::BuiltInLocalInvocationIndex, builder.getInt32Ty());
+  return builder.CreateOr(isPastGroup, builder.CreateICmpNE(index, realIndex));
+}
+
+} // namespace
 
 void stopIdleLanes(Module &module, const Workarounds &workarounds) {
   if (!workarounds.stopIdleLanes)
@@ -21,13 +40,7 @@ void stopIdleLanes(Module &module, const Workarounds &workarounds) {
     ReturnInst::Create(module.getContext(), idle);
 
     IRBuilder<> builder(&entry);
-    auto isPastGroup = [&](unsigned dimension) {
-      Value *id = ir::emitWorkItem(builder, ir::WorkItem::LocalId, dimension);
-      return builder.CreateICmpUGE(id,
-                                   ir::emitWorkItem(builder, ir::WorkItem::LocalSize, dimension));
-    };
-    Value *pastRow = isPastGroup(0);
-    builder.CreateCondBr(builder.CreateOr(pastRow, isPastGroup(2)), idle, body);
+    builder.CreateCondBr(emitIsIdle(builder), idle, body);
   }
 }
 
