@@ -2,7 +2,7 @@
 
 #include "csmith/kernel.h"
 #include "harness/process.h"
-#include "support/files.h"
+#include "support/os/files.h"
 #include "support/text.h"
 #include "support/try.h"
 
