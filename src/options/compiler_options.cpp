@@ -1,6 +1,7 @@
 #include "options/compiler_options.h"
 
 #include "options/features.h"
+#include "options/vendor_options.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -176,12 +177,19 @@ CompilerOptions::CompilerOptions(OptionTable &table, Options defaults)
   addWorkarounds(table);
   addReports(table);
   addNeedless(table);
+  addVendorOptions(table);
 }
 
 void CompilerOptions::addLanguage(OptionTable &table) {
   LanguageOptions &language = options.language;
   table.group("Language");
   table.joined("-D", "NAME[=VALUE]", "Define a macro", appendTo(language.defines));
+  table.joined("-U", "NAME", "Undefine a macro", [&language](std::string_view name) {
+    std::erase_if(language.defines, [&](const std::string &define) {
+      return define.substr(0, define.find_first_of("=(")) == name;
+    });
+    return appendTo(language.undefines)(name);
+  });
   table.joined("-I", "FOLDER", "Search a folder for #include files",
                appendTo(language.includeDirectories));
   table.value(
@@ -260,6 +268,8 @@ void CompilerOptions::addOutput(OptionTable &table) {
                                                                        {"1", Optimization::O1},
                                                                        {"2", Optimization::O2},
                                                                        {"3", Optimization::O3},
+                                                                       {"4", Optimization::O3},
+                                                                       {"5", Optimization::O3},
                                                                        {"s", Optimization::Os},
                                                                        {"z", Optimization::Oz}}));
   table.action("-cl-opt-disable", "The same as -O0",
@@ -457,6 +467,8 @@ Result<Options> parseOptions(std::string_view text, const Options &defaults) {
     return words.error();
   target::OptionTable table;
   target::CompilerOptions options(table, defaults);
+  // Intel's name of the source for a debugger. On a command line it would be a mistyped -S.
+  table.value("-s", "FILE", "", [](std::string_view) { return Result<void>(); });
   Result<std::vector<std::string>> operands = table.parse(*words);
   if (!operands)
     return operands.error();

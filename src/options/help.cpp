@@ -24,8 +24,10 @@ std::string formatHelp(const OptionTable &table) {
   std::string_view group;
   size_t listedWidth = 0;
   for (const Option &option : table.options()) {
-    if (std::exchange(group, option.group) != option.group)
+    if (std::exchange(group, option.group) != option.group) {
       text.append("\n").append(group).append(":\n");
+      listedWidth = 0;
+    }
     std::string entry = "  " + option.synopsis();
     if (option.help.empty()) {
       bool fits = listedWidth != 0 && listedWidth + entry.size() <= lineWidth;

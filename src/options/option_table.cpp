@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <utility>
 
 namespace clast::target {
 namespace {
@@ -36,25 +37,40 @@ size_t characterConstantLength(std::string_view text) {
   return text.starts_with('\'') && text.size() >= length && text[length - 1] == '\'' ? length : 0;
 }
 
+/// Whether the `'` that `rest` starts with, after `word`, is part of a name and opens no quotation.
+bool isApostrophe(std::string_view word, std::string_view rest) {
+  const auto before = static_cast<unsigned char>(word.back());
+  const bool isNeverClosed = rest.find('\'', 1) == rest.npos;
+  return std::isalnum(before) != 0 || before >= 0x80 || (before != '=' && isNeverClosed);
+}
+
 /// Removes the first word from `text`, which does not start with white space.
 Result<std::string> takeWord(std::string_view &text) {
   std::string word;
   char openQuote = 0;
+  bool followsPlainLetter = false;
   while (!text.empty() && (openQuote != 0 || !isSpace(text[0]))) {
     char letter = text[0];
     size_t length = 1;
     bool escapes = letter == '\\' && openQuote != '\'' && text.size() > 1 &&
                    (text[1] == '"' || text[1] == '\\' ||
                     (openQuote == 0 && (text[1] == '\'' || isSpace(text[1]))));
+    // At the start of a word or of a joined value, a quote can only open a quotation.
+    const bool isInside = std::exchange(followsPlainLetter, false) && word != "-D" && word != "-I";
     if (escapes) {
       word += text[length++];
-    } else if (openQuote == 0 && !word.empty() && characterConstantLength(text) != 0) {
+    } else if (isInside && characterConstantLength(text) != 0) {
       length = characterConstantLength(text);
       word += text.substr(0, length);
+      followsPlainLetter = true;
+    } else if (isInside && letter == '\'' && isApostrophe(word, text)) {
+      word += letter;
+      followsPlainLetter = true;
     } else if (openQuote != 0 ? letter == openQuote : letter == '"' || letter == '\'') {
       openQuote = openQuote != 0 ? '\0' : letter;
     } else {
       word += letter;
+      followsPlainLetter = openQuote == 0;
     }
     text.remove_prefix(length);
   }
@@ -83,6 +99,8 @@ Result<std::vector<std::string>> splitWords(std::string_view text) {
 std::string OptionTable::Option::synopsis() const {
   if (form == Form::Flag)
     return std::string(name);
+  if (form == Form::Beginning)
+    return std::string(name) + '*';
   return std::string(name) +
          (form == Form::JoinedValue ? ""
           : name.size() > 3         ? "="
@@ -144,6 +162,11 @@ void OptionTable::number(std::string_view name, std::string_view help, uint32_t 
   });
 }
 
+void OptionTable::ignoreAllLike(std::string_view beginning) {
+  value(beginning, "", "", [](std::string_view) { return Result<void>(); });
+  all.back().form = Form::Beginning;
+}
+
 void OptionTable::list(std::string_view name, std::string valueName, std::string_view help,
                        Handler addItem) {
   value(name, std::move(valueName) + ",...", help,
@@ -172,14 +195,15 @@ Result<OptionTable::Match> OptionTable::match(std::string_view word) const {
   std::string_view body = withoutDashes(word);
   std::string_view name = body.substr(0, body.find('='));
   for (const Option &option : all) {
-    if (withoutDashes(option.name) != name)
+    if (withoutDashes(option.name) != name || option.form == Form::Beginning)
       continue;
     if (name.size() == body.size())
       return Match{&option, std::nullopt};
     return Match{&option, body.substr(name.size() + 1)};
   }
   for (const Option &option : all)
-    if (option.form == Form::JoinedValue && body.starts_with(withoutDashes(option.name)))
+    if ((option.form == Form::JoinedValue || option.form == Form::Beginning) &&
+        body.starts_with(withoutDashes(option.name)))
       return Match{&option, body.substr(withoutDashes(option.name).size())};
 
   std::vector<std::string> known;

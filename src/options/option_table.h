@@ -12,7 +12,7 @@
 namespace clast::target {
 
 /// Splits a line of options at white space. Quotes and backslashes work as in a shell, except that
-/// a character constant such as 'a' keeps its quotes.
+/// a character constant such as 'a' keeps its quotes, and so does an apostrophe as in `author's`.
 Result<std::vector<std::string>> splitWords(std::string_view text);
 
 /// A set of options, each with its help and its effect. An option is accepted with one or two
@@ -23,7 +23,7 @@ public:
   using Handler = std::function<Result<void>(std::string_view value)>;
 
   struct Option {
-    enum class Form { Flag, Value, JoinedValue };
+    enum class Form { Flag, Value, JoinedValue, Beginning };
 
     /// With the dashes that the help shows.
     std::string_view name;
@@ -57,6 +57,8 @@ public:
   void text(std::string_view name, std::string valueName, std::string_view help,
             std::string &field);
   void number(std::string_view name, std::string_view help, uint32_t &field);
+  /// Accepts every option that begins so, with no effect.
+  void ignoreAllLike(std::string_view beginning);
   /// Each use adds its comma-separated items.
   void list(std::string_view name, std::string valueName, std::string_view help, Handler addItem);
 

@@ -33,6 +33,22 @@ TEST(Diagnostics, OldHabitsAreWarnings) {
   EXPECT_TRUE(refused(compileSource(source, "-Werror"), "incompatible pointer types"));
 }
 
+TEST(Diagnostics, VariablesInInnerScopesAreStillChecked) {
+  for (const auto &[declaration, message] : {std::pair{"global int t;", "address space"},
+                                             {"local int t = 1;", "initializer"},
+                                             {"constant int t;", "must be initialized"},
+                                             {"local struct S t;", "incomplete type"},
+                                             {"local int t[];", "explicit size"},
+                                             {"local void t;", "incomplete type"},
+                                             {"constant int t = *o;", "compile-time constant"}})
+    EXPECT_TRUE(refused(compileSource(kernelWith(std::string("{") + declaration + "}")), message));
+}
+
+TEST(Diagnostics, AssemblyWithInstructions) {
+  EXPECT_TRUE(refused(compileSource(kernelWith(R"(asm volatile("exit;");)")),
+                      "k.cl:2:1: error: inline assembly is not supported"));
+}
+
 TEST(Diagnostics, PhysicalAddressesNeedWidePointers) {
   CompileRequest request;
   request.sources = {{"k.cl", kernelWith("*o = 1;")}};

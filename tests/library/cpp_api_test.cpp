@@ -72,6 +72,17 @@ TEST(CppApi, RefusesBadRequests) {
   EXPECT_FALSE(compile({}).succeeded);
   EXPECT_FALSE(parseOptions("-pod-ubo -pod-pushconstant"));
   EXPECT_FALSE(parseOptions("-DA='b c"));
+}
+
+TEST(CppApi, OptionsTellApostrophesFromQuotes) {
+  using Words = std::vector<std::string>;
+  auto folders = [](const char *text) { return parseOptions(text)->language.includeDirectories; };
+  EXPECT_EQ(folders("-I /o'neil/a -I/o'neil/b"), (Words{"/o'neil/a", "/o'neil/b"}));
+  EXPECT_EQ(folders("-I kids' -I /'90s"), (Words{"kids'", "/'90s"}));
+  EXPECT_EQ(folders("-I'a' -I 'b c' -I /'d e'/f"), (Words{"a", "b c", "/d e/f"}));
+  EXPECT_EQ(folders(R"(-I "a's b" -I 'c'"'"'s' -I 'd'\''s')"), (Words{"a's b", "c's", "d's"}));
+  EXPECT_EQ(parseOptions("-DA='b c' -DB='x' -DC=(x==' ')")->language.defines,
+            (Words{"A=b c", "B='x'", "C=(x==' ')"}));
   EXPECT_FALSE(reflect({}));
   EXPECT_FALSE(compileWith("", {{"k.bc", "BC\xc0\xde and no more"}}).succeeded);
 }

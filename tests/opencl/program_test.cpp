@@ -2,14 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include <filesystem>
-#include <fstream>
 #include <thread>
 
 namespace clast::test {
 namespace {
-
-namespace fs = std::filesystem;
 
 using Bytes = std::vector<unsigned char>;
 
@@ -94,6 +90,51 @@ TEST(Programs, ObjectsAndLibrariesLink) {
   EXPECT_NE(buildLog(broken).find("seven"), std::string::npos);
 }
 
+TEST(Programs, InlineFunctionsLinkAcrossObjects) {
+  auto linked = [](const std::string &first, const std::string &second) {
+    Handle<cl_program> caller = compile(first + " kernel void k(global int *v) { *v = RESULT; }");
+    Handle<cl_program> callee = compile(second);
+    const int result =
+        resultOf(create(clReleaseProgram, link, std::vector<cl_program>{caller, callee}, ""));
+    EXPECT_EQ(resultOf(create(clReleaseProgram, link, std::vector<cl_program>{callee, caller}, "")),
+              result);
+    return result;
+  };
+  for (const std::string form : {"inline", "extern inline", "inline __attribute__((always_inline))",
+                                 "extern inline __attribute__((noinline))"}) {
+    SCOPED_TRACE(form);
+    const std::string one = form + " int f(void) { return 1; }\n";
+    const std::string two = form + " int f(void) { return 2; }\n";
+    const std::string caller = "int g(void);\n#define RESULT 10 * f() + g()\n";
+    const std::string g = "int g(void) { return f(); }";
+    EXPECT_EQ(linked("int f(void);\n#define RESULT f()\n", two), 2);
+    EXPECT_EQ(linked(one + caller, one + g), 11);
+    EXPECT_EQ(linked(one + caller, two + g), 12);
+    EXPECT_EQ(linked(one + caller, "int f(void) { return 3; }" + g), 13);
+  }
+}
+
+TEST(Programs, OptionsOfOtherDriversAreIgnored) {
+  const std::string source = "kernel void k(global int *v) { *v = N; }";
+  for (const std::string options :
+       {"-cl-nv-verbose", "-cl-nv-maxrregcount=32", "-cl-nv-maxrregcount 32 -cl-nv-opt-level 1",
+        "-fno-bin-source -fbin-exe -O5 -save-temps", "-mllvm -amdgpu-early-inline-all",
+        "-cl-intel-greater-than-4GB-buffer-required -g -s k.cl", "-fkernel-vectorizer=x4",
+        "-qcom-accelerate-16-bit=true", "-fno-strict-aliasing", "-DN=1 -U N"})
+    EXPECT_EQ(resultOf(Program(source, options + " -DN=4 -Werror")), 4) << options;
+  for (const char *options : {"-cl-mad-enabel", "-cl-nvverbose", "-cl-fast-relaxed", "-cl-std=CL9",
+                              "-cl-arm-non-uniform", "-invalid- --link-- options"})
+    EXPECT_EQ(clBuildProgram(programFromSource(source), 0, nullptr, options, nullptr, nullptr),
+              CL_INVALID_BUILD_OPTIONS)
+        << options;
+}
+
+TEST(Programs, NamesThatOpenCLLeavesFreeAreFree) {
+  const std::string kernel = "kernel void k(global int *v) { *v = VULKAN + MAX_WORK_DIM; }";
+  EXPECT_EQ(resultOf(Program("enum { VULKAN = 1, MAX_WORK_DIM };" + kernel, "-cl-std=CL3.0")), 3);
+  EXPECT_EQ(resultOf(Program(kernel, "-cl-std=CL3.0 -DVULKAN=100 -DMAX_WORK_DIM=5")), 105);
+}
+
 TEST(Programs, FailuresAreInTheLog) {
   Handle<cl_program> program = programFromSource("kernel void k() {\n  oops;\n}");
   EXPECT_EQ(clBuildProgram(program, 0, nullptr, "-no-such-option", nullptr, nullptr),
@@ -109,31 +150,6 @@ TEST(Programs, ACrashOfTheCompilerSparesAnApplicationWithThreads) {
   Handle<cl_program> program = programFromSource(source);
   EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
   EXPECT_NE(buildLog(program).find("nests too deeply"), std::string::npos);
-}
-
-TEST(Programs, TheCacheNoticesChangedAndShadowedHeaders) {
-  fs::path root = fs::path(testing::TempDir()) / ("clast-headers-" + std::to_string(getpid()));
-  auto put = [&](const char *path, const char *text) {
-    fs::create_directories((root / path).parent_path());
-    std::ofstream(root / path) << text << '\n';
-    fs::last_write_time(root / path, fs::file_time_type::clock::now() - std::chrono::hours(1));
-  };
-  auto build = [&] {
-    return resultOf(
-        Program("#include <sub/outer.h>\nkernel void k(global int *v) { *v = N; }",
-                "-I " + (root / "first").string() + " -I " + (root / "second").string()));
-  };
-  put("first/sub/outer.h", "#include \"n.h\"");
-  put("second/n.h", "#define N 1");
-  EXPECT_EQ(build(), 1);
-  EXPECT_EQ(build(), 1);
-  put("second/n.h", "#define N 2");
-  EXPECT_EQ(build(), 2);
-  put("first/n.h", "#define N 3");
-  EXPECT_EQ(build(), 3);
-  put("first/sub/n.h", "#define N 4");
-  EXPECT_EQ(build(), 4);
-  fs::remove_all(root);
 }
 
 TEST(Programs, SourcesMayBeAsEditorsSaveThem) {

@@ -12,7 +12,7 @@ struct Compiled {
 };
 
 /// Compiles, or takes the result from the device's disk cache if nothing that it depends on has
-/// changed. `optionText` must determine how the request's options differ from the device's.
+/// changed. `optionText` is for the log.
 Compiled compileThroughCache(runtime::Device &device, const CompileRequest &request,
                              std::string_view optionText);
 

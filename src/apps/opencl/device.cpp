@@ -16,6 +16,9 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.target = adapter.target;
   options.arch = Arch::Spir64;
   options.device = features;
+  // As on other drivers. OpenCL leaves this name to programs.
+  options.language.undefines = {"VULKAN"};
+  options.language.currentDate = true;
   // No OpenCL call makes one.
   options.device.multisampledImages = false;
   // Measured there: addresses are up to a tenth faster than descriptors, and never slower.

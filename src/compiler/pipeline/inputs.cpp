@@ -3,6 +3,7 @@
 #include "compiler/import/llvm_ir/normalize.h"
 #include "compiler/import/opencl_c/frontend.h"
 #include "compiler/import/spirv/reader.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/lower/transforms/keep_in_loops.h"
 #include "spirv/parser.h"
 #include "support/limits.h"
@@ -38,6 +39,22 @@ InputLanguage languageOf(const Source &source, const Options &options) {
   return InputLanguage::OpenCLC;
 }
 
+/// Where two sources define a function and one says `inline`, each calls the body that it has: they
+/// may have been compiled with different macros.
+void keepOwnInlineFunctions(Module &program, Module &added) {
+  for (Function &later : added) {
+    Function *earlier = program.getFunction(later.getName());
+    if (!earlier || earlier->isDeclaration() || earlier->hasLocalLinkage() ||
+        later.isDeclaration() || later.hasLocalLinkage() || ir::isKernel(later))
+      continue;
+    Function &hidden = later.hasWeakODRLinkage() ? later : *earlier;
+    if (hidden.hasWeakODRLinkage()) {
+      hidden.setLinkage(GlobalValue::InternalLinkage);
+      hidden.setComdat(nullptr);
+    }
+  }
+}
+
 class Loader {
 public:
   Loader(const CompileRequest &request, LLVMContext &context, Supervisor &supervisor,
@@ -45,7 +62,7 @@ public:
       : request(request), options(request.options), context(context), supervisor(supervisor),
         diagnostics(diagnostics) {}
 
-  std::unique_ptr<Module> load(bool withLines, std::vector<std::string> &includedFiles) {
+  std::unique_ptr<Module> load(bool withLines, CompileResult &result) {
     options.lineInformation |= withLines;
     // IR first, because it decides the pointer width for OpenCL C.
     std::vector<std::unique_ptr<Module>> modules(request.sources.size());
@@ -54,7 +71,7 @@ public:
         module = loadIr(source);
     for (auto [source, module] : zip(request.sources, modules))
       if (languageOf(source, options) == InputLanguage::OpenCLC)
-        module = loadOpenCLC(source, includedFiles);
+        module = loadOpenCLC(source, result);
     if (modules.empty())
       diagnostics.error({}, "there is no source to compile");
     if (diagnostics.hasErrors() || is_contained(modules, nullptr))
@@ -63,9 +80,11 @@ public:
     for (const std::unique_ptr<Module> &module : modules)
       transforms::noteSourceOrder(*module);
     Linker linker(*modules.front());
-    for (std::unique_ptr<Module> &module : drop_begin(modules))
+    for (std::unique_ptr<Module> &module : drop_begin(modules)) {
+      keepOwnInlineFunctions(*modules.front(), *module);
       if (linker.linkInModule(std::move(module)))
         return nullptr;
+    }
     return std::move(modules.front());
   }
 
@@ -78,15 +97,14 @@ private:
     return std::nullopt;
   }
 
-  std::unique_ptr<Module> loadOpenCLC(const Source &source,
-                                      std::vector<std::string> &includedFiles) {
+  std::unique_ptr<Module> loadOpenCLC(const Source &source, CompileResult &result) {
     std::optional<Source> text = decoded(source);
     if (!text)
       return nullptr;
     bool wholeProgram = request.sources.size() == 1 && options.targetsVulkan() &&
                         options.outputFormat < OutputFormat::LlvmText;
     return frontend::translate({*text, request.headers, options, supervisor, wholeProgram}, context,
-                               includedFiles, diagnostics);
+                               result, diagnostics);
   }
 
   std::unique_ptr<Module> parse(const Source &source) {
@@ -151,7 +169,7 @@ private:
 } // namespace
 
 std::unique_ptr<Module> loadProgram(const CompileRequest &request, bool withLines,
-                                    LLVMContext &context, std::vector<std::string> &includedFiles,
+                                    LLVMContext &context, CompileResult &result,
                                     Supervisor &supervisor, Diagnostics &diagnostics) {
   for (const Source &source : request.sources) {
     supervisor.allowTimeFor(source.contents.size());
@@ -161,7 +179,7 @@ std::unique_ptr<Module> loadProgram(const CompileRequest &request, bool withLine
       return nullptr;
     }
   }
-  return Loader(request, context, supervisor, diagnostics).load(withLines, includedFiles);
+  return Loader(request, context, supervisor, diagnostics).load(withLines, result);
 }
 
 } // namespace clast::compiler

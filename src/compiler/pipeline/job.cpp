@@ -73,8 +73,7 @@ Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &super
   context->setDiagnosticHandlerCallBack(collectLlvmDiagnostic, &diagnostics);
   std::unique_ptr<llvm::Module> module;
   stages.run("load", [&] {
-    module =
-        loadProgram(request, withLines, *context, result.includedFiles, supervisor, diagnostics);
+    module = loadProgram(request, withLines, *context, result, supervisor, diagnostics);
     stages.watch(module.get());
   });
   outcome.loaded = module != nullptr;

@@ -5,6 +5,7 @@
 #include "compiler/import/dialect/types.h"
 #include "compiler/import/llvm_ir/passes.h"
 #include "compiler/import/llvm_ir/rounding.h"
+#include "compiler/ir/empty_assembly.h"
 #include "compiler/lower/transforms/regularize.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -107,6 +108,7 @@ bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
   verify(module, diagnostics);
   if (diagnostics.hasErrors())
     return false;
+  ir::replaceEmptyAssembly(module);
   checkTarget(module, diagnostics);
   attachKernelLists(module);
   for (Function &function : module)

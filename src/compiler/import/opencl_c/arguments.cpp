@@ -59,7 +59,7 @@ void addFeatures(Arguments &arguments, Standard standard, const Options &options
   else
     append(arguments, {"-U__IMAGE_SUPPORT__"});
   if (options.targetsVulkan())
-    append(arguments, {"-DVULKAN=100"});
+    append(arguments, {"-DVULKAN=100", "-D__CLAST_VULKAN__"});
 }
 
 void addMath(Arguments &arguments, const MathOptions &math) {
@@ -108,20 +108,23 @@ Arguments clangArguments(const std::string &name, const Options &options) {
   // Kernels cast pointers freely, and vendors' compilers let them.
   append(arguments, {"-relaxed-aliasing"});
   // The output must not depend on the time or the folder.
-  append(arguments, {"-source-date-epoch", "0", "-fdebug-compilation-dir=."});
+  append(arguments, {"-fdebug-compilation-dir=."});
+  if (!options.language.currentDate)
+    append(arguments, {"-source-date-epoch", "0"});
   if (options.lineInformation)
     append(arguments, {"-debug-info-kind=line-tables-only"});
 
   std::string folder(headerFolder);
-  append(arguments, {"-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins",
-                     "-finclude-default-header", "-I" + folder, "-include",
-                     folder + std::string(declarationsHeader)});
+  append(arguments, {"-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins", "-I" + folder,
+                     "-include", folder + std::string(declarationsHeader)});
   addLanguage(arguments, standardOf(name, options), options);
   addFeatures(arguments, standardOf(name, options), options);
   addMath(arguments, options.math);
   addWarnings(arguments, options.language);
   for (const std::string &directory : options.language.includeDirectories)
     append(arguments, {"-I", directory});
+  for (const std::string &macro : options.language.undefines)
+    append(arguments, {"-U", macro});
   for (const std::string &define : options.language.defines)
     append(arguments, {"-D", define});
   return arguments;

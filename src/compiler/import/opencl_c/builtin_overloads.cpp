@@ -11,6 +11,17 @@ using namespace clang;
 namespace clast::frontend {
 namespace {
 
+/// Whether no call can mean both. Then it takes no call away from `own` to offer `builtin` too.
+bool areDistinct(const FunctionDecl &own, const FunctionDecl &builtin) {
+  return own.getNumParams() != builtin.getNumParams() ||
+         llvm::any_of(llvm::zip(own.parameters(), builtin.parameters()), [](auto pair) {
+           const QualType ours = std::get<0>(pair)->getType();
+           const QualType theirs = std::get<1>(pair)->getType();
+           return ours->isRecordType() ||
+                  (ours->isPointerType() && (theirs->isFloatingType() || theirs->isVectorType()));
+         });
+}
+
 class BuiltinOverloadKeeper : public SemaConsumer, public ASTMutationListener {
 public:
   void InitializeSema(Sema &given) override { sema = &given; }
@@ -20,7 +31,6 @@ public:
     const FunctionDecl *function = declaration->getAsFunction();
     if (sema && function && !function->isImplicit() && function->getIdentifier() &&
         context->getRedeclContext()->isFileContext() &&
-        (sema->getLangOpts().CPlusPlus || function->hasAttr<OverloadableAttr>()) &&
         declared.insert(function->getIdentifier()).second)
       declareBuiltinsBeside(*function);
   }
@@ -37,10 +47,13 @@ private:
     sema->LookupBuiltin(builtins);
     TranslationUnitDecl *unit = sema->getASTContext().getTranslationUnitDecl();
     const bool isGlobal = own.getDeclContext()->getRedeclContext()->isTranslationUnit();
+    const bool joinsAll = sema->getLangOpts().CPlusPlus || own.hasAttr<OverloadableAttr>() ||
+                          own.hasAttr<DeviceKernelAttr>();
     for (NamedDecl *found : builtins) {
       auto *builtin = dyn_cast<FunctionDecl>(found);
-      if (!builtin || (isGlobal && !sema->IsOverload(const_cast<FunctionDecl *>(&own), builtin,
-                                                     /*UseMemberUsingDeclRules=*/false)))
+      if (!builtin || (!joinsAll && !areDistinct(own, *builtin)) ||
+          (isGlobal && !sema->IsOverload(const_cast<FunctionDecl *>(&own), builtin,
+                                         /*UseMemberUsingDeclRules=*/false)))
         continue;
       unit->addDecl(builtin);
       if (sema->IdResolver.tryAddTopLevelDecl(builtin, name))

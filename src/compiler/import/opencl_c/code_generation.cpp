@@ -113,6 +113,26 @@ void readBaseOffsetsFromGlobalMemory(llvm::Function &function) {
   }
 }
 
+/// An inline function has a body wherever it is used, and may stand in several linked sources.
+void relaxInlineLinkage(CodeGenerator &generator, llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration() || function.hasLocalLinkage())
+      continue;
+    const auto *declaration =
+        dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
+    if (function.hasAvailableExternallyLinkage() ||
+        (declaration && llvm::any_of(declaration->redecls(), [](const FunctionDecl *each) {
+           return each->isInlineSpecified();
+         })))
+      function.setLinkage(llvm::GlobalValue::WeakODRLinkage);
+  }
+}
+
+bool isExternInline(const FunctionDecl &function) {
+  return !function.getLangOpts().CPlusPlus && function.isInlineSpecified() &&
+         function.getStorageClass() == SC_Extern;
+}
+
 /// Forwards to Clang's code generator, but holds function definitions back until the end.
 class DeferringGenerator : public MultiplexConsumer {
 public:
@@ -125,7 +145,7 @@ public:
     bool isDefinition = function && function->doesThisDeclarationHaveABody();
     if (isDefinition && function->hasAttr<DeviceKernelAttr>() && function->getIdentifier())
       kernels.push_back(function);
-    if (!onlyReachable || !isDefinition)
+    if (!isDefinition || (!onlyReachable && !isExternInline(*function)))
       return MultiplexConsumer::HandleTopLevelDecl(group);
     definitions.push_back(function);
     return true;
@@ -133,14 +153,21 @@ public:
 
   void HandleTranslationUnit(ASTContext &context) override {
     FunctionSet reached = reachableFunctions(*context.getTranslationUnitDecl());
-    for (FunctionDecl *function : definitions)
-      if (reached.contains(function))
-        MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
+    for (FunctionDecl *function : definitions) {
+      if (onlyReachable ? !reached.contains(function)
+                        : function != function->getMostRecentDecl()->getDefinition())
+        continue;
+      // GNU's `extern inline` exports nothing, but C99's does.
+      if (isExternInline(*function))
+        function->setStorageClass(SC_None);
+      MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
+    }
     MultiplexConsumer::HandleTranslationUnit(context);
     auto &generator = static_cast<CodeGenerator &>(*Consumers.front());
     module = generator.ReleaseModule();
     if (!module)
       return;
+    relaxInlineLinkage(generator, *module);
     inlineSamplers(generator, *module, context);
     if (context.getLangOpts().CPlusPlus)
       llvm::for_each(*module, readBaseOffsetsFromGlobalMemory);

@@ -1,14 +1,18 @@
 #include "compiler/import/opencl_c/frontend.h"
 
 #include "compiler/import/opencl_c/arguments.h"
+#include "compiler/import/opencl_c/asm_keyword.h"
 #include "compiler/import/opencl_c/builtin_overloads.h"
 #include "compiler/import/opencl_c/code_generation.h"
+#include "compiler/import/opencl_c/declarations.h"
 #include "compiler/import/opencl_c/diagnostic_collector.h"
 #include "compiler/import/opencl_c/included_files.h"
+#include "compiler/import/opencl_c/inner_variables.h"
 #include "compiler/import/opencl_c/loop_ends.h"
 #include "compiler/import/opencl_c/narrowed_atomics.h"
 #include "compiler/import/opencl_c/parser_limits.h"
-#include "compiler/lower/builtins/declarations.h"
+#include "compiler/import/opencl_c/recording_disk.h"
+#include "compiler/ir/empty_assembly.h"
 #include "support/embedded_file.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -20,6 +24,8 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
 
+#include <ctime>
+
 namespace clast::frontend {
 
 CLAST_EMBEDDED_FILE(openclBaseHeader)
@@ -28,10 +34,26 @@ namespace {
 
 using llvm::StringRef;
 
+/// Notes a use of `__DATE__`, `__TIME__` or `__TIMESTAMP__`.
+class ClockWatcher : public clang::PPCallbacks {
+public:
+  explicit ClockWatcher(bool &isRead) : isRead(isRead) {}
+
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
+                    const clang::MacroArgs *) override {
+    isRead |= llvm::is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__"},
+                                 name.getIdentifierInfo()->getName());
+  }
+
+private:
+  bool &isRead;
+};
+
 class TranslateAction : public clang::ASTFrontendAction {
 public:
-  TranslateAction(llvm::LLVMContext &context, const Translation &translation)
-      : context(context), translation(translation) {}
+  TranslateAction(llvm::LLVMContext &context, const Translation &translation,
+                  Dependencies &dependencies)
+      : context(context), translation(translation), dependencies(dependencies) {}
 
   std::unique_ptr<llvm::Module> module;
 
@@ -47,15 +69,34 @@ protected:
   }
 
   void ExecuteAction() override {
-    watchParserLimits(getCompilerInstance(), translation.supervisor);
-    watchIncludedFiles(getCompilerInstance().getPreprocessor(), translation.supervisor);
+    clang::CompilerInstance &compiler = getCompilerInstance();
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
+    const LanguageOptions &language = translation.options.language;
+    const TokenWatcher countToken = watchParserLimits(compiler, translation.supervisor);
+    watchIncludedFiles(preprocessor, translation.supervisor);
+    if (language.currentDate)
+      preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(dependencies.unrepeatable));
+
+    compiler.createSema(getTranslationUnitKind(), nullptr);
+    // C++ parses some tokens long after they were seen, and no vendor has a laxer form of it.
+    std::optional<InnerVariables> innerVariables;
+    if (!compiler.getLangOpts().CPlusPlus && !language.verifyDiagnostics)
+      innerVariables.emplace(compiler.getSema(), compiler.getDiagnosticClient());
+    preprocessor.setTokenWatcher([&](const clang::Token &token) {
+      countToken(token);
+      recognizeAsmKeyword(const_cast<clang::Token &>(token), preprocessor);
+      if (innerVariables)
+        innerVariables->beforeToken(token);
+    });
     ASTFrontendAction::ExecuteAction();
+    preprocessor.setTokenWatcher(nullptr);
     translation.supervisor.position = nullptr;
   }
 
 private:
   llvm::LLVMContext &context;
   const Translation &translation;
+  Dependencies &dependencies;
 };
 
 /// When Clang is nearly 8 MB down the stack it moves to a new, small one, whose overflow could not
@@ -71,17 +112,19 @@ private:
 }
 
 /// The disk, with the headers that are held in memory in a folder of their own.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const std::vector<Source> &headers) {
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> makeFileSystem(const std::vector<Source> &headers,
+                                                               Dependencies &dependencies) {
   auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   auto add = [&](StringRef name, StringRef contents) {
-    memory->addFile(StringRef(headerFolder) + name, 0, llvm::MemoryBuffer::getMemBuffer(contents));
+    memory->addFile(StringRef(headerFolder) + name, std::time(nullptr),
+                    llvm::MemoryBuffer::getMemBuffer(contents));
   };
   add("opencl-c-base.h", openclBaseHeader());
-  add(declarationsHeader, builtins::declarations);
+  add(declarationsHeader, declarations);
   for (const Source &header : headers)
     add(header.name, header.contents);
   auto overlay =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(makeRecordingDisk(dependencies));
   overlay->pushOverlay(memory);
   return overlay;
 }
@@ -108,20 +151,10 @@ bool configure(clang::CompilerInvocation &invocation, const Translation &transla
   return true;
 }
 
-/// An inline function has a body wherever it is used, and may stand in several linked sources.
-void relaxInlineLinkage(llvm::Module &module) {
-  for (llvm::Function &function : module)
-    if (!function.isDeclaration() && !function.hasLocalLinkage() &&
-        (function.hasAvailableExternallyLinkage() ||
-         function.hasFnAttribute(llvm::Attribute::InlineHint)))
-      function.setLinkage(llvm::GlobalValue::WeakODRLinkage);
-}
-
 } // namespace
 
 std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LLVMContext &context,
-                                        std::vector<std::string> &includedFiles,
-                                        Diagnostics &diagnostics) {
+                                        CompileResult &result, Diagnostics &diagnostics) {
   // Clang would take either of these names for standard input.
   const std::string &given = translation.source.name;
   std::string name = given.empty() || given == "-" ? "stdin.cl" : given;
@@ -134,20 +167,25 @@ std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LL
     return nullptr;
   clang::CompilerInstance compiler(invocation);
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-  compiler.createVirtualFileSystem(makeFileSystem(translation.headers), collector.get());
+  compiler.createVirtualFileSystem(makeFileSystem(translation.headers, result.dependencies),
+                                   collector.get());
   compiler.createDiagnostics(collector.get(), /*ShouldOwnClient=*/false);
-  auto dependencies = std::make_shared<clang::DependencyCollector>();
-  compiler.addDependencyCollector(dependencies);
+  // `__TIMESTAMP__` is the time of the source's file.
+  compiler.createFileManager();
+  compiler.getFileManager().getVirtualFileRef(
+      name, static_cast<off_t>(translation.source.contents.size()), std::time(nullptr));
+  auto included = std::make_shared<clang::DependencyCollector>();
+  compiler.addDependencyCollector(included);
 
-  TranslateAction action(context, translation);
+  TranslateAction action(context, translation, result.dependencies);
   bool succeeded = executeOnThisStack(compiler, action);
-  for (const std::string &file : dependencies->getDependencies())
+  for (const std::string &file : included->getDependencies())
     if (!file.starts_with(headerFolder) && file != llvm::sys::path::remove_leading_dotslash(name) &&
-        !llvm::is_contained(includedFiles, file))
-      includedFiles.push_back(file);
+        !llvm::is_contained(result.includedFiles, file))
+      result.includedFiles.push_back(file);
   if (!succeeded || !action.module || translation.options.language.verifyDiagnostics)
     return nullptr;
-  relaxInlineLinkage(*action.module);
+  ir::replaceEmptyAssembly(*action.module);
   return std::move(action.module);
 }
 

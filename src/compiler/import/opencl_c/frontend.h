@@ -22,10 +22,9 @@ struct Translation {
   bool wholeProgram = false;
 };
 
-/// Turns OpenCL C into unoptimized IR, and adds the files that it read from disk to
-/// `includedFiles`. Returns null after an error, and when it only verifies diagnostics.
+/// Turns OpenCL C into unoptimized IR, and adds to the `includedFiles` and `dependencies` of
+/// `result`. Returns null after an error, and when it only verifies diagnostics.
 std::unique_ptr<llvm::Module> translate(const Translation &translation, llvm::LLVMContext &context,
-                                        std::vector<std::string> &includedFiles,
-                                        Diagnostics &diagnostics);
+                                        CompileResult &result, Diagnostics &diagnostics);
 
 } // namespace clast::frontend

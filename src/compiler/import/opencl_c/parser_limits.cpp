@@ -19,7 +19,6 @@ public:
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     supervisor.position = [&] { return locationOf(preprocessor.getSourceManager(), last); };
     preprocessor.setPreprocessToken(true);
-    preprocessor.setTokenWatcher([this](const clang::Token &token) { count(token); });
   }
 
   void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
@@ -27,7 +26,6 @@ public:
     count(name);
   }
 
-private:
   void count(const clang::Token &token) {
     if (token.isNot(clang::tok::eof))
       last = token.getLocation();
@@ -40,6 +38,7 @@ private:
                                                     std::to_string(limits::scopes / 2));
   }
 
+private:
   clang::CompilerInstance &compiler;
   Supervisor &supervisor;
   clang::SourceLocation last;
@@ -48,8 +47,11 @@ private:
 
 } // namespace
 
-void watchParserLimits(clang::CompilerInstance &compiler, Supervisor &supervisor) {
-  compiler.getPreprocessor().addPPCallbacks(std::make_unique<ParserLimits>(compiler, supervisor));
+TokenWatcher watchParserLimits(clang::CompilerInstance &compiler, Supervisor &supervisor) {
+  auto owned = std::make_unique<ParserLimits>(compiler, supervisor);
+  ParserLimits &limits = *owned;
+  compiler.getPreprocessor().addPPCallbacks(std::move(owned));
+  return [&limits](const clang::Token &token) { limits.count(token); };
 }
 
 } // namespace clast::frontend

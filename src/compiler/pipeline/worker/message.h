@@ -14,6 +14,11 @@ namespace clast::worker {
 template <class T> constexpr bool isOptional = false;
 template <class T> constexpr bool isOptional<std::optional<T>> = true;
 
+/// Without padding, so that equal values give equal bytes.
+template <class T>
+constexpr bool isPlain =
+    std::is_scalar_v<T> || (std::has_unique_object_representations_v<T> && !isOptional<T>);
+
 template <class T, class Visit> void forEachMember(T &value, Visit visit) {
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc++26-extensions"
@@ -23,7 +28,7 @@ template <class T, class Visit> void forEachMember(T &value, Visit visit) {
 }
 
 template <class T> void encode(std::string &bytes, const T &value) {
-  if constexpr (std::is_trivially_copyable_v<T>) {
+  if constexpr (isPlain<T>) {
     bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
   } else if constexpr (isOptional<T>) {
     encode(bytes, value.has_value());
@@ -53,7 +58,7 @@ public:
 
   template <class T> T read() {
     T value{};
-    if constexpr (std::is_trivially_copyable_v<T>) {
+    if constexpr (isPlain<T>) {
       take(sizeof value).copy(reinterpret_cast<char *>(&value), sizeof value);
     } else if constexpr (isOptional<T>) {
       if (read<bool>())

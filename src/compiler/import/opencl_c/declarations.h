@@ -2,10 +2,16 @@
 
 #include <string_view>
 
-namespace clast::builtins {
+namespace clast::frontend {
 
-/// OpenCL C that the front end puts before every source: the built-ins that Clang's table lacks.
+/// OpenCL C that the front end puts before every source: Clang's header, and the built-ins that
+/// Clang's table lacks.
 inline constexpr std::string_view declarations = R"(
+// The header has a macro whose name OpenCL leaves to programs.
+#pragma push_macro("MAX_WORK_DIM")
+#undef MAX_WORK_DIM
+#include <opencl-c-base.h>
+#pragma pop_macro("MAX_WORK_DIM")
 #pragma clang system_header
 // Older compilers let `register` pass, and `static` and `extern` before OpenCL C 1.2.
 #pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable
@@ -23,7 +29,7 @@ __CLAST_BUILTIN uint arm_dot_acc_sat(uchar4, uchar4, uint);
 __CLAST_BUILTIN int arm_dot_acc_sat(char4, char4, int);
 #undef __CLAST_BUILTIN
 #endif
-#if defined(VULKAN) && defined(__IMAGE_SUPPORT__)
+#if defined(__CLAST_VULKAN__) && defined(__IMAGE_SUPPORT__)
 // The number is an ArgumentProperty.
 int __clast_image_property(int, ...) __attribute__((const));
 int __clast_sampler_property(int, sampler_t) __attribute__((const));
@@ -40,4 +46,4 @@ int __clast_sampler_property(int, sampler_t) __attribute__((const));
 #endif
 )";
 
-} // namespace clast::builtins
+} // namespace clast::frontend

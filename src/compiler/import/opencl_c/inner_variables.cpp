@@ -1,0 +1,65 @@
+#include "compiler/import/opencl_c/inner_variables.h"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Sema/Scope.h>
+#include <clang/Sema/Sema.h>
+
+using namespace clang;
+
+namespace clast::frontend {
+namespace {
+
+constexpr unsigned complaints[] = {diag::err_opencl_addrspace_scope,
+                                   diag::err_opencl_function_variable};
+
+VarDecl *variableAt(clang::SourceLocation place, const Scope &scope) {
+  for (Decl *declaration : scope.decls())
+    if (declaration->getLocation() == place && isa<VarDecl>(declaration))
+      return cast<VarDecl>(declaration);
+  return nullptr;
+}
+
+} // namespace
+
+InnerVariables::InnerVariables(Sema &sema, DiagnosticConsumer &consumer)
+    : ForwardingDiagnosticConsumer(consumer), sema(sema), consumer(consumer) {
+  // A remark does not count as an error, and still arrives under -w.
+  for (const unsigned complaint : complaints)
+    sema.getDiagnostics().setSeverity(complaint, diag::Severity::Remark, {});
+  sema.getDiagnostics().setClient(this, /*ShouldOwnClient=*/false);
+}
+
+InnerVariables::~InnerVariables() {
+  sema.getDiagnostics().setClient(&consumer, /*ShouldOwnClient=*/false);
+}
+
+void InnerVariables::HandleDiagnostic(DiagnosticsEngine::Level level,
+                                      const clang::Diagnostic &diagnostic) {
+  if (llvm::is_contained(complaints, diagnostic.getID()))
+    refused = diagnostic.getLocation();
+  else
+    consumer.HandleDiagnostic(level, diagnostic);
+}
+
+void InnerVariables::beforeToken(const Token &token) {
+  if (refused.isValid())
+    admit(std::exchange(refused, {}));
+  followsEqualSign = token.is(tok::equal);
+}
+
+void InnerVariables::admit(clang::SourceLocation place) {
+  VarDecl *variable = variableAt(place, *sema.getCurScope());
+  if (!variable || variable->getType().getAddressSpace() == LangAS::opencl_global) {
+    DiagnosticsEngine &engine = sema.getDiagnostics();
+    engine.Report(place, engine.getCustomDiagID(
+                             DiagnosticsEngine::Error,
+                             "a function's variable cannot be declared in this address space"));
+    return;
+  }
+  variable->setInvalidDecl(false);
+  // Clang skipped these checks, as the variable was invalid then.
+  if (!followsEqualSign)
+    sema.ActOnUninitializedDecl(variable);
+}
+
+} // namespace clast::frontend
