@@ -35,5 +35,8 @@ function(clast_gtest name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE clast_test_support ${arg_DEPENDS})
+  # The precompiled header is a library's.
+  target_compile_options(${name}_tests PRIVATE -fPIC)
+  target_precompile_headers(${name}_tests REUSE_FROM clast_test_support)
   clast_driver_test(${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()

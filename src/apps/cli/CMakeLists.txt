@@ -2,6 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clast ${sources})
 add_executable(Clast::Compiler ALIAS clast)
 target_compile_definitions(clast PRIVATE CL_TARGET_OPENCL_VERSION=300)
+target_precompile_headers(clast PRIVATE ${CLAST_STANDARD_HEADERS})
 
 # Each shared library and each relocation adds to the time that every compile takes. These archives
 # come first, so that the shared libraries that LLVM names are not needed.

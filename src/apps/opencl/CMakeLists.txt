@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(clast_opencl OBJECT ${sources})
 target_link_libraries(clast_opencl PUBLIC clast_runtime)
+target_precompile_headers(clast_opencl REUSE_FROM clast_support)
 foreach(version 1_0 1_1 1_2 2_0 2_2)
   target_compile_definitions(clast_opencl PUBLIC CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()
