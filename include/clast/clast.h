@@ -160,6 +160,8 @@ typedef struct ClastReflection {
   ClastModuleBuffer constants;
   ClastModuleBuffer variables;
   ClastModuleBuffer printfBuffer;
+  /* For large private variables. Its size counts the bytes for each work-item of a dispatch. */
+  ClastModuleBuffer privateBuffer;
 } ClastReflection;
 
 /* It owns all that it points to. */

@@ -74,6 +74,11 @@ enum class GlobalOffset { None, SpecConstant, PushConstant };
 
 enum class ImageQueries { Native, Implicit };
 
+/// What the host says of where its buffers are. With `None`, the address of a buffer argument means
+/// something within one dispatch only. `Numbers` are any that last as long as their buffers, and
+/// reach the buffers of the launch. `Device` addresses reach every buffer.
+enum class BufferAddresses { None, Numbers, Device };
+
 /// How a Vulkan host passes arguments and ranges to kernels.
 struct InterfaceOptions {
   PodStorage podStorage = PodStorage::Automatic;
@@ -83,6 +88,9 @@ struct InterfaceOptions {
   bool moduleConstantsInStorageBuffer = false;
   /// Global and constant pointers are device addresses. Needs `Arch::Spir64`.
   bool physicalStorageBuffers = false;
+  BufferAddresses bufferAddresses = BufferAddresses::None;
+  /// Private variables of more bytes live in a buffer that the host gives.
+  uint32_t largestPrivateVariable = 256U << 10;
   GlobalOffset globalOffset = GlobalOffset::None;
   /// `get_work_dim` reads a specialization constant. Otherwise it returns 3.
   bool workDimensions = true;

@@ -91,6 +91,13 @@ enum class ArgumentProperty : uint32_t {
   FlatImageHeight,
   FlatImagePitch,
   SamplerFilterMode,
+  /// The two halves of a buffer's lasting address, which is 0 for NULL.
+  BufferAddressLow,
+  BufferAddressHigh,
+  /// The same for a module with 32-bit pointers: 0x50000000 or more.
+  BufferNarrowAddress,
+  /// In bytes.
+  BufferSize,
 };
 
 enum class ImplicitStorage : uint32_t { SpecConstant, PushConstant, UniformBuffer, StorageBuffer };
@@ -124,6 +131,13 @@ struct Kernel {
   uint32_t privateMemorySize = 0;
   /// The largest buffer argument that the kernel's pointers can address; 0 if Vulkan's limit holds.
   uint32_t maxBufferSize = 0;
+  /// It follows device addresses, so it may read and write buffers that are not its arguments.
+  bool reachesAnyBuffer = false;
+  /// It can trap, lose printed text or meet a pointer that leads nowhere, and notes that in its
+  /// status variable.
+  bool mayFail = false;
+  /// The bytes of `Reflection::privateBuffer` that each work-item of a dispatch takes.
+  uint32_t privateBufferBytes = 0;
 };
 
 /// Facts about the range, each three 32-bit values in the push constants of every kernel.
@@ -166,7 +180,7 @@ struct ModuleData {
   std::vector<uint8_t> bytes;
 };
 
-/// With device addresses: the host stores the address of `objectOffset` within the program-scope
+/// With lasting addresses: the host stores the address of `objectOffset` within the program-scope
 /// variables at `pointerOffset` within them.
 struct Relocation {
   uint32_t objectOffset = 0;
@@ -205,6 +219,8 @@ struct Reflection {
   std::vector<Relocation> relocations;
   std::optional<PrintfBuffer> printfBuffer;
   std::vector<PrintfString> printfStrings;
+  /// A storage buffer for large private variables. Its contents do not matter to the host.
+  std::optional<DescriptorBinding> privateBuffer;
 };
 
 /// Reads the reflection that a Vulkan module carries.

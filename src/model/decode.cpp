@@ -172,6 +172,7 @@ private:
     case Op::ArgumentBaseType: return readArgumentBaseType();
     case Op::MoreConstantData: return readMoreData(result.constants);
     case Op::MoreVariableData: return readMoreData(result.variables);
+    case Op::PrivateBuffer: result.privateBuffer = descriptor(); break;
     default: require(false, "an instruction is unknown");
     }
   }
@@ -189,10 +190,14 @@ private:
 
   void readKernelProperties() {
     Kernel &owner = kernel();
-    owner.uniformWorkGroups = (number() & nonUniformWorkGroupsFlag) == 0;
+    uint32_t flags = number();
+    owner.uniformWorkGroups = (flags & nonUniformWorkGroupsFlag) == 0;
+    owner.reachesAnyBuffer = (flags & reachesAnyBufferFlag) != 0;
+    owner.mayFail = (flags & mayFailFlag) != 0;
     owner.localMemorySize = number();
     owner.privateMemorySize = number();
     owner.maxBufferSize = number();
+    owner.privateBufferBytes = operands.empty() ? 0 : number();
   }
 
   void readRequiredWorkGroupSize() {

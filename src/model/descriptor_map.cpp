@@ -120,6 +120,9 @@ std::string formatDescriptorMap(const Reflection &module,
       add(argumentRow(kernel.name, *argument));
     for (const ImplicitArgument &argument : kernel.implicitArguments)
       add(implicitRow(kernel, argument));
+    if (module.privateBuffer && kernel.privateBufferBytes != 0)
+      add("private_buffer" + field("kernel", kernel.name) + fields(*module.privateBuffer) +
+          field("bytesPerWorkItem", kernel.privateBufferBytes));
   }
   for (const PushConstant &constant : module.pushConstants)
     add("pushconstant" + field("name", nameOf(constant.kind)) + field("offset", constant.offset) +

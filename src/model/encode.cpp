@@ -30,8 +30,13 @@ public:
       addArgument(id, argument);
     for (const ImplicitArgument &argument : kernel.implicitArguments)
       addImplicitArgument(id, argument);
-    Words properties = {kernel.uniformWorkGroups ? 0 : nonUniformWorkGroupsFlag,
-                        kernel.localMemorySize, kernel.privateMemorySize, kernel.maxBufferSize};
+    uint32_t flags = (kernel.uniformWorkGroups ? 0 : nonUniformWorkGroupsFlag) |
+                     (kernel.reachesAnyBuffer ? reachesAnyBufferFlag : 0) |
+                     (kernel.mayFail ? mayFailFlag : 0);
+    Words properties = {flags, kernel.localMemorySize, kernel.privateMemorySize,
+                        kernel.maxBufferSize};
+    if (kernel.privateBufferBytes != 0)
+      properties.push_back(kernel.privateBufferBytes);
     if (properties != Words(properties.size(), 0))
       add(Op::KernelProperties, {id}, properties);
   }
@@ -66,6 +71,8 @@ public:
     if (reflection.printfBuffer)
       addBuffer(reflection.printfBuffer->binding, printfOps,
                 builder.uintConstant(reflection.printfBuffer->size));
+    if (const auto &buffer = reflection.privateBuffer)
+      add(Op::PrivateBuffer, {}, {buffer->set, buffer->binding});
     for (const PrintfString &string : reflection.printfStrings)
       add(Op::PrintfInfo, {builder.uintConstant(string.id), builder.string(string.text)},
           string.argumentSizes);

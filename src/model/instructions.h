@@ -62,12 +62,15 @@ enum class Op : uint32_t {
   MoreConstantData = 1003,
   MoreVariableData = 1004,
   ArgumentBaseType = 1005,
+  PrivateBuffer = 1006,
 };
 
 constexpr bool isInClastSet(Op op) { return op >= Op::KernelProperties; }
 
 constexpr uint32_t mayUsePrintfFlag = 1;
 constexpr uint32_t nonUniformWorkGroupsFlag = 1;
+constexpr uint32_t reachesAnyBufferFlag = 2;
+constexpr uint32_t mayFailFlag = 4;
 
 /// The most bytes whose hexadecimal digits fit in one OpString, in whole words.
 constexpr size_t maxBytesPerString = 131064;
@@ -134,6 +137,8 @@ constexpr BufferOps printfOps = {Op::PrintfBufferStorageBuffer, Op::PrintfBuffer
                                  Op::PrintfBufferPointerPushConstant};
 
 constexpr uint32_t deviceAddressSize = 8;
+/// With 32-bit pointers, lower addresses are those of private and local variables.
+constexpr uint32_t firstNarrowAddress = 0x5000'0000;
 constexpr uint32_t implicitArgumentSize = 4;
 /// The binding of a storage image that takes `ImageMipLevels` is an array of this many descriptors.
 constexpr uint32_t storageMipLevels = 16;

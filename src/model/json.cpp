@@ -110,6 +110,12 @@ Json toJson(const Kernel &kernel) {
     json["requiredWorkGroupSize"] = *kernel.requiredWorkGroupSize;
   if (kernel.maxBufferSize != 0)
     json["maxBufferSize"] = kernel.maxBufferSize;
+  if (kernel.reachesAnyBuffer)
+    json["reachesAnyBuffer"] = true;
+  if (kernel.mayFail)
+    json["mayFail"] = true;
+  if (kernel.privateBufferBytes != 0)
+    json["privateBufferBytes"] = kernel.privateBufferBytes;
   return json;
 }
 
@@ -133,6 +139,8 @@ std::string formatJson(const Reflection &reflection) {
     json["variables"] = toJson(*reflection.variables);
   if (reflection.printfBuffer)
     json["printfBuffer"] = toJson(reflection.printfBuffer->binding, reflection.printfBuffer->size);
+  if (reflection.privateBuffer)
+    addDescriptor(json["privateBuffer"], *reflection.privateBuffer);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -23,7 +23,9 @@ constexpr auto propertyNames = std::to_array<std::string_view>({
     "image_is_flat",        "flat_image_buffer",
     "flat_image_offset",    "flat_image_width",
     "flat_image_height",    "flat_image_pitch",
-    "sampler_filter_mode",
+    "sampler_filter_mode",  "buffer_address_low",
+    "buffer_address_high",  "buffer_narrow_address",
+    "buffer_size",
 });
 
 std::string_view nameOf(ArgumentKind kind);

@@ -92,6 +92,9 @@ std::string describe(const Kernel &kernel) {
   addBytes("local memory", kernel.localMemorySize);
   addBytes("private memory", kernel.privateMemorySize);
   addBytes("largest buffer", kernel.maxBufferSize);
+  addBytes("private buffer, for each work-item", kernel.privateBufferBytes);
+  if (kernel.reachesAnyBuffer)
+    text += "  may reach any buffer by its address\n";
   if (!kernel.uniformWorkGroups)
     text += "  allows non-uniform work-groups\n";
   if (kernel.usesPrintf)
@@ -114,6 +117,8 @@ std::string formatSummary(const Reflection &reflection) {
     text += describeBuffer("program-scope variables", variables->binding, variables->bytes.size());
   if (const auto &buffer = reflection.printfBuffer)
     text += describeBuffer("printf buffer", buffer->binding, buffer->size);
+  if (reflection.privateBuffer)
+    text += "private buffer: " + place(*reflection.privateBuffer) + '\n';
   for (const PushConstant &constant : reflection.pushConstants)
     text += "push constant " + std::string(nameOf(constant.kind)) + ": offset " +
             to_string(constant.offset) + ", " + to_string(constant.size) + " bytes\n";

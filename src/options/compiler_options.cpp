@@ -318,6 +318,14 @@ void CompilerOptions::addInterface(OptionTable &table) {
              interface.moduleConstantsInStorageBuffer);
   table.flag("-physical-storage-buffers", "Pass buffers by device address; implies -arch=spir64",
              [this](bool on) { physicalStorageBuffers = on; });
+  table.value("--buffer-addresses", "none|numbers|device",
+              "The host passes addresses that outlast a dispatch",
+              OptionTable::oneOf<BufferAddresses>(interface.bufferAddresses,
+                                                  {{"none", BufferAddresses::None},
+                                                   {"numbers", BufferAddresses::Numbers},
+                                                   {"device", BufferAddresses::Device}}));
+  table.number("--largest-private-variable", "Larger ones live in a buffer that the host binds",
+               interface.largestPrivateVariable);
   table.flag("-global-offset", "Take a global offset in specialization constants",
              [&offset = interface.globalOffset](bool on) {
                offset = on ? std::max(offset, GlobalOffset::SpecConstant) : GlobalOffset::None;

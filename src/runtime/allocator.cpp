@@ -186,6 +186,8 @@ Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, const 
     VkBufferDeviceAddressInfo buffer{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                      block.buffer};
     block.address = vk.GetBufferDeviceAddress(device.handle(), &buffer);
+  } else {
+    block.address = std::exchange(nextNumber, nextNumber + roundUp(size + 1, smallestBlock));
   }
   return block;
 }

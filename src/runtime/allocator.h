@@ -29,6 +29,7 @@ struct MemoryBlock {
   uint64_t size = 0;
   uint32_t type = 0;
   std::byte *mapped = nullptr;
+  /// On a device without addresses, a number that no other block has had.
   VkDeviceAddress address = 0;
   /// Sizes by offset. No two are adjacent.
   std::map<uint64_t, uint64_t> freeRanges;
@@ -75,6 +76,7 @@ private:
   Device &device;
   bool unified = false;
   uint32_t bufferTypeBits = 0;
+  uint64_t nextNumber = uint64_t{1} << 32;
   std::mutex mutex;
   std::list<MemoryBlock> blocks;
 };

@@ -2,6 +2,7 @@
 
 #include "runtime/buffer.h"
 #include "runtime/float_environment.h"
+#include "runtime/narrow_addresses.h"
 #include "runtime/probes.h"
 #include "runtime/queue.h"
 
@@ -43,7 +44,7 @@ VkSamplerCreateInfo describeSampler(const Sampler &sampler) {
 
 Device::Device(const Instance &instance, const Adapter &adapter, const DeviceOptions &options)
     : owner(instance), description(adapter), probedFeatures(adapter.features),
-      diskCache(options.cacheFolder) {}
+      diskCache(options.cacheFolder), narrow(std::make_unique<NarrowAddresses>()) {}
 
 Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Adapter &adapter,
                                               const DeviceOptions &options) {
@@ -90,11 +91,13 @@ Status Device::connect() {
   return {};
 }
 
-std::string Device::warning() const {
-  if (probedLoopCap == 0)
-    return {};
-  return description.driver + " silently ends loops after " + std::to_string(probedLoopCap) +
-         " iterations, so kernels that run longer give wrong results on " + description.name;
+void Device::describeHost(InterfaceOptions &options) const {
+  options.regions = true;
+  options.bufferAddresses =
+      description.hasDeviceAddresses() ? BufferAddresses::Device : BufferAddresses::Numbers;
+  // A GPU sets private memory aside for every work-item that it could hold, and a CPU driver takes
+  // seconds to compile an array of a few thousand elements.
+  options.largestPrivateVariable = description.isCpu() ? 4U << 10 : 32U << 10;
 }
 
 Outcome<VkSampler> Device::sampler(const Sampler &sampler) {

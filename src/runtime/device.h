@@ -21,6 +21,7 @@ namespace clast::runtime {
 
 class Allocator;
 class Buffer;
+class NarrowAddresses;
 class Queue;
 
 /// The `CLK_*` values of OpenCL C, whose sum describes a sampler.
@@ -60,8 +61,8 @@ public:
   const DeviceFeatures &features() const { return probedFeatures; }
   /// The number of iterations after which the driver silently ends a loop; 0 if it does not.
   uint32_t loopCap() const { return probedLoopCap; }
-  /// What a user should be told about this device; empty if nothing.
-  std::string warning() const;
+  /// Sets what a module may expect of this runtime as its host.
+  void describeHost(InterfaceOptions &options) const;
 
   Queue &queue() { return *commandQueue; }
   DiskCache &cache() { return diskCache; }
@@ -70,6 +71,7 @@ public:
   VkDevice handle() const { return device; }
   const DeviceFunctions &vk() const { return functions; }
   Allocator &allocator() { return *memory; }
+  NarrowAddresses &narrowAddresses() { return *narrow; }
   Outcome<VkSampler> sampler(const Sampler &sampler);
   /// Stands in for a NULL argument, since every descriptor needs a buffer.
   const std::shared_ptr<Buffer> &placeholder() const { return placeholderBuffer; }
@@ -95,6 +97,7 @@ private:
   DeviceFunctions functions;
   VkDevice device = VK_NULL_HANDLE;
   std::unique_ptr<Allocator> memory;
+  std::unique_ptr<NarrowAddresses> narrow;
   std::unique_ptr<Queue> commandQueue;
   std::shared_ptr<Buffer> placeholderBuffer;
   std::mutex samplerMutex;

@@ -1,8 +1,10 @@
 #include "runtime/dispatch.h"
 
 #include "runtime/implicit_arguments.h"
+#include "runtime/narrow_addresses.h"
 #include "runtime/printf_format.h"
 #include "runtime/stream.h"
+#include "spirv/status_report.h"
 
 #include <CL/cl.h>
 
@@ -67,7 +69,11 @@ public:
     for (size_t index = 0; index < about.arguments.size(); ++index)
       CLAST_TRY(bindArgument(about.arguments[index], launch.arguments[index]));
     for (const ImplicitArgument &implicit : about.implicitArguments)
-      bindImplicit(implicit);
+      CLAST_TRY(bindImplicit(implicit));
+    if (about.reachesAnyBuffer)
+      accesses.push_back(Access::ofEverything());
+    CLAST_TRY(bindPrivateBuffer());
+    CLAST_TRY(bindStatus());
     return bindModuleResources();
   }
 
@@ -75,14 +81,23 @@ public:
     Batch &batch = *CLAST_TRY(stream.record(accesses));
     batch.keptAlive.push_back(launch.kernel);
     CLAST_TRY(recordDescriptors(batch));
-    for (const Launch::Dispatch &dispatch : launch.dispatches)
+    for (const Launch::Dispatch &dispatch : launch.dispatches) {
+      // They take turns with the private buffer.
+      if (about.privateBufferBytes != 0 && &dispatch != &launch.dispatches.front())
+        stream.splitCommand(accesses);
       recordDispatch(batch.commands, dispatch);
+    }
     if (printed && launch.onPrint)
       batch.completions.emplace_back(
           [buffer = printed, &strings = module.reflection().printfStrings, print = launch.onPrint] {
             const auto *words = reinterpret_cast<const uint32_t *>(buffer->hostData());
             print(formatPrintfBuffer({words, buffer->size() / sizeof(uint32_t)}, strings));
           });
+    if (status && launch.onFaults)
+      batch.completions.emplace_back([buffer = status, &kernel = kernel, tell = launch.onFaults] {
+        if (uint32_t bits = *reinterpret_cast<const uint32_t *>(buffer->hostData()))
+          tell(LaunchFaults(bits, kernel));
+      });
     return {};
   }
 
@@ -180,7 +195,7 @@ private:
     return {};
   }
 
-  void bindImplicit(const ImplicitArgument &implicit) {
+  Status bindImplicit(const ImplicitArgument &implicit) {
     if (implicit.property == ArgumentProperty::FlatImageBuffer) {
       if (const auto *image =
               std::get_if<std::shared_ptr<Image>>(&launch.arguments[implicit.ordinal]))
@@ -188,10 +203,47 @@ private:
                    flatDescriptorTypeOf(about.arguments[implicit.ordinal].kind), *image);
     } else if (implicit.storage != ImplicitStorage::SpecConstant) {
       uint32_t value = implicitValue(implicit, about, launch.arguments);
+      const auto *range = std::get_if<BufferRange>(&launch.arguments[implicit.ordinal]);
+      if (implicit.property == ArgumentProperty::BufferNarrowAddress && range && range->buffer) {
+        Outcome<uint32_t> address = device.narrowAddresses().of(range->buffer);
+        if (!address)
+          return address.error();
+        value = *address + range->offset;
+      }
       bool pushed = implicit.storage == ImplicitStorage::PushConstant;
       std::memcpy((pushed ? pushConstants.data() : valuesAt(implicit.descriptor)) + implicit.offset,
                   &value, sizeof value);
     }
+    return {};
+  }
+
+  Status bindPrivateBuffer() {
+    const std::optional<DescriptorBinding> &where = module.reflection().privateBuffer;
+    if (!where || about.privateBufferBytes == 0)
+      return {};
+    uint64_t mostWorkItems = 0;
+    for (const Launch::Dispatch &dispatch : launch.dispatches)
+      mostWorkItems = std::max(mostWorkItems, volumeOf(dispatch.region.groupCount) *
+                                                  volumeOf(dispatch.region.localSize));
+    auto buffer = stream.scratch(mostWorkItems * about.privateBufferBytes, Placement::Device);
+    if (!buffer)
+      return buffer.error();
+    bindBuffer(*where, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, *buffer, true);
+    return {};
+  }
+
+  Status bindStatus() {
+    const std::optional<DescriptorBinding> &where = kernel.interface().status;
+    if (!where)
+      return {};
+    constexpr uint32_t words[] = {0, spirv::testLoopTrips};
+    auto buffer = stream.scratch(sizeof words, Placement::Host);
+    if (!buffer)
+      return buffer.error();
+    status = *buffer;
+    std::memcpy(status->hostData(), words, sizeof words);
+    bindBuffer(*where, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, status, true);
+    return {};
   }
 
   void bindModuleBuffer(const ModuleBufferBinding &binding, const BufferRange &range,
@@ -278,6 +330,7 @@ private:
   std::vector<Descriptor> descriptors;
   std::vector<Access> accesses;
   std::shared_ptr<Buffer> printed;
+  std::shared_ptr<Buffer> status;
 };
 
 } // namespace

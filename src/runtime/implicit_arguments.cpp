@@ -18,6 +18,13 @@ uint32_t bufferIdentity(const BufferRange &range, const clast::Kernel &kernel,
   return range.buffer && first ? first->defaultValue : 0;
 }
 
+uint32_t bufferProperty(const BufferRange &range, ArgumentProperty property) {
+  uint64_t address = range.buffer ? range.buffer->address() + range.offset : 0;
+  return property == ArgumentProperty::BufferAddressLow    ? address
+         : property == ArgumentProperty::BufferAddressHigh ? address >> 32
+                                                           : range.size;
+}
+
 uint32_t imageProperty(const Image &image, ArgumentProperty property) {
   const ImageDescription &about = image.description();
   switch (property) {
@@ -58,7 +65,9 @@ uint32_t implicitValue(const ImplicitArgument &implicit, const clast::Kernel &ke
                        std::span<const ArgumentValue> arguments) {
   const ArgumentValue &value = arguments[implicit.ordinal];
   if (const auto *range = std::get_if<BufferRange>(&value))
-    return bufferIdentity(*range, kernel, arguments);
+    return implicit.property == ArgumentProperty::BufferIdentity
+               ? bufferIdentity(*range, kernel, arguments)
+               : bufferProperty(*range, implicit.property);
   if (const auto *image = std::get_if<std::shared_ptr<Image>>(&value))
     return imageProperty(**image, implicit.property);
   if (const auto *sampler = std::get_if<Sampler>(&value))

@@ -7,8 +7,7 @@
 namespace clast::runtime {
 
 Outcome<std::unique_ptr<Kernel>> Kernel::create(Module &module, const clast::Kernel &reflection) {
-  KernelInterface interface = CLAST_TRY(
-      describeInterface(module.reflection(), reflection, module.device().adapter().limits()));
+  KernelInterface interface = CLAST_TRY(describeInterface(module, reflection));
   auto kernel = std::make_unique<Kernel>(module, reflection, std::move(interface));
   CLAST_TRY(kernel->createLayout());
   return kernel;
@@ -105,7 +104,7 @@ Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipe
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroupSize{
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
       device.adapter().subgroupSize};
-  Owned<VkShaderModule> shader = CLAST_TRY(owner.shader(about.name, key));
+  Owned<VkShaderModule> shader = CLAST_TRY(owner.shader(*this, key));
   VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

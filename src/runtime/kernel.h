@@ -37,6 +37,8 @@ struct KernelInterface {
   std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
   std::vector<ValueBuffer> valueBuffers;
   uint32_t pushConstantSize = 0;
+  /// Where the kernel reports its status, if it can fail.
+  std::optional<DescriptorBinding> status;
 
   /// An index into `valueBuffers`, or their number if none is bound there.
   size_t valueBufferAt(DescriptorBinding where) const;
@@ -44,8 +46,7 @@ struct KernelInterface {
 };
 
 /// Fails if the kernel needs more than the device has.
-Outcome<KernelInterface> describeInterface(const Reflection &module, const clast::Kernel &kernel,
-                                           const VkPhysicalDeviceLimits &limits);
+Outcome<KernelInterface> describeInterface(const Module &module, const clast::Kernel &kernel);
 
 VkDescriptorType descriptorTypeOf(ArgumentKind kind);
 VkDescriptorType descriptorTypeOf(ModuleBufferBinding::Kind kind);

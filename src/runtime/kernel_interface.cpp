@@ -71,6 +71,20 @@ public:
       fail(Fault::InvalidModule, "has two kinds of resource on one binding");
   }
 
+  /// In the largest set, which is the one that is pushed.
+  void addStatus() {
+    DescriptorBinding where;
+    auto largest =
+        std::ranges::max_element(interface.sets, {}, [](const auto &set) { return set.size(); });
+    if (largest != interface.sets.end()) {
+      where.set = largest - interface.sets.begin();
+      for (const VkDescriptorSetLayoutBinding &taken : *largest)
+        where.binding = std::max(where.binding, taken.binding + 1);
+    }
+    addDescriptor(where, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+    interface.status = where;
+  }
+
   Outcome<KernelInterface> finish() {
     fits(count(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER), limits.maxPerStageDescriptorStorageBuffers,
          "storage buffers");
@@ -173,9 +187,9 @@ VkDescriptorType flatDescriptorTypeOf(ArgumentKind imageKind) {
                                                  : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
 }
 
-Outcome<KernelInterface> describeInterface(const Reflection &module, const clast::Kernel &kernel,
-                                           const VkPhysicalDeviceLimits &limits) {
-  InterfaceBuilder builder(kernel, limits);
+Outcome<KernelInterface> describeInterface(const Module &owner, const clast::Kernel &kernel) {
+  const Reflection &module = owner.reflection();
+  InterfaceBuilder builder(kernel, owner.device().adapter().limits());
   for (const Argument &argument : kernel.arguments)
     builder.addArgument(argument);
   for (const ImplicitArgument &implicit : kernel.implicitArguments)
@@ -190,6 +204,10 @@ Outcome<KernelInterface> describeInterface(const Reflection &module, const clast
     builder.addModuleBuffer(module.variables->binding);
   if (module.printfBuffer)
     builder.addModuleBuffer(module.printfBuffer->binding);
+  if (module.privateBuffer && kernel.privateBufferBytes != 0)
+    builder.addDescriptor(*module.privateBuffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+  if (kernel.mayFail || owner.mayLoseLoops())
+    builder.addStatus();
   return builder.finish();
 }
 

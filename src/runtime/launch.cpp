@@ -182,7 +182,8 @@ PipelineKey keyFor(const Launch &launch) {
 
 Outcome<std::vector<Region>> regionsOf(const Launch &launch) {
   const Module &module = launch.kernel->module();
-  Size3 maxCount = std::to_array(module.device().adapter().limits().maxComputeWorkGroupCount);
+  Size3 maxCount = largestDispatch(launch.kernel->reflection(), module.device().adapter(),
+                                   launch.range, launch.localSize, !module.hasRegions());
   Size3 globalSize;
   double estimate = 1;
   for (int dimension = 0; dimension < 3; ++dimension) {

@@ -3,6 +3,7 @@
 #include "runtime/device.h"
 #include "runtime/image.h"
 #include "runtime/kernel.h"
+#include "runtime/launch_faults.h"
 #include "runtime/range.h"
 
 #include <functional>
@@ -40,6 +41,8 @@ struct Launch {
   std::vector<Dispatch> dispatches;
   /// Receives what the kernel printed, when the launch is complete. It must not use the queue.
   std::function<void(std::string_view)> onPrint;
+  /// Is called after that if something went wrong in the kernel, under the same rule.
+  std::function<void(const LaunchFaults &)> onFaults;
 };
 
 /// `arguments` are by ordinal.

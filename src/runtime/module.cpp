@@ -1,7 +1,9 @@
 #include "runtime/module.h"
 
+#include "runtime/narrow_addresses.h"
 #include "runtime/queue.h"
 #include "spirv/indirect_buffers.h"
+#include "spirv/status_report.h"
 #include "spirv/tailor.h"
 
 #include <algorithm>
@@ -34,6 +36,10 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
         return constant.kind == PushConstantKind::RegionOffset ||
                constant.kind == PushConstantKind::RegionGroupOffset;
       });
+  if (device.loopCap() != 0)
+    if (Result<std::vector<spirv::Instruction>> instructions = spirv::parse(words))
+      module->loopsMayBeCut =
+          std::ranges::count(*instructions, spv::OpLoopMerge, &spirv::Instruction::opcode) != 0;
   CLAST_TRY(module->uploadData());
   return module;
 }
@@ -50,6 +56,12 @@ Status Module::uploadData() {
   variableBuffer = CLAST_TRY(Buffer::create(owner, bytes.size()));
   for (const Relocation &relocation : interface.relocations) {
     uint64_t address = variableBuffer->address() + relocation.objectOffset;
+    if (relocation.pointerSize == sizeof(uint32_t)) {
+      Outcome<uint32_t> narrow = owner.narrowAddresses().of(variableBuffer);
+      if (!narrow)
+        return narrow.error();
+      address = *narrow + relocation.objectOffset;
+    }
     if (relocation.pointerSize > sizeof address ||
         uint64_t{relocation.pointerOffset} + relocation.pointerSize > bytes.size())
       return Failure{Fault::InvalidModule, "a relocation lies outside the program's variables"};
@@ -69,15 +81,19 @@ Outcome<std::shared_ptr<Kernel>> Module::kernel(std::string_view name) {
   return std::shared_ptr<Kernel>(shared_from_this(), kernel.get());
 }
 
-Outcome<Owned<VkShaderModule>> Module::shader(std::string_view kernel,
-                                              const PipelineKey &key) const {
-  Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel);
+Outcome<Owned<VkShaderModule>> Module::shader(const Kernel &kernel, const PipelineKey &key) const {
+  Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel.reflection().name);
   if (words && key.distinctBuffers)
     words = spirv::assumeDistinctBuffers(*words);
   if (words && key.onlyPlainImages)
     words = spirv::dropTexelBufferWrites(*words);
   if (words && !key.indirectBuffers.empty())
     words = spirv::makeBuffersIndirect(*words, key.indirectBuffers);
+  if (const auto &status = kernel.interface().status; words && status)
+    words = spirv::addStatusReport(
+        *words,
+        {status->set, status->binding, kernel.reflection().mayFail ? statusVariableName : "",
+         loopsMayBeCut ? static_cast<uint32_t>(LaunchFault::CutLoop) : 0});
   if (!words)
     return Failure{Fault::InvalidModule, words.error().message};
   VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,

@@ -41,11 +41,13 @@ public:
 
   // For the rest of the runtime.
   bool hasRegions() const { return regions; }
+  /// It has loops, and the device cuts long ones.
+  bool mayLoseLoops() const { return loopsMayBeCut; }
   const Digest &digest() const { return codeDigest; }
   const std::shared_ptr<Buffer> &constants() const { return constantBuffer; }
   const std::shared_ptr<Buffer> &variables() const { return variableBuffer; }
   /// The code of one kernel, for one pipeline.
-  Outcome<Owned<VkShaderModule>> shader(std::string_view kernel, const PipelineKey &key) const;
+  Outcome<Owned<VkShaderModule>> shader(const Kernel &kernel, const PipelineKey &key) const;
 
 private:
   Status uploadData();
@@ -53,6 +55,7 @@ private:
   Device &owner;
   Reflection interface;
   bool regions = false;
+  bool loopsMayBeCut = false;
   std::vector<uint32_t> code;
   Digest codeDigest{};
   std::shared_ptr<Buffer> constantBuffer;

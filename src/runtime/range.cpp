@@ -55,7 +55,7 @@ Size3 bestUniformSize(const Range &range, const Adapter &adapter, uint32_t limit
 }
 
 Size3 defaultLocalSize(const Range &range, const clast::Kernel &kernel, const Adapter &adapter) {
-  uint32_t limit = std::min({preferredGroupSize, adapter.features.maxWorkGroupSize,
+  uint32_t limit = std::min({preferredGroupSize, largestWorkGroup(kernel, adapter),
                              adapter.limits().maxComputeWorkGroupSize[0]});
   Size3 size = bestUniformSize(range, adapter, limit);
   // Smaller groups at the edge cost a second pipeline, which only a poor divisor justifies.
@@ -86,7 +86,34 @@ std::vector<Segment> split(uint32_t globalSize, uint32_t localSize, uint32_t max
   return segments;
 }
 
+uint64_t largestPrivateBuffer(const Adapter &adapter) {
+  return std::min<uint64_t>(adapter.maxBufferSize, adapter.limits().maxStorageBufferRange);
+}
+
 } // namespace
+
+uint32_t largestWorkGroup(const clast::Kernel &kernel, const Adapter &adapter) {
+  return std::min<uint64_t>(adapter.features.maxWorkGroupSize,
+                            largestPrivateBuffer(adapter) /
+                                std::max(kernel.privateBufferBytes, 1U));
+}
+
+Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const Range &range,
+                      const Size3 &localSize, bool mustBeOne) {
+  constexpr uint64_t modestPrivateBuffer = uint64_t{256} << 20;
+  Size3 counts = std::to_array(adapter.limits().maxComputeWorkGroupCount);
+  if (kernel.privateBufferBytes == 0)
+    return counts;
+  uint64_t bytes =
+      std::min(largestPrivateBuffer(adapter), mustBeOne ? UINT64_MAX : modestPrivateBuffer);
+  uint64_t groups = bytes / kernel.privateBufferBytes / volumeOf(localSize);
+  for (int dimension = 0; dimension < 3; ++dimension) {
+    uint64_t wanted = range.globalSize[dimension] / localSize[dimension];
+    counts[dimension] = std::clamp<uint64_t>(std::min(groups, wanted), 1, counts[dimension]);
+    groups /= counts[dimension];
+  }
+  return counts;
+}
 
 Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
                                const Adapter &adapter) {
@@ -107,10 +134,10 @@ Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
   uint64_t total = 1;
   for (int dimension = 0; dimension < 3; ++dimension) {
     total *= size[dimension];
-    if (total == 0 || total > adapter.features.maxWorkGroupSize ||
+    if (total == 0 || total > largestWorkGroup(kernel, adapter) ||
         size[dimension] > adapter.limits().maxComputeWorkGroupSize[dimension])
-      return refuse(" is empty or past the device's limit of " +
-                    std::to_string(adapter.features.maxWorkGroupSize) + " work-items");
+      return refuse(" is empty or past the limit of " +
+                    std::to_string(largestWorkGroup(kernel, adapter)) + " work-items");
     if (kernel.uniformWorkGroups && range.globalSize[dimension] % size[dimension] != 0)
       return refuse(" does not divide the global size " + toString(range.globalSize));
   }

@@ -24,6 +24,16 @@ struct Range {
 Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
                                const Adapter &adapter);
 
+inline uint64_t volumeOf(const Size3 &size) { return uint64_t{size[0]} * size[1] * size[2]; }
+
+/// The most work-items that a group of this kernel can have.
+uint32_t largestWorkGroup(const clast::Kernel &kernel, const Adapter &adapter);
+
+/// The most work-groups of this size that one dispatch of the kernel can have along each axis.
+/// Unless it `mustBeOne`, a dispatch is kept to a modest private buffer.
+Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const Range &range,
+                      const Size3 &localSize, bool mustBeOne);
+
 /// A part of a range that one Vulkan dispatch can run.
 struct Region {
   Size3 firstGroup;

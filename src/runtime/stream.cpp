@@ -57,8 +57,9 @@ Status Stream::openBatch() {
 bool Stream::conflicts(std::span<const Access> accesses) const {
   for (const Access &access : accesses)
     for (const PendingAccess &earlier : pending)
-      if (earlier.memory == access.memory() && (earlier.write || access.write) &&
-          earlier.begin < access.end && access.begin < earlier.end)
+      if ((earlier.memory == access.memory() || !earlier.memory || !access.memory()) &&
+          (earlier.write || access.write) && earlier.begin < access.end &&
+          access.begin < earlier.end)
         return true;
   return false;
 }
@@ -109,6 +110,12 @@ Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
     timingStarted = true;
   }
   return open.get();
+}
+
+void Stream::splitCommand(std::span<const Access> accesses) {
+  barrier();
+  for (const Access &access : accesses)
+    pending.push_back({access.memory(), access.begin, access.end, access.write});
 }
 
 Outcome<std::shared_ptr<Buffer>> Stream::scratch(uint64_t size, Placement placement) {

@@ -16,8 +16,9 @@ struct Access {
   static Access of(const std::shared_ptr<Image> &image, bool write) {
     return {image, &image->owner(), 0, 1, write};
   }
+  static Access ofEverything() { return {nullptr, nullptr, 0, UINT64_MAX, true}; }
 
-  /// The same for all accesses to the same memory.
+  /// The same for all accesses to the same memory; null for one that may be to any.
   const void *memory() const { return image ? image : object.get(); }
 
   std::shared_ptr<const void> object;
@@ -36,6 +37,9 @@ public:
 
   /// The batch to record one command into, once it is ordered after those it conflicts with.
   Outcome<Batch *> record(std::span<const Access> accesses);
+
+  /// Orders what is recorded next after all that the last command has recorded so far.
+  void splitCommand(std::span<const Access> accesses);
 
   /// The batch that took the last command.
   Batch &openWork() { return *open; }

@@ -41,12 +41,14 @@ std::string describeFeatures(const runtime::Instance &instance, const runtime::A
   auto device = runtime::Device::open(instance, adapter);
   if (!device)
     return "   " + device.error().message + '\n';
-  std::string warning = (*device)->warning();
+  uint32_t cap = (*device)->loopCap();
   int minor = static_cast<int>(adapter.target) - static_cast<int>(Target::Vulkan1_0);
   return "   --target=vulkan1." + std::to_string(minor) +
          " --features=" + target::formatFeatures((*device)->features()) +
          flagsFor(adapter.workarounds) + '\n' +
-         (warning.empty() ? "" : "   warning: " + warning + '\n');
+         (cap == 0 ? ""
+                   : "   a launch fails if a work-item's loops take " + std::to_string(cap) +
+                         " trips\n");
 }
 
 } // namespace

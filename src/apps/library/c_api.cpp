@@ -42,6 +42,10 @@ public:
       to.variables = view(*from.variables);
     if (from.printfBuffer)
       to.printfBuffer = view(from.printfBuffer->binding, nullptr, from.printfBuffer->size);
+    if (from.privateBuffer)
+      to.privateBuffer =
+          view({.descriptor = *from.privateBuffer}, nullptr,
+               std::ranges::max(from.kernels, {}, &Kernel::privateBufferBytes).privateBufferBytes);
   }
 
   const Reflection &typedReflection() const { return source.reflection; }

@@ -74,7 +74,7 @@ bool saveDescriptors(InterfaceOptions &options, const runtime::Module &module) {
   const Reflection &reflection = module.reflection();
   const runtime::Adapter &adapter = module.device().adapter();
   for (const clast::Kernel &kernel : reflection.kernels) {
-    if (runtime::describeInterface(reflection, kernel, adapter.limits()))
+    if (runtime::describeInterface(module, kernel))
       continue;
     // An image that may be flat takes two descriptors, and a buffer passed by its address none.
     if (std::ranges::count(kernel.implicitArguments, ArgumentProperty::FlatImageBuffer,

@@ -89,7 +89,9 @@ Status enqueueWaitForEvents(CommandQueue &queue, cl_uint count, const cl_event *
 } // namespace
 
 Status CommandQueue::enqueue(CommandRequest request, const Events &events) {
-  Command command{.work = std::move(request.work), .objects = std::move(request.objects)};
+  Command command{.work = std::move(request.work),
+                  .objects = std::move(request.objects),
+                  .faults = std::move(request.faults)};
   CLAST_REQUIRE((events.waitCount == 0) == (events.waitList == nullptr),
                 CL_INVALID_EVENT_WAIT_LIST);
   for (cl_event handle : std::span(events.waitList, events.waitCount)) {

@@ -17,6 +17,7 @@ struct CommandRequest {
   Work work;
   std::vector<std::shared_ptr<const void>> objects;
   bool blocking = false;
+  KernelFaults faults;
 };
 
 class CommandQueue : public Object<CommandQueue, _cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
@@ -37,6 +38,9 @@ public:
   // These belong to the scheduler, under its lock.
   BlockedCount blocked;
   runtime::Ticket lastTicket = 0;
+  /// A kernel has failed, and no call has told the application yet. Until one does, the commands
+  /// that follow fail too, so that no result of that kernel passes for a good one.
+  bool hasUntoldFailure = false;
 };
 
 } // namespace clast::opencl

@@ -23,7 +23,6 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.device.multisampledImages = false;
   // Measured there: addresses are up to a tenth faster than descriptors, and never slower.
   options.interface.physicalStorageBuffers = adapter.isNvidia() && adapter.hasDeviceAddresses();
-  options.interface.regions = true;
   options.interface.globalOffset = GlobalOffset::PushConstant;
   options.interface.moduleConstantsInStorageBuffer = true;
 
@@ -99,8 +98,6 @@ Status Device::open() {
   opened = std::move(*device);
   watchForExit();
   log(LogLevel::Everything, "using " + description.name + " (" + description.driver + ")");
-  if (!opened->warning().empty())
-    log(LogLevel::Warnings, "warning: " + opened->warning());
   return {};
 }
 
@@ -110,6 +107,10 @@ void Device::prepareForExit() {
     commands->prepareForExit();
 }
 
-Options Device::compilerOptions() const { return optionsFor(description, opened->features()); }
+Options Device::compilerOptions() const {
+  Options options = optionsFor(description, opened->features());
+  opened->describeHost(options.interface);
+  return options;
+}
 
 } // namespace clast::opencl

@@ -78,7 +78,7 @@ Checked<const Device *> deviceFor(const Kernel &kernel, cl_device_id given) {
 }
 
 size_t maxGroupSize(const Kernel &kernel) {
-  size_t limit = kernel.context().device.adapter().features.maxWorkGroupSize;
+  size_t limit = runtime::largestWorkGroup(kernel.reflection(), kernel.context().device.adapter());
   const auto &required = kernel.reflection().requiredWorkGroupSize;
   return required ? std::min(limit, size_t{(*required)[0]} * (*required)[1] * (*required)[2])
                   : limit;

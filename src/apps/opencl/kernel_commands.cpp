@@ -141,6 +141,12 @@ Status enqueueRange(CommandQueue &queue, Kernel &kernel, cl_command_type type,
   if (!launch)
     return queue.context->report(toApiError(launch.error()));
   launch->onPrint = print;
+  if (kernel.code->interface().status) {
+    request.faults = std::make_shared<KernelFaults::element_type>();
+    launch->onFaults = [kept = request.faults](const runtime::LaunchFaults &faults) {
+      *kept = faults;
+    };
+  }
   request.work = [prepared = std::move(*launch)](runtime::Queue &device) {
     return device.launch(prepared);
   };

@@ -27,6 +27,13 @@ void count(BlockedCount &counts, const Command &command, int change) {
   counts.holding += command.holdsLater ? change : 0;
 }
 
+/// The event's status, for the application.
+cl_int tell(const Event &event) {
+  if (event.status < 0 && event.queue)
+    event.queue->hasUntoldFailure = false;
+  return event.status;
+}
+
 } // namespace
 
 /// Holds the scheduler's mutex. Commands are destroyed once it is released, since that may run the
@@ -121,12 +128,33 @@ void Scheduler::issueUnblocked(Lock &lock) {
   unblocked.notify_all();
 }
 
+cl_int Scheduler::outcomeOf(const Command &command) {
+  CommandQueue &queue = *command.event->queue;
+  if (command.faults && *command.faults) {
+    const runtime::LaunchFaults &faults = **command.faults;
+    log(LogLevel::Warnings, (faults.spoilResults ? "error: " : "warning: ") + faults.message);
+    callbacks.start();
+    callbacks.post(
+        [context = queue.context, error = ApiError{CL_OUT_OF_RESOURCES, faults.message}] {
+          context->report(error);
+        });
+    queue.hasUntoldFailure |= faults.spoilResults;
+    if (faults.spoilResults)
+      return CL_OUT_OF_RESOURCES;
+  }
+  bool followsFailure =
+      (command.followsEarlier && queue.hasUntoldFailure) ||
+      std::ranges::any_of(command.waitList, [](const auto &event) { return event->status < 0; });
+  queue.hasUntoldFailure |= followsFailure;
+  return followsFailure ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE;
+}
+
 void Scheduler::completeFinished(Lock &lock) {
   runtime::Outcome<runtime::Ticket> completed = device.poll();
   if (!completed && !issued.empty())
     log(LogLevel::Warnings, completed.error().message);
   while (!issued.empty() && (!completed || issued.front().event->ticket <= *completed)) {
-    setStatus(*issued.front().event, completed ? CL_COMPLETE : CL_OUT_OF_RESOURCES);
+    setStatus(*issued.front().event, completed ? outcomeOf(issued.front()) : CL_OUT_OF_RESOURCES);
     lock.finished.push_back(std::move(issued.front()));
     issued.pop_front();
   }
@@ -154,6 +182,8 @@ Status Scheduler::finish(CommandQueue &queue) {
   lock.lock();
   unblocked.wait(lock, [&] { return queue.blocked.all == 0; });
   Status status = waitForTicket(lock, queue.lastTicket);
+  if (std::exchange(queue.hasUntoldFailure, false))
+    status = ApiError{CL_OUT_OF_RESOURCES, "a kernel failed"};
   endWait(lock);
   return status;
 }
@@ -177,7 +207,7 @@ cl_int Scheduler::wait(Event &event) {
   if (event.status > CL_COMPLETE && !waitForTicket(lock, event.ticket) &&
       event.status > CL_COMPLETE)
     setStatus(event, CL_OUT_OF_RESOURCES);
-  cl_int status = event.status;
+  cl_int status = tell(event);
   endWait(lock);
   return status;
 }
@@ -188,7 +218,7 @@ cl_int Scheduler::statusOf(Event &event) {
     (void)device.flush();
     completeFinished(lock);
   }
-  return event.status;
+  return tell(event);
 }
 
 Status Scheduler::setUserStatus(Event &event, cl_int status) {

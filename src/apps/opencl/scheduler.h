@@ -19,6 +19,9 @@ class Event;
 using Work = std::function<runtime::Status(runtime::Queue &)>;
 using EventCallback = std::function<void(cl_int status)>;
 
+/// Empty unless something went wrong in a kernel. It is filled in before the work is complete.
+using KernelFaults = std::shared_ptr<std::optional<runtime::LaunchFaults>>;
+
 struct Command {
   std::shared_ptr<Event> event;
   std::vector<std::shared_ptr<Event>> waitList;
@@ -26,6 +29,7 @@ struct Command {
   Work work;
   /// What must live until the command is complete.
   std::vector<std::shared_ptr<const void>> objects;
+  KernelFaults faults;
   /// It comes after all earlier commands of its queue, and before all later ones.
   bool followsEarlier = true;
   bool holdsLater = true;
@@ -59,6 +63,7 @@ private:
   Status issue(Lock &lock, Command command);
   void issueUnblocked(Lock &lock);
   void setStatus(Event &event, cl_int status);
+  cl_int outcomeOf(const Command &command);
   void completeFinished(Lock &lock);
   Status waitForTicket(Lock &lock, runtime::Ticket ticket);
   void endWait(Lock &lock);

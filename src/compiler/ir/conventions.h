@@ -15,6 +15,10 @@ enum AddressSpace : unsigned { Private = 0, Global = 1, Constant = 2, Local = 3,
 /// On a kernel's `local` parameter: the bytes of the type that the source says it points to.
 constexpr llvm::StringLiteral pointeeSizeAttribute = "clast.pointee-size";
 
+/// Named metadata of a module that has code from a language without address spaces, whose pointers
+/// in space 0 may lead to any memory.
+constexpr llvm::StringLiteral flatPointersMetadata = "clast.flat-pointers";
+
 inline bool isKernel(const llvm::Function &function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }

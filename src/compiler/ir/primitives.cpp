@@ -11,9 +11,9 @@ namespace {
 
 // A primitive's name is clast.<kind>.<code>.<literals>.<effects>.<types>.
 constexpr StringLiteral prefix = "clast.";
-constexpr std::array<StringLiteral, 11> kindNames = {"op",      "glsl",      "builtin",  "spec",
-                                                     "element", "work_item", "property", "word",
-                                                     "range",   "in_space",  "printf"};
+constexpr auto kindNames = std::to_array<StringLiteral>(
+    {"op", "glsl", "builtin", "spec", "element", "work_item", "property", "word", "range",
+     "in_space", "printf", "note_fault", "has_fault"});
 
 void appendTypeName(raw_ostream &name, const Type *type) {
   name << '.';

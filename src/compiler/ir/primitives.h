@@ -36,6 +36,10 @@ enum class Primitive {
   IsInAddressSpace,
   /// The buffer that printf writes, as a global pointer.
   PrintfBuffer,
+  /// Adds the code, a `LaunchFault`, to the work-item's status.
+  NoteFault,
+  /// Whether that status has the code.
+  HasFault,
 };
 
 /// What the optimizer must assume of a primitive.

@@ -79,6 +79,10 @@ public:
 
     for (const std::unique_ptr<Module> &module : modules)
       transforms::noteSourceOrder(*module);
+    // Linking would give such a module the OpenCL version of another.
+    for (std::unique_ptr<Module> &module : modules)
+      if (modules.size() > 1 && !module->getNamedMetadata("opencl.ocl.version"))
+        modules.front()->getOrInsertNamedMetadata(ir::flatPointersMetadata);
     Linker linker(*modules.front());
     for (std::unique_ptr<Module> &module : drop_begin(modules)) {
       keepOwnInlineFunctions(*modules.front(), *module);

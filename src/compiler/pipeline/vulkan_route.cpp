@@ -11,8 +11,10 @@
 #include "compiler/lower/vulkan/constructors/constructors.h"
 #include "compiler/lower/vulkan/control_flow/spin_locks.h"
 #include "compiler/lower/vulkan/control_flow/structure.h"
+#include "compiler/lower/vulkan/faults.h"
 #include "compiler/lower/vulkan/flat_work_groups.h"
 #include "compiler/lower/vulkan/images/images.h"
+#include "compiler/lower/vulkan/local_initializers.h"
 #include "compiler/lower/vulkan/memory/constant_addresses.h"
 #include "compiler/lower/vulkan/memory/lower_memory.h"
 #include "compiler/lower/vulkan/memory/simple_accesses.h"
@@ -47,11 +49,13 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
   stages.run("builtins", [&] { builtins::expandCalls(module, options, diagnostics); });
   stages.run("constructors", [&] { runConstructors(module, options, diagnostics); });
+  stages.run("local-initializers", [&] { storeLocalInitializers(module); });
   stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
   stages.run("work-group-size", [&] { foldRequiredWorkGroupSizes(module, interface); });
   stages.run("optimize", [&] { transforms::optimize(module, options); });
   stages.run("spin-locks", [&] { encloseCriticalSections(module); });
   stages.run("float-order", [&] { transforms::keepFloatOrder(module); });
+  stages.run("traps", [&] { lowerTraps(module); });
   stages.run("printf", [&] { lowerPrintf(module, options, interface.reflection, diagnostics); });
   // This may bring in constant tables, so it comes before memory is analyzed.
   stages.run("float-operations",
@@ -60,7 +64,8 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("image-choices", [&] { separateImageChoices(module, diagnostics); });
   stages.run("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
   stages.run("sequential-atomics", [&] { orderAtomicsSequentially(module); });
-  stages.run("specialize", [&] { pointsTo = specializeFunctions(module, interface, diagnostics); });
+  stages.run("specialize",
+             [&] { pointsTo = specializeFunctions(module, interface, options, diagnostics); });
   stages.run("idle-lanes", [&] { stopIdleLanes(module, options.workarounds); });
   stages.run("work-items", [&] { lowerWorkItems(module, interface, options); });
   stages.run("flat-work-groups", [&] { flattenWorkGroups(module, interface); });
@@ -73,6 +78,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("module-buffers", [&] { addressModuleBuffers(module, interface); });
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
+  stages.run("faults", [&] { lowerFaults(module, interface); });
   stages.run("disguise-zeros", [&] { disguiseZeros(module, options); });
   stages.run("disguise-copies", [&] { disguiseCopies(module); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });

@@ -134,12 +134,6 @@ void nameArguments(Reflection &reflection) {
         argument.name = "arg" + std::to_string(argument.ordinal);
 }
 
-bool hasLoop(const Program &program) {
-  Result<std::vector<spirv::Instruction>> instructions = spirv::parse(program.words);
-  return instructions &&
-         std::ranges::count(*instructions, spv::OpLoopMerge, &spirv::Instruction::opcode) != 0;
-}
-
 Result<const Kernel *> chooseKernel(const Reflection &reflection, const std::string &name) {
   std::string signatures;
   for (const Kernel &kernel : reflection.kernels) {
@@ -189,12 +183,16 @@ Result<double> execute(runtime::Launch &launch, std::span<BoundArgument> argumen
     if (times.empty())
       std::ignore = Console::print(text);
   };
+  std::string failure;
+  launch.onFaults = [&failure](const runtime::LaunchFaults &faults) { failure = faults.message; };
   do {
     for (const BoundArgument &argument : arguments)
       if (times.empty() || argument.isWritten)
         CLAST_TRY(argument.upload(queue));
     auto timing = CLAST_TRY(plain(queue.timed([&] { return queue.launch(launch); })));
     CLAST_TRY(plain(queue.finish()));
+    if (!failure.empty())
+      return Error{failure};
     times.push_back(timing->end - timing->start);
   } while (times.size() < repeats);
   for (BoundArgument &argument : arguments)
@@ -279,8 +277,6 @@ Result<void> run(RunOptions &options, runtime::Device &device, command::Files &f
       bindArguments(options.assignments, kernel, {program.words, device, files, console}));
   CLAST_TRY(checkOutputs(options, arguments, files));
 
-  if (device.loopCap() != 0 && hasLoop(program))
-    console.report(Severity::Warning, device.warning());
   auto module = CLAST_TRY(plain(runtime::Module::create(device, program.words, program.options)));
   std::vector<runtime::ArgumentValue> values(arguments.size());
   std::ranges::transform(arguments, values.begin(), &BoundArgument::value);
@@ -308,7 +304,7 @@ Result<void> runCommand(Words words, Console &console) {
   OpenDevice opened = CLAST_TRY(openDevice(asked.device));
   Options defaults = optionsFor(*opened.device);
   defaults.interface.argumentInfo = true;
-  defaults.interface.regions = true;
+  opened.device->describeHost(defaults.interface);
   if (!asked.offset.empty())
     defaults.interface.globalOffset = GlobalOffset::PushConstant;
   RunOptions options(defaults, console);

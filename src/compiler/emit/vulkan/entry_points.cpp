@@ -5,9 +5,20 @@
 #include "model/encode.h"
 #include "options/versions.h"
 
+#include <llvm/IR/InstIterator.h>
+
 using namespace llvm;
 
 namespace clast::writer {
+namespace {
+
+bool usesDevicePointers(const Module &module) {
+  return any_of(module, [](const Function &function) {
+    return any_of(instructions(function), IsaPred<IntToPtrInst>);
+  });
+}
+
+} // namespace
 
 VulkanWriter::VulkanWriter(const Module &module, const ir::Structure &structure,
                            const Reflection &reflection, const Options &options,
@@ -78,7 +89,7 @@ void VulkanWriter::writeEmptyEntryPoint() {
 spirv::Words VulkanWriter::write() {
   builder.requireCapability(spv::CapabilityShader);
   spv::AddressingModel addressing = spv::AddressingModelLogical;
-  if (options.interface.physicalStorageBuffers) {
+  if (options.interface.physicalStorageBuffers || usesDevicePointers(module)) {
     addressing = spv::AddressingModelPhysicalStorageBuffer64;
     builder.requireCapability(spv::CapabilityPhysicalStorageBufferAddresses);
     requireUnlessCore("SPV_KHR_physical_storage_buffer", spirvVersion(1, 5));

@@ -55,6 +55,14 @@ void outlineFill(MemSetInst &fill) {
   });
 }
 
+/// SPIR-V has no trap. This helper does nothing, but a reader can tell it by its name.
+void outlineTrap(CallInst &trap) {
+  CallInst *plain = IRBuilder<>(&trap).CreateIntrinsic(Intrinsic::trap, {});
+  trap.eraseFromParent();
+  callHelper(*plain, "llvm.trap", plain->getFunctionType(),
+             [](IRBuilderBase &, ArrayRef<Value *>) { return nullptr; });
+}
+
 void expandMove(MemMoveInst &move) {
   IRBuilder<> builder(&move);
   Value *target = move.getRawDest();
@@ -110,6 +118,8 @@ void outlineIntrinsics(Module &module) {
         outlineFill(*fill);
       else if (auto *move = dyn_cast<MemMoveInst>(call))
         expandMove(*move);
+      else if (is_contained({Intrinsic::trap, Intrinsic::ubsantrap}, function.getIntrinsicID()))
+        outlineTrap(*call);
       else if (hasHelper)
         outline(*call, function);
     }

@@ -42,20 +42,14 @@ void internalize(Module &module) {
   }
 }
 
-/// Work-group memory has no initial value, so a declaration is as good as a definition. Producers
-/// that must name a value name zero, and mean nothing by it.
-void settleLocalVariables(Module &module, Diagnostics &diagnostics) {
+/// Work-group memory belongs to no module, so a declaration is as good as a definition.
+void defineLocalVariables(Module &module) {
   for (GlobalVariable &variable : module.globals()) {
     Type *type = variable.getValueType();
-    if (variable.getAddressSpace() != ir::Local || !type->isSized() || type->isEmptyTy())
-      continue;
-    if (variable.isDeclaration()) {
+    if (variable.getAddressSpace() == ir::Local && variable.isDeclaration() && type->isSized() &&
+        !type->isEmptyTy()) {
       variable.setInitializer(UndefValue::get(type));
       variable.setLinkage(GlobalValue::InternalLinkage);
-    } else if (!variable.getInitializer()->isNullValue() &&
-               !isa<UndefValue>(variable.getInitializer())) {
-      diagnostics.error({module.getSourceFileName()},
-                        "the local variable " + quoted(variable) + " cannot have an initial value");
     }
   }
 }
@@ -69,7 +63,7 @@ void closeProgram(Module &module, const Options &options, Diagnostics &diagnosti
                       "-physical-storage-buffers needs -arch=spir64 and 64-bit integers");
   internalize(module);
   ir::eraseUnused(module);
-  settleLocalVariables(module, diagnostics);
+  defineLocalVariables(module);
   transforms::checkProgram(module, diagnostics);
   if (options.zeroPrivateVariables && !diagnostics.hasErrors())
     transforms::zeroPrivateVariables(module);

@@ -2,6 +2,7 @@
 #include "compiler/ir/branches.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/constant_strings.h"
+#include "compiler/lower/vulkan/faults.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -134,6 +135,7 @@ private:
                  [&] { store(message, start); });
     // The count must not wrap around, and the host must find records all the way to it.
     ir::emitIf(builder, builder.CreateNot(fits), [&] {
+      emitFault(builder, LaunchFault::LostPrintf);
       updateCount(AtomicRMWInst::UMin, capacity);
       ir::emitCountedLoop(builder, start, capacity, builder.getInt32(1), [&](Value *position) {
         store(builder.getInt32(strings.idOf("")), position);

@@ -10,8 +10,8 @@ namespace {
 
 class Serializer {
 public:
-  Serializer(const DataLayout &layout, AddressOfVariable addressOf)
-      : layout(layout), addressOf(addressOf) {}
+  Serializer(const DataLayout &layout, AddressOfVariable addressOf, InitialValue &result)
+      : layout(layout), addressOf(addressOf), result(result) {}
 
   bool write(const Constant &constant, uint8_t *bytes) const {
     Type *type = constant.getType();
@@ -23,10 +23,17 @@ public:
     }
     if (type->isAggregateType() || type->isVectorTy())
       return writeMembers(constant, bytes);
-    std::optional<APInt> bits = evaluate(constant);
-    if (bits)
-      StoreIntToMemory(*bits, bytes, divideCeil(bits->getBitWidth(), 8));
-    return bits.has_value();
+    int bases = 0;
+    std::optional<APInt> bits = evaluate(constant, 1, bases);
+    if (!bits)
+      return false;
+    uint32_t size = divideCeil(bits->getBitWidth(), 8);
+    StoreIntToMemory(*bits, bytes, size);
+    if (bases == 0)
+      return true;
+    result.relocations.push_back(
+        {Lo_32(bits->getLimitedValue()), Lo_32(bytes - result.bytes.data()), size});
+    return bases == 1 && size == layout.getPointerSize() && bits->isIntN(32);
   }
 
 private:
@@ -46,7 +53,8 @@ private:
     return true;
   }
 
-  std::optional<APInt> evaluate(const Constant &constant) const {
+  /// Adds `sign` to `bases` for each time that the buffer's address is a term of the value.
+  std::optional<APInt> evaluate(const Constant &constant, int sign, int &bases) const {
     unsigned width = layout.getTypeSizeInBits(constant.getType());
     if (constant.isNullValue() || isa<UndefValue>(constant))
       return APInt(width, 0);
@@ -54,10 +62,14 @@ private:
       return integer->getValue();
     if (const auto *real = dyn_cast<ConstantFP>(&constant))
       return real->getValue().bitcastToAPInt();
-    if (const auto *variable = dyn_cast<GlobalVariable>(&constant))
-      return APInt(width, addressOf(*variable));
+    if (const auto *variable = dyn_cast<GlobalVariable>(&constant)) {
+      InitialAddress address = addressOf(*variable);
+      bases += address.isRelative ? sign : 0;
+      return APInt(width, address.value);
+    }
     const auto *expression = dyn_cast<ConstantExpr>(&constant);
-    std::optional<APInt> first = expression ? evaluate(*expression->getOperand(0)) : std::nullopt;
+    std::optional<APInt> first =
+        expression ? evaluate(*expression->getOperand(0), sign, bases) : std::nullopt;
     if (!first)
       return std::nullopt;
     if (expression->isCast())
@@ -67,22 +79,23 @@ private:
     bool adds = expression->getOpcode() == Instruction::Add;
     if (!adds && expression->getOpcode() != Instruction::Sub)
       return std::nullopt;
-    std::optional<APInt> second = evaluate(*expression->getOperand(1));
+    std::optional<APInt> second = evaluate(*expression->getOperand(1), adds ? sign : -sign, bases);
     return second ? std::optional(adds ? *first + *second : *first - *second) : std::nullopt;
   }
 
   const DataLayout &layout;
   AddressOfVariable addressOf;
+  InitialValue &result;
 };
 
 } // namespace
 
-std::optional<std::vector<uint8_t>>
-bytesOfConstant(const Constant &constant, const DataLayout &layout, AddressOfVariable addressOf) {
-  std::vector<uint8_t> bytes(layout.getTypeAllocSize(constant.getType()));
-  if (!Serializer(layout, addressOf).write(constant, bytes.data()))
+std::optional<InitialValue> serializeConstant(const Constant &constant, const DataLayout &layout,
+                                              AddressOfVariable addressOf) {
+  InitialValue value = {std::vector<uint8_t>(layout.getTypeAllocSize(constant.getType()))};
+  if (!Serializer(layout, addressOf, value).write(constant, value.bytes.data()))
     return std::nullopt;
-  return bytes;
+  return value;
 }
 
 Constant *constantFromBytes(std::vector<uint8_t> bytes, ArrayType *type) {

@@ -2,12 +2,10 @@
 
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/lower/vulkan/memory/place.h"
-#include "compiler/lower/vulkan/memory/pointer_parts.h"
+#include "compiler/lower/vulkan/memory/accesses.h"
+#include "compiler/lower/vulkan/memory/pointer_origins.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 
@@ -17,7 +15,6 @@ namespace {
 /// What the functions of a module are rewritten with.
 struct Lowering {
   PointerParts::Analyses analyses;
-  const StoragePlan &plan;
   Interface &interface;
   const Options &options;
   Diagnostics &diagnostics;
@@ -81,7 +78,7 @@ private:
     if (function == kernel) {
       builder.SetInsertPoint(function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
       for (llvm::Argument &parameter : function->args())
-        if (pointsTo.mayBeDeviceAddress(&parameter))
+        if (pointsTo.isAddress(&parameter))
           parts.defineParameter(
               &parameter, emitArgumentValue(builder, parameter.getArgNo(), builder.getInt64Ty()),
               nullptr);
@@ -110,9 +107,12 @@ private:
   void rewrite(Instruction &instruction) {
     builder.SetInsertPoint(&instruction);
     if (Value *pointer = accessedPointer(instruction)) {
-      retire(instruction, emitAccess(instruction, pointer));
+      retire(instruction, emitAccess(builder, instruction, *pointer,
+                                     {lowering.analyses, parts, kernel,
+                                      kernel ? &lowering.interface.kernelOf(*kernel) : nullptr,
+                                      lowering.options, lowering.diagnostics}));
     } else if (isPointer(&instruction)) {
-      if (isa<IntToPtrInst>(instruction))
+      if (pointsTo.isAddress(&instruction))
         limitBufferSize(instruction);
       if (!isa<CallInst>(instruction) || ir::asPrimitive(instruction))
         retire(instruction, nullptr);
@@ -141,8 +141,8 @@ private:
   Value *emitDifference(Instruction &difference) {
     auto position = [&](unsigned operand) {
       Value *pointer = cast<Instruction>(difference.getOperand(operand))->getOperand(0);
-      Value *address = lowering.analyses.addresses.emitAddress(
-          builder, builder.getInt32(0), parts.emitByteOffset(builder, pointer));
+      Value *address =
+          lowering.analyses.tags.emitWideOffset(builder, parts.emitByteOffset(builder, pointer));
       return builder.CreateZExtOrTrunc(address, difference.getType());
     };
     Value *first = position(0);
@@ -151,25 +151,34 @@ private:
 
   /// A tag can be told from an address only while the offset stays out of its bits.
   void limitBufferSize(const Instruction &pointer) {
-    if (function->getDataLayout().getPointerSizeInBits() == 32 &&
+    if (pointsTo.format.pointerBits == 32 && !pointsTo.format.lasts &&
         any_of(pointsTo.of(&pointer), [&](ObjectId id) {
           return pointsTo.objects[id].kind == Object::Kind::BufferArgument;
         }))
-      lowering.interface.kernelOf(*kernel).maxBufferSize =
-          lowering.analyses.addresses.largestObject();
+      lowering.interface.kernelOf(*kernel).maxBufferSize = lowering.analyses.tags.largestObject();
   }
 
   Value *emitIsInSpace(Value *pointer, unsigned space) {
-    auto isInSpace = [&](ObjectId id) {
-      return id != nullObject && pointsTo.objects[id].addressSpace == space;
-    };
     const ObjectSet &objects = pointsTo.of(pointer);
-    if (all_of(objects, isInSpace))
+    auto emitIsInAny = [&](auto isChosen) {
+      Value *result = builder.getFalse();
+      for (ObjectId id : objects)
+        if (const Object &object = pointsTo.objects[id]; object.hasMemory() && isChosen(object))
+          result = builder.CreateOr(parts.emitPointsInto(builder, pointer, id), result);
+      return result;
+    };
+    if (all_of(objects, [&](ObjectId id) {
+          return id != nullObject && pointsTo.objects[id].addressSpace == space;
+        }))
       return builder.getTrue();
-    Value *result = builder.getFalse();
-    for (ObjectId id : make_filter_range(objects, isInSpace))
-      result = builder.CreateOr(parts.emitPointsInto(builder, pointer, id), result);
-    return result;
+    if (space != ir::Global || !pointsTo.isAddress(pointer))
+      return emitIsInAny([&](const Object &object) { return object.addressSpace == space; });
+    // Global memory is all that the kernel's own variables are not.
+    Value *isOwn = emitIsInAny([](const Object &object) {
+      return object.addressSpace == ir::Private || object.addressSpace == ir::Local;
+    });
+    Value *isNull = builder.CreateIsNull(parts.offsetOf(pointer));
+    return builder.CreateNot(builder.CreateOr(isNull, isOwn));
   }
 
   Value *emitCall(CallInst &call, Function &callee) {
@@ -181,102 +190,6 @@ private:
         arguments.push_back(parts.emitTag(builder, argument));
     }
     return builder.CreateCall(lowering.replacements[&callee], arguments);
-  }
-
-  /// `objects` share one buffer or variable.
-  Value *emitAccessTo(ArrayRef<ObjectId> objects, Instruction &access, Value *pointer) {
-    ObjectId object = objects.front();
-    Storage storage = lowering.plan.storages.at(object);
-    storage.coherent = lowering.plan.coherentKernels.contains(kernel);
-    Value *offset = parts.offsetOf(pointer);
-    unsigned unit = lowering.analyses.units.of(pointer);
-    Align alignment = std::max(accessAlignment(access), Align(1U << unit));
-    if (object != deviceObject) {
-      offset = builder.CreateTrunc(offset, builder.getInt32Ty());
-      // The start of a buffer suits every view, so a round offset allows a wide one.
-      if (alignment < accessedType(access)->getPrimitiveSizeInBits() / 8) {
-        unsigned zeros =
-            computeKnownBits(offset, function->getDataLayout()).countMinTrailingZeros();
-        alignment = std::max(alignment, Align(1U << std::min(unit + zeros, 4U)));
-      }
-    }
-    if (objects.size() > 1) {
-      Value *start = builder.getInt32(std::exchange(storage.start, 0) >> unit);
-      for (ObjectId id : objects.drop_front())
-        start = builder.CreateSelect(parts.emitPointsInto(builder, pointer, id),
-                                     builder.getInt32(lowering.plan.storages.at(id).start >> unit),
-                                     start);
-      offset = builder.CreateAdd(start, offset);
-    }
-    if (lowering.options.remarks && storage.isPrivate() && !isa<Constant>(offset))
-      lowering.diagnostics.remark(ir::locationOf(access),
-                                  "this private array stays in memory, because the index varies");
-
-    Place place(builder, lowering.options.device, storage, offset, unit, alignment,
-                access.isVolatile() && !access.isAtomic());
-    if (access.isAtomic())
-      return place.update(access);
-    if (isa<LoadInst>(access))
-      return place.load(access.getType());
-    place.store(access.getOperand(0));
-    return nullptr;
-  }
-
-  /// The objects that the access can reach in a valid program. Device memory has no tag of its own,
-  /// so it comes last.
-  ObjectSet candidatesFor(const Instruction &access, const Value *pointer) const {
-    ObjectSet candidates;
-    for (ObjectId id : reverse(pointsTo.of(pointer)))
-      if (id != nullObject &&
-          (isa<LoadInst>(access) || !lowering.plan.storages.at(id).isReadOnly()))
-        candidates.push_back(id);
-    return candidates;
-  }
-
-  Value *emitAccess(Instruction &access, Value *pointer) {
-    ObjectSet candidates = candidatesFor(access, pointer);
-    Type *type = access.getType();
-    if (candidates.empty())
-      return type->isVoidTy() ? nullptr : Constant::getNullValue(type);
-    auto homeOf = [&](ObjectId id) {
-      const Storage &storage = lowering.plan.storages.at(id);
-      return std::pair(storage.buffer, storage.variable);
-    };
-    if (all_equal(map_range(candidates, homeOf)))
-      return emitAccessTo(candidates, access, pointer);
-    if (lowering.options.remarks)
-      lowering.diagnostics.remark(ir::locationOf(access),
-                                  "this pointer may refer to " + std::to_string(candidates.size()) +
-                                      " objects, so the access chooses between them at run time");
-
-    SmallVector<Value *> conditions;
-    for (ObjectId id : drop_end(candidates))
-      conditions.push_back(parts.emitPointsInto(builder, pointer, id));
-    BasicBlock *after = access.getParent();
-    BasicBlock *test = after->splitBasicBlockBefore(&access);
-    PHINode *result =
-        type->isVoidTy() ? nullptr : PHINode::Create(type, candidates.size(), "", after->begin());
-    auto newBlock = [&] {
-      BasicBlock *block = BasicBlock::Create(function->getContext(), "", function, after);
-      BranchInst::Create(after, block);
-      return block;
-    };
-    for (auto [number, id] : enumerate(candidates)) {
-      BasicBlock *arm = test;
-      if (number < conditions.size()) {
-        arm = newBlock();
-        BasicBlock *otherwise = newBlock();
-        test->getTerminator()->eraseFromParent();
-        BranchInst::Create(arm, otherwise, conditions[number], test);
-        test = otherwise;
-      }
-      builder.SetInsertPoint(arm, arm->getTerminator()->getIterator());
-      builder.SetCurrentDebugLocation(access.getDebugLoc());
-      Value *value = emitAccessTo(id, access, pointer);
-      if (result)
-        result->addIncoming(value, arm);
-    }
-    return result;
   }
 
   Lowering &lowering;
@@ -291,14 +204,15 @@ private:
 
 void lowerMemory(Module &module, const PointsTo &pointsTo, Interface &interface,
                  const Options &options, Diagnostics &diagnostics) {
+  checkPointerOrigins(pointsTo, options, diagnostics);
   OffsetUnits units(pointsTo);
-  Addresses addresses(module, pointsTo, interface, options);
-  StoragePlan plan = planStorage(module, pointsTo, findUsage(pointsTo, units, options.device),
-                                 addresses, interface, options, diagnostics);
+  Tags tags(pointsTo, interface);
+  StoragePlan plan = planStorage(module, pointsTo, findUsage(pointsTo, units, options.device), tags,
+                                 interface, options, diagnostics);
   if (diagnostics.hasErrors())
     return;
 
-  Lowering lowering = {{pointsTo, units, addresses}, plan, interface, options, diagnostics};
+  Lowering lowering = {{pointsTo, units, plan, tags}, interface, options, diagnostics};
   for (auto [function, kernel] : pointsTo.functions)
     if (function != kernel && any_of(function->getFunctionType()->params(), IsaPred<PointerType>))
       lowering.replacements[function] = declareWithParts(*function, pointsTo);

@@ -4,8 +4,9 @@
 
 namespace clast::vulkan {
 
-/// Removes every pointer. A pointer becomes an offset, with a tag if it has several objects, and an
-/// access becomes accesses of whole elements of a variable, one alternative for each object.
+/// Removes every pointer. A pointer becomes an address, or an offset with a tag if it has several
+/// objects, and an access becomes accesses of whole elements of a variable, one alternative for
+/// each object.
 ///
 ///   %p = select %c, ptr %a, ptr %b         %tag = select %c, A, B
 ///   load float, ptr (%p + 4 * %i)     =>   %tag == A ? a[%i] : b[%i]

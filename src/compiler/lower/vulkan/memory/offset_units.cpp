@@ -39,7 +39,7 @@ OffsetUnits::OffsetUnits(const PointsTo &pointsTo) : pointsTo(pointsTo) {
 }
 
 unsigned OffsetUnits::of(const Value *pointer) const {
-  return pointsTo.mayBeDeviceAddress(pointer) ? 0 : units.lookup_or(pointer, largestUnit);
+  return pointsTo.isAddress(pointer) ? 0 : units.lookup_or(pointer, largestUnit);
 }
 
 bool OffsetUnits::lower(const Value *pointer, unsigned unit) {

@@ -48,15 +48,13 @@ Value *emitProduct(IRBuilderBase &builder, Value *value, uint64_t factor) {
 } // namespace
 
 Type *PointerParts::offsetType(const PointsTo &pointsTo, const Value *pointer) {
-  return Type::getIntNTy(pointer->getContext(), pointsTo.mayBeDeviceAddress(pointer) ? 64 : 32);
+  return Type::getIntNTy(pointer->getContext(),
+                         pointsTo.isAddress(pointer) ? pointsTo.format.pointerBits : 32);
 }
 
 bool PointerParts::hasVaryingTag(const PointsTo &pointsTo, const Value *pointer) {
   const ObjectSet &objects = pointsTo.of(pointer);
-  if (isa<Constant>(pointer) || objects.empty() || objects.back() == deviceObject)
-    return false;
-  // An integer that was made a pointer keeps its tag on the way back, even without an object.
-  return objects.size() > 1 || objects.front() == nullObject;
+  return !isa<Constant>(pointer) && objects.size() > 1 && !pointsTo.isAddress(pointer);
 }
 
 void PointerParts::defineParameter(const Value *pointer, Value *offset, Value *tag) {
@@ -74,13 +72,24 @@ Value *PointerParts::emitByteOffset(IRBuilderBase &builder, const Value *pointer
   return emitProduct(builder, offsetOf(pointer), 1U << analyses.units.of(pointer));
 }
 
-Value *PointerParts::emitOffsetLike(IRBuilderBase &builder, const Value *pointer,
-                                    const Value *like) const {
-  Value *offset = builder.CreateSExtOrTrunc(offsetOf(pointer), offsetType(analyses.pointsTo, like));
-  return emitProduct(builder, offset, 1U << (analyses.units.of(pointer) - analyses.units.of(like)));
+Value *PointerParts::emitOffsetLike(IRBuilderBase &builder, Value *pointer, const Value *like) {
+  if (analyses.pointsTo.isAddress(like))
+    return emitAddress(builder, pointer);
+  return emitProduct(builder, offsetOf(pointer),
+                     1U << (analyses.units.of(pointer) - analyses.units.of(like)));
 }
 
-Value *PointerParts::emitStep(IRBuilderBase &builder, GetElementPtrInst &address) const {
+Value *PointerParts::emitOffsetWithin(IRBuilderBase &builder, Value *pointer,
+                                      ArrayRef<ObjectId> objects) {
+  if (!analyses.pointsTo.isAddress(pointer))
+    return offsetOf(pointer);
+  Value *tag = objects.size() == 1 ? analyses.tags.emitTag(builder, objects.front(), kernel)
+                                   : emitTag(builder, pointer);
+  Value *base = analyses.tags.emitBase(builder, tag);
+  return builder.CreateTrunc(builder.CreateSub(offsetOf(pointer), base), builder.getInt32Ty());
+}
+
+Value *PointerParts::emitStep(IRBuilderBase &builder, GetElementPtrInst &address) {
   unsigned unit = analyses.units.of(&address);
   OffsetTerms terms = offsetTermsOf(address);
   Value *offset = emitOffsetLike(builder, address.getPointerOperand(), &address);
@@ -106,18 +115,7 @@ Value *PointerParts::emitOffset(IRBuilderBase &builder, Instruction &pointer) {
     Value *ifFalse = emitOffsetLike(builder, pointer.getOperand(2), &pointer);
     return builder.CreateSelect(pointer.getOperand(0), ifTrue, ifFalse);
   }
-  case Instruction::IntToPtr: {
-    Value *address = builder.CreateZExtOrTrunc(
-        pointer.getOperand(0), pointer.getDataLayout().getIntPtrType(pointer.getType()));
-    if (analyses.pointsTo.of(&pointer) == ObjectSet{nullObject, deviceObject}) {
-      tags[&pointer] = builder.getInt32(0);
-      return address;
-    }
-    Value *tag = analyses.addresses.emitTagOfAddress(builder, address);
-    tags[&pointer] = tag;
-    return builder.CreateTrunc(
-        builder.CreateSub(address, analyses.addresses.emitBase(builder, tag)), type);
-  }
+  case Instruction::IntToPtr: return builder.CreateZExtOrTrunc(pointer.getOperand(0), type);
   default: return nullptr;
   }
 }
@@ -148,12 +146,14 @@ void PointerParts::defineOffsets(Function &function) {
 }
 
 Value *PointerParts::emitTag(IRBuilderBase &builder, Value *pointer) {
+  if (analyses.pointsTo.isAddress(pointer))
+    return analyses.tags.emitTagOfAddress(builder, offsetOf(pointer));
   if (Value *known = tags.lookup(pointer))
     return known;
   if (hasVaryingTag(analyses.pointsTo, pointer))
     return emitVaryingTag(*cast<Instruction>(pointer));
   const ObjectSet &objects = analyses.pointsTo.of(pointer);
-  return analyses.addresses.emitTag(builder, objects.empty() ? nullObject : objects.back(), kernel);
+  return analyses.tags.emitTag(builder, objects.empty() ? nullObject : objects.back(), kernel);
 }
 
 Value *PointerParts::emitVaryingTag(Instruction &pointer) {
@@ -182,20 +182,42 @@ Value *PointerParts::emitVaryingTag(Instruction &pointer) {
 }
 
 Value *PointerParts::emitPointsInto(IRBuilderBase &builder, Value *pointer, ObjectId object) {
+  if (analyses.pointsTo.isAddress(pointer) && analyses.pointsTo.objects[object].hasLastingAddress)
+    return lasting.emitIsInBuffer(builder, offsetOf(pointer), object);
   Value *tag = emitTag(builder, pointer);
-  return builder.CreateICmpEQ(tag, analyses.addresses.emitTag(builder, object, kernel));
+  return builder.CreateICmpEQ(tag, analyses.tags.emitTag(builder, object, kernel));
+}
+
+bool PointerParts::mayHaveLastingAddress(const Value *pointer) const {
+  return any_of(analyses.pointsTo.of(pointer),
+                [&](ObjectId id) { return analyses.pointsTo.objects[id].hasLastingAddress; });
 }
 
 Value *PointerParts::emitAddress(IRBuilderBase &builder, Value *pointer) {
-  Value *tag = emitTag(builder, pointer);
-  return analyses.addresses.emitAddress(builder, tag, emitByteOffset(builder, pointer));
+  const PointsTo &pointsTo = analyses.pointsTo;
+  if (pointsTo.isAddress(pointer))
+    return offsetOf(pointer);
+  Value *base = analyses.tags.emitBase(builder, emitTag(builder, pointer));
+  for (ObjectId id : pointsTo.of(pointer)) {
+    if (!pointsTo.objects[id].hasLastingAddress)
+      continue;
+    Value *own = lasting.emitObjectAddress(builder, id);
+    base = hasVaryingTag(pointsTo, pointer)
+               ? builder.CreateSelect(emitPointsInto(builder, pointer, id), own, base)
+               : own;
+  }
+  return emitSum(builder, base,
+                 analyses.tags.emitWideOffset(builder, emitByteOffset(builder, pointer)));
 }
 
 Value *PointerParts::emitComparison(IRBuilderBase &builder, ICmpInst &comparison) {
   Value *left = comparison.getOperand(0);
   Value *right = comparison.getOperand(1);
   CmpInst::Predicate predicate = comparison.getUnsignedPredicate();
-  if (analyses.pointsTo.mayBeDeviceAddress(left) || analyses.pointsTo.mayBeDeviceAddress(right)) {
+  // Different objects with lasting addresses may overlap, as a sub-buffer and its parent do.
+  if (analyses.pointsTo.isAddress(left) || analyses.pointsTo.isAddress(right) ||
+      (!analyses.pointsTo.shareObject(left, right) &&
+       (mayHaveLastingAddress(left) || mayHaveLastingAddress(right)))) {
     Value *leftAddress = emitAddress(builder, left);
     return builder.CreateICmp(predicate, leftAddress, emitAddress(builder, right));
   }
@@ -203,7 +225,7 @@ Value *PointerParts::emitComparison(IRBuilderBase &builder, ICmpInst &comparison
   auto position = [&](Value *pointer) {
     Value *offset =
         emitProduct(builder, offsetOf(pointer), 1U << (analyses.units.of(pointer) - unit));
-    uint32_t bias = comparison.isEquality() ? 0 : Addresses::offsetBias >> unit;
+    uint32_t bias = comparison.isEquality() ? 0 : Tags::offsetBias >> unit;
     return emitSum(builder, offset, builder.getInt32(bias));
   };
   Value *leftPosition = position(left);

@@ -37,14 +37,27 @@ void unite(ObjectSet &set, const ObjectSet &other) {
     insert(set, object);
 }
 
+bool holdsAddress(const ObjectSet &set) {
+  return any_of(set, [](ObjectId id) { return id >= deviceObject && id < printfObject; });
+}
+
+bool holdsUnknownGlobal(const ObjectSet &set) {
+  return is_contained(set, firstUnknown + ir::Global) ||
+         is_contained(set, firstUnknown + ir::Generic);
+}
+
 class Specializer {
 public:
-  Specializer(Module &module, Interface &interface, Diagnostics &diagnostics)
-      : module(module), interface(interface), diagnostics(diagnostics),
-        isOpenCL(module.getNamedMetadata("opencl.ocl.version") != nullptr) {}
+  Specializer(Module &module, Interface &interface, const Options &options,
+              Diagnostics &diagnostics)
+      : module(module), interface(interface), options(options), diagnostics(diagnostics),
+        isFlat(!module.getNamedMetadata("opencl.ocl.version") ||
+               module.getNamedMetadata(ir::flatPointersMetadata)) {
+    result.format = AddressFormat::of(module, options);
+  }
 
   PointsTo run() {
-    makeReachableAllocasGlobal(module);
+    makeReachableAllocasGlobal(module, options.interface.largestPrivateVariable);
     shareable = findShareableFunctions(module);
     addModuleObjects();
     for (Function *entry : ir::kernelsOf(module)) {
@@ -53,8 +66,13 @@ public:
       analyze(*entry, entry);
     }
     std::ranges::reverse(result.functions);
+    for (Object &object : result.objects)
+      object.hasLastingAddress =
+          result.format.lasts &&
+          (object.kind == Object::Kind::BufferArgument ||
+           (object.persists && object.escapes && regionOf(object.addressSpace) == ir::Global));
     for (const SpecializedFunction &specialized : result.functions)
-      if (specialized.kernel && escapes[specialized.kernel].madePointers)
+      if (specialized.kernel && escapes[specialized.kernel].hasAddresses)
         resolveUnknown(*specialized.function, escapes[specialized.kernel]);
     eraseOriginals();
     return std::move(result);
@@ -64,7 +82,7 @@ private:
   struct Escapes {
     /// By address space, the objects that a pointer made from an integer may reach.
     std::array<ObjectSet, addressSpaceCount> reachable;
-    bool madePointers = false;
+    bool hasAddresses = false;
   };
 
   ObjectId addObject(Object object) {
@@ -106,12 +124,14 @@ private:
     for (auto [parameter, argument] : zip(kernel->args(), interface.kernelOf(*kernel).arguments)) {
       if (argument.kind == ArgumentKind::PointerPushConstant) {
         result.targets[&parameter] = {deviceObject};
-        escape(deviceObject, ir::Global);
       } else if (argument.kind == ArgumentKind::Local) {
         addObject({Object::Kind::LocalArgument, ir::Local, &parameter});
       } else if (argument.kind == ArgumentKind::StorageBuffer ||
                  argument.kind == ArgumentKind::UniformBuffer) {
-        addObject({Object::Kind::BufferArgument, ir::Global, &parameter});
+        ObjectId id = addObject({Object::Kind::BufferArgument, ir::Global, &parameter});
+        // An earlier launch may have stored its address.
+        if (result.format.lasts)
+          makeReachable(id, ir::Global);
       }
     }
   }
@@ -125,24 +145,28 @@ private:
       insert(result.observedByKernel[kernel], id);
   }
 
-  void escape(ObjectId id, unsigned throughSpace) {
-    Object &object = result.objects[id];
-    if (object.kind == Object::Kind::Null || object.kind == Object::Kind::Unknown)
-      return;
-    observe(id);
-    object.escapes = true;
+  void makeReachable(ObjectId id, unsigned throughSpace) {
+    const Object &object = result.objects[id];
     Escapes &into = object.persists ? persistentEscapes : escapes[kernel];
     for (unsigned space :
          {regionOf(object.addressSpace), regionOf(throughSpace), unsigned{ir::Generic}})
       insert(into.reachable[space], id);
   }
 
-  /// Other languages than OpenCL's use address space 0 for any memory.
-  unsigned reachOf(unsigned space) const {
-    return space == ir::Private && !isOpenCL ? unsigned{ir::Generic} : regionOf(space);
+  void escape(ObjectId id, unsigned throughSpace) {
+    if (id < printfObject)
+      return;
+    observe(id);
+    result.objects[id].escapes = true;
+    makeReachable(id, throughSpace);
   }
 
-  /// A cast from the generic address space rules out the objects of the others.
+  unsigned reachOf(unsigned space) const {
+    return space == ir::Private && isFlat ? unsigned{ir::Generic} : regionOf(space);
+  }
+
+  /// A cast from the generic address space rules out the objects of the others. An address stays
+  /// one, since only an access asks which object it is in.
   ObjectSet narrow(const ObjectSet &set, unsigned space) const {
     ObjectSet narrowed;
     for (ObjectId id : set) {
@@ -152,6 +176,8 @@ private:
       else if (id == nullObject || regionOf(object.addressSpace) == regionOf(space))
         insert(narrowed, id);
     }
+    if (holdsAddress(set) && !holdsAddress(narrowed))
+      insert(narrowed, firstUnknown + regionOf(space));
     return narrowed;
   }
 
@@ -187,6 +213,7 @@ private:
       changed = false;
       for (Instruction *pointer : derived) {
         ObjectSet set = derive(*pointer);
+        unite(set, result.of(pointer));
         changed |= set != result.of(pointer);
         result.targets[pointer] = std::move(set);
       }
@@ -194,8 +221,10 @@ private:
   }
 
   void noteAddressUse(Instruction &instruction) {
-    if (isa<IntToPtrInst>(instruction)) {
-      escapes[kernel].madePointers = true;
+    if (instruction.getType()->isPointerTy() && result.isAddress(&instruction)) {
+      escapes[kernel].hasAddresses = true;
+      for (ObjectId id : result.of(&instruction))
+        escape(id, result.objects[id].addressSpace);
     } else if (auto *cast = dyn_cast<PtrToIntInst>(&instruction)) {
       if (!all_of(cast->users(), [&](User *user) { return result.isOffsetDifference(*user); }))
         for (ObjectId id : result.of(cast->getPointerOperand()))
@@ -258,17 +287,18 @@ private:
     auto resolve = [&](const Value &value) {
       if (!value.getType()->isPointerTy())
         return;
-      ObjectSet resolved;
-      for (ObjectId id : result.of(&value)) {
-        const Object &object = result.objects[id];
-        if (object.kind != Object::Kind::Unknown) {
-          insert(resolved, id);
-          continue;
+      ObjectSet resolved = result.of(&value);
+      for (ObjectId id : result.of(&value))
+        if (const Object &object = result.objects[id]; object.kind == Object::Kind::Unknown) {
+          insert(resolved, nullObject);
+          unite(resolved, kernelEscapes.reachable[object.addressSpace]);
+          unite(resolved, persistentEscapes.reachable[object.addressSpace]);
         }
-        insert(resolved, nullObject);
-        unite(resolved, kernelEscapes.reachable[object.addressSpace]);
-        unite(resolved, persistentEscapes.reachable[object.addressSpace]);
-      }
+      if (result.format.reachesDevice && holdsUnknownGlobal(resolved))
+        insert(resolved, deviceObject);
+      // Their addresses are device addresses like any other.
+      if (is_contained(resolved, deviceObject))
+        erase_if(resolved, [&](ObjectId id) { return result.objects[id].hasLastingAddress; });
       result.targets[&value] = std::move(resolved);
     };
     for_each(function.args(), resolve);
@@ -295,8 +325,9 @@ private:
 
   Module &module;
   Interface &interface;
+  const Options &options;
   Diagnostics &diagnostics;
-  bool isOpenCL;
+  bool isFlat;
   PointsTo result;
   DenseSet<const Function *> shareable;
   Function *kernel = nullptr;
@@ -316,6 +347,12 @@ const ObjectSet &PointsTo::of(const Value *pointer) const {
   return isa<ConstantPointerNull>(pointer) ? onlyNull : nothing;
 }
 
+bool PointsTo::isAddress(const Value *pointer) const { return holdsAddress(of(pointer)); }
+
+bool PointsTo::mayPointAnywhere(const Value *pointer) const {
+  return holdsUnknownGlobal(of(pointer));
+}
+
 bool PointsTo::shareObject(const Value *first, const Value *second) const {
   const ObjectSet &set = of(first);
   return set.size() == 1 && set == of(second) && objects[set.front()].kind != Object::Kind::Unknown;
@@ -329,8 +366,9 @@ bool PointsTo::isOffsetDifference(const User &user) const {
   return first && second && shareObject(first->getPointerOperand(), second->getPointerOperand());
 }
 
-PointsTo specializeFunctions(Module &module, Interface &interface, Diagnostics &diagnostics) {
-  return Specializer(module, interface, diagnostics).run();
+PointsTo specializeFunctions(Module &module, Interface &interface, const Options &options,
+                             Diagnostics &diagnostics) {
+  return Specializer(module, interface, options, diagnostics).run();
 }
 
 } // namespace clast::vulkan

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/conventions.h"
 #include "compiler/lower/vulkan/interface.h"
+#include "compiler/lower/vulkan/memory/address_format.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
@@ -16,7 +17,8 @@ struct Object {
     Null,
     /// All memory that has device addresses.
     Device,
-    /// While the analysis runs: whatever a pointer made from an integer may reach.
+    /// Whatever a pointer that was made from an integer may reach in its address space. The
+    /// objects that it is known to stand for are listed beside it.
     Unknown,
     BufferArgument,
     LocalArgument,
@@ -31,10 +33,15 @@ struct Object {
   llvm::Value *value = nullptr;
   /// Its address is compared with another object's, or becomes an integer.
   bool observed = false;
-  /// Its address becomes an integer, in a kernel or in a variable's initial value.
+  /// Its address becomes an integer, in a kernel or in a variable's initial value, or is chosen
+  /// beside an address.
   bool escapes = false;
   /// It outlives a kernel, so every kernel must give it the same address.
   bool persists = false;
+  /// Its address is the host's to tell, and is no tag.
+  bool hasLastingAddress = false;
+
+  bool hasMemory() const { return kind != Kind::Null && kind != Kind::Unknown; }
 };
 
 using ObjectId = unsigned;
@@ -52,6 +59,7 @@ struct SpecializedFunction {
 
 /// The objects that each pointer of a module may point into.
 struct PointsTo {
+  AddressFormat format;
   std::vector<Object> objects;
   llvm::DenseMap<const llvm::Value *, ObjectSet> targets;
   /// Callers come before their callees.
@@ -60,9 +68,10 @@ struct PointsTo {
   llvm::DenseMap<const llvm::Function *, ObjectSet> observedByKernel;
 
   const ObjectSet &of(const llvm::Value *pointer) const;
-  bool mayBeDeviceAddress(const llvm::Value *pointer) const {
-    return llvm::is_contained(of(pointer), deviceObject);
-  }
+  /// Whether the pointer is held as its address, and not as an object and an offset.
+  bool isAddress(const llvm::Value *pointer) const;
+  /// Whether it may lead to global memory that the kernel was not given.
+  bool mayPointAnywhere(const llvm::Value *pointer) const;
   /// Whether two pointers surely point into the same object.
   bool shareObject(const llvm::Value *first, const llvm::Value *second) const;
   /// Whether this subtracts the addresses of two such pointers, so that their base does not matter.
@@ -75,6 +84,7 @@ struct PointsTo {
 /// reach becomes a global one, which is sound because there is no recursion.
 ///
 /// Needs: simple accesses. Later passes must not add or remove pointers until memory is lowered.
-PointsTo specializeFunctions(llvm::Module &module, Interface &interface, Diagnostics &diagnostics);
+PointsTo specializeFunctions(llvm::Module &module, Interface &interface, const Options &options,
+                             Diagnostics &diagnostics);
 
 } // namespace clast::vulkan

@@ -38,16 +38,18 @@ bool dependsOnKernel(const Instruction &instruction) {
 
 } // namespace
 
-void makeReachableAllocasGlobal(Module &module) {
+void makeReachableAllocasGlobal(Module &module, uint64_t largestKept) {
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
     for (Instruction &instruction : make_early_inc_range(function.getEntryBlock())) {
       auto *variable = dyn_cast<AllocaInst>(&instruction);
-      if (!variable || !isReachableElsewhere(*variable))
+      if (!variable)
         continue;
-      Type *bytes = ArrayType::get(Type::getInt8Ty(module.getContext()),
-                                   *variable->getAllocationSize(module.getDataLayout()));
+      uint64_t size = *variable->getAllocationSize(module.getDataLayout());
+      if (size <= largestKept && !isReachableElsewhere(*variable))
+        continue;
+      Type *bytes = ArrayType::get(Type::getInt8Ty(module.getContext()), size);
       auto *global = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage,
                                         UndefValue::get(bytes), variable->getName(), nullptr,
                                         GlobalValue::NotThreadLocal, variable->getAddressSpace());

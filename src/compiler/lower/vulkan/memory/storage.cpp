@@ -15,30 +15,34 @@ constexpr uint64_t largestPrivateConstant = 60000;
 
 class Planner {
 public:
-  Planner(Module &module, const PointsTo &pointsTo, const Usage &usage, const Addresses &addresses,
+  Planner(Module &module, const PointsTo &pointsTo, const Usage &usage, const Tags &tags,
           Interface &interface, const Options &options, Diagnostics &diagnostics)
-      : module(module), pointsTo(pointsTo), usage(usage), addresses(addresses),
-        interface(interface), options(options), diagnostics(diagnostics) {}
+      : module(module), pointsTo(pointsTo), usage(usage), tags(tags), interface(interface),
+        options(options), diagnostics(diagnostics) {}
 
   StoragePlan run() {
     checkSizes();
     if (diagnostics.hasErrors())
       return StoragePlan();
+    placeLastingVariables();
     for (const auto *group : usage.alternatives)
       if (group->isLeader())
         poolLocalVariables(ObjectSet(usage.alternatives.members(*group)));
     for (auto [id, object] : enumerate(pointsTo.objects))
       if (const auto *found = usage.objects.find(id);
           found != usage.objects.end() && !plan.storages.contains(id))
-        plan.storages[id] = place(object, found->second);
+        plan.storages[id] = place(id, found->second);
     bindModuleBuffers();
-    for (const auto &[kernel, used] : usage.kernels)
+    for (const auto &[kernel, used] : usage.kernels) {
       decorateBuffers(*kernel, used);
+      dividePrivateBuffer(*kernel, used);
+    }
     return std::move(plan);
   }
 
 private:
   struct Pool {
+    const char *name;
     BufferViews *buffer = nullptr;
     std::vector<uint8_t> bytes;
   };
@@ -52,27 +56,38 @@ private:
     return 0;
   }
 
+  /// A variable whose address lasts may have no access in this module.
+  SourceLocation locationOf(ObjectId id) const {
+    const auto *used = usage.objects.find(id);
+    return used != usage.objects.end() ? ir::locationOf(*used->second.firstAccess)
+                                       : SourceLocation{module.getSourceFileName()};
+  }
+
+  static bool isLastingVariable(const Object &object) {
+    return object.hasLastingAddress && object.kind == Object::Kind::Variable;
+  }
+
   void checkLimit(uint64_t size, uint64_t limit, const std::string &what, ObjectId last) {
     if (size > limit)
-      diagnostics.error(ir::locationOf(*usage.objects.find(last)->second.firstAccess),
+      diagnostics.error(locationOf(last),
                         what + " more than the limit of " + std::to_string(limit) + " bytes");
   }
 
   void checkSizes() {
     uint64_t moduleData = 0;
-    for (const auto &[id, used] : usage.objects) {
-      const Object &object = pointsTo.objects[id];
+    for (auto [id, object] : enumerate(pointsTo.objects)) {
+      if (!usage.objects.contains(id) && !isLastingVariable(object))
+        continue;
       auto *variable = dyn_cast_or_null<GlobalVariable>(object.value);
       if (variable && variable->isDeclaration())
-        diagnostics.error(ir::locationOf(*used.firstAccess),
-                          "undefined variable '" + variable->getName().str() + "'");
+        diagnostics.error(locationOf(id), "undefined variable '" + variable->getName().str() + "'");
       if (object.persists && !diagnostics.hasErrors())
         checkLimit(moduleData += sizeOf(object), limits::moduleData,
                    "the program-scope variables take", id);
       if (object.kind == Object::Kind::Alloca)
         checkLimit(sizeOf(object), limits::privateMemory, "this private variable takes", id);
-      if (object.escapes)
-        checkLimit(sizeOf(object), addresses.largestObject(),
+      if (object.escapes && !object.hasLastingAddress)
+        checkLimit(sizeOf(object), tags.largestObject(),
                    "32-bit pointers to this variable are stored, but it takes", id);
     }
     for (const auto &[function, used] : usage.kernels) {
@@ -89,6 +104,7 @@ private:
       }
       kernel.localMemorySize = localBytes;
       kernel.privateMemorySize = privateBytes;
+      kernel.reachesAnyBuffer = used.reachesAnyBuffer;
     }
   }
 
@@ -134,7 +150,8 @@ private:
     }
   }
 
-  Storage place(const Object &object, const ObjectUsage &used) {
+  Storage place(ObjectId id, const ObjectUsage &used) {
+    const Object &object = pointsTo.objects[id];
     Type *element = used.chooseElement(module.getContext(), options.device);
     switch (object.kind) {
     case Object::Kind::BufferArgument: return placeBuffer(argumentOf(object));
@@ -150,7 +167,7 @@ private:
               .element = element,
               .hasOneElement = array->getNumElements() == 1};
     }
-    case Object::Kind::Variable: return placeVariable(object, used, element);
+    case Object::Kind::Variable: return placeVariable(id, element);
     case Object::Kind::PrintfBuffer:
       printfBuffer = newBuffer("printf");
       return {spv::StorageClassStorageBuffer, printfBuffer};
@@ -170,65 +187,131 @@ private:
     return storage;
   }
 
-  Storage placeVariable(const Object &object, const ObjectUsage &used, Type *element) {
-    auto &variable = *cast<GlobalVariable>(object.value);
+  Storage placeVariable(ObjectId id, Type *element) {
+    const Object &object = pointsTo.objects[id];
+    GlobalVariable &variable = variableOf(id);
     std::string name = variable.getName().str();
     variable.setName("");
     if (object.addressSpace == ir::Local)
       return inArray({spv::StorageClassWorkgroup}, element, sizeOf(object), name);
     bool isConstant = variable.isConstant() || object.addressSpace == ir::Constant;
-    if (!isConstant && object.addressSpace != ir::Private)
-      return inPool(variables, "variables", variable, used);
+    bool isUndefined = isa<UndefValue>(variable.getInitializer());
+    if (!isConstant && object.addressSpace == ir::Private && isUndefined &&
+        sizeOf(object) > options.interface.largestPrivateVariable) {
+      privateBuffer = privateBuffer ? privateBuffer : newBuffer("private");
+      return {.storageClass = spv::StorageClassStorageBuffer,
+              .buffer = privateBuffer,
+              .isInPrivateBuffer = true};
+    }
+
+    InitialValue initial = isUndefined && !object.persists ? InitialValue() : initialValueOf(id);
+    // The host relocates only among the variables.
+    if (isConstant ? !initial.relocations.empty() : object.addressSpace != ir::Private)
+      return fill(variables, reserve(variables, id), initial);
     if (isConstant && (options.interface.moduleConstantsInStorageBuffer ||
                        sizeOf(object) > largestPrivateConstant))
-      return inPool(constants, "constants", variable, used);
+      return fill(constants, reserve(constants, id), initial);
+    if (!initial.relocations.empty())
+      refuseInitialValue(id);
 
     Storage storage = inArray({spv::StorageClassPrivate}, element, sizeOf(object), name);
-    if (!isa<UndefValue>(variable.getInitializer())) {
+    if (!isUndefined) {
       auto *array = cast<GlobalVariable>(storage.variable);
       array->setInitializer(
-          constantFromBytes(initialBytes(variable, used), cast<ArrayType>(array->getValueType())));
+          constantFromBytes(std::move(initial.bytes), cast<ArrayType>(array->getValueType())));
     }
     return storage;
   }
 
-  std::vector<uint8_t> initialBytes(const GlobalVariable &variable, const ObjectUsage &used) {
-    std::optional<std::vector<uint8_t>> bytes = bytesOfConstant(
-        *variable.getInitializer(), module.getDataLayout(), [&](const GlobalVariable &target) {
-          return addresses.baseOf(pointsTo.of(&target).front());
-        });
-    if (!bytes)
-      diagnostics.error(ir::locationOf(*used.firstAccess),
-                        "this variable's initial value is not a plain constant or address");
-    return bytes.value_or(std::vector<uint8_t>());
+  GlobalVariable &variableOf(ObjectId id) const {
+    return *cast<GlobalVariable>(pointsTo.objects[id].value);
   }
 
-  Storage inPool(Pool &pool, const char *name, const GlobalVariable &variable,
-                 const ObjectUsage &used) {
+  void refuseInitialValue(ObjectId id) {
+    diagnostics.error(locationOf(id),
+                      "this variable's initial value is not a plain constant or address");
+  }
+
+  InitialValue initialValueOf(ObjectId id) {
+    auto addressOf = [&](const GlobalVariable &variable) -> InitialAddress {
+      ObjectId target = pointsTo.of(&variable).front();
+      if (pointsTo.objects[target].hasLastingAddress)
+        return {plan.storages.at(target).start, true};
+      return {tags.baseOf(target)};
+    };
+    std::optional<InitialValue> value =
+        serializeConstant(*variableOf(id).getInitializer(), module.getDataLayout(), addressOf);
+    if (!value)
+      refuseInitialValue(id);
+    return std::move(value).value_or(InitialValue());
+  }
+
+  Storage reserve(Pool &pool, ObjectId id) {
+    const Object &object = pointsTo.objects[id];
     if (!pool.buffer)
-      pool.buffer = newBuffer(name);
-    pool.buffer->info.isVolatile |= used.isVolatile;
-    pool.buffer->info.coherent |= used.isVolatile;
-    uint32_t start = alignTo(pool.bytes.size(), poolAlignment);
-    pool.bytes.resize(start);
-    append_range(pool.bytes, initialBytes(variable, used));
-    pool.bytes.resize(alignTo(std::max<size_t>(pool.bytes.size(), 1), 4));
+      pool.buffer = newBuffer(pool.name);
+    const auto *used = usage.objects.find(id);
+    bool isVolatile = used != usage.objects.end() && used->second.isVolatile;
+    pool.buffer->info.isVolatile |= isVolatile;
+    pool.buffer->info.coherent |= isVolatile;
+    Align alignment(poolAlignment);
+    if (object.hasLastingAddress)
+      alignment = std::max(alignment, variableOf(id).getAlign().valueOrOne());
+    uint32_t start = alignTo(pool.bytes.size(), alignment);
+    pool.bytes.resize(alignTo(start + std::max<uint64_t>(sizeOf(object), 1), 4));
     return {spv::StorageClassStorageBuffer, pool.buffer, start};
+  }
+
+  Storage fill(Pool &pool, const Storage &storage, const InitialValue &value) {
+    std::ranges::copy(value.bytes, pool.bytes.begin() + storage.start);
+    for (Relocation relocation : value.relocations) {
+      relocation.pointerOffset += storage.start;
+      interface.reflection.relocations.push_back(relocation);
+    }
+    return storage;
+  }
+
+  /// They all get their places first, since their initial values may point at each other.
+  void placeLastingVariables() {
+    ObjectSet lasting;
+    for (auto [id, object] : enumerate(pointsTo.objects))
+      if (isLastingVariable(object))
+        lasting.push_back(id);
+    if (lasting.empty())
+      return;
+    // The buffer starts with its own address.
+    uint32_t pointerSize = pointsTo.format.pointerBits / 8;
+    variables.bytes.resize(pointerSize);
+    interface.reflection.relocations.push_back({0, 0, pointerSize});
+    for (ObjectId id : lasting)
+      plan.storages[id] = reserve(variables, id);
+    for (ObjectId id : lasting)
+      fill(variables, plan.storages.at(id), initialValueOf(id));
+  }
+
+  void dividePrivateBuffer(const Function &kernel, const KernelUsage &used) {
+    uint32_t &end = interface.kernelOf(kernel).privateBufferBytes;
+    for (ObjectId id : used.objects)
+      if (plan.storages.at(id).isInPrivateBuffer)
+        plan.privateStarts[{&kernel, id}] =
+            std::exchange(end, alignTo(end + sizeOf(pointsTo.objects[id]), poolAlignment));
   }
 
   void bindModuleBuffers() {
     Reflection &reflection = interface.reflection;
     std::optional<DescriptorBinding> next;
-    auto bind = [&](Pool &pool, std::optional<ModuleData> &data) {
-      if (!pool.buffer)
-        return;
+    auto bind = [&](BufferViews &buffer) {
       if (!next)
         next = {interface.newDescriptorSet(), 0};
-      pool.buffer->info.descriptor = {next->set, next->binding++};
-      data = {{.descriptor = pool.buffer->info.descriptor}, std::move(pool.bytes)};
+      return buffer.info.descriptor = {next->set, next->binding++};
     };
-    bind(constants, reflection.constants);
-    bind(variables, reflection.variables);
+    plan.variableBytes = variables.bytes.size();
+    if (constants.buffer)
+      reflection.constants = {{.descriptor = bind(*constants.buffer)}, std::move(constants.bytes)};
+    if (variables.buffer)
+      reflection.variables = {{.descriptor = bind(*variables.buffer)}, std::move(variables.bytes)};
+    if (privateBuffer)
+      reflection.privateBuffer = bind(*privateBuffer);
     if (constants.buffer)
       constants.buffer->info.nonWritable = constants.buffer->info.restricted = true;
     if (printfBuffer) {
@@ -263,7 +346,7 @@ private:
         interface.kernelOf(kernel).usesPrintf = true;
       } else if (buffer == variables.buffer) {
         info.coherent |= used.synchronizesBuffers;
-      } else if (buffer != constants.buffer) {
+      } else if (buffer != constants.buffer && buffer != privateBuffer) {
         info.aliased = hasAliases && mayBeShared(id);
         info.restricted = !info.aliased;
         info.nonWritable = !info.aliased && !accesses.written && !accesses.isVolatile;
@@ -276,13 +359,14 @@ private:
   Module &module;
   const PointsTo &pointsTo;
   const Usage &usage;
-  const Addresses &addresses;
+  const Tags &tags;
   Interface &interface;
   const Options &options;
   Diagnostics &diagnostics;
   StoragePlan plan;
-  Pool constants;
-  Pool variables;
+  Pool constants = {"constants"};
+  Pool variables = {"variables"};
+  BufferViews *privateBuffer = nullptr;
   BufferViews *printfBuffer = nullptr;
 };
 
@@ -303,9 +387,9 @@ GlobalVariable *BufferViews::viewAs(Module &module, Type *element) {
 }
 
 StoragePlan planStorage(Module &module, const PointsTo &pointsTo, const Usage &usage,
-                        const Addresses &addresses, Interface &interface, const Options &options,
+                        const Tags &tags, Interface &interface, const Options &options,
                         Diagnostics &diagnostics) {
-  return Planner(module, pointsTo, usage, addresses, interface, options, diagnostics).run();
+  return Planner(module, pointsTo, usage, tags, interface, options, diagnostics).run();
 }
 
 } // namespace clast::vulkan

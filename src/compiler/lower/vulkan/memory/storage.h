@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ir/variables.h"
-#include "compiler/lower/vulkan/memory/addresses.h"
+#include "compiler/lower/vulkan/memory/tags.h"
 #include "compiler/lower/vulkan/memory/usage.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -35,6 +35,8 @@ struct Storage {
   bool hasOneElement = false;
   /// For device addresses.
   bool coherent = false;
+  /// Each work-item has a part of the buffer to itself.
+  bool isInPrivateBuffer = false;
 
   bool isReadOnly() const {
     return storageClass == spv::StorageClassUniform || (buffer && buffer->info.nonWritable);
@@ -49,13 +51,17 @@ struct StoragePlan {
   llvm::DenseMap<ObjectId, Storage> storages;
   /// The kernels whose accesses to device addresses are coherent.
   llvm::DenseSet<const llvm::Function *> coherentKernels;
+  /// Where each kernel has its large private variables, within a work-item's part of their buffer.
+  llvm::DenseMap<std::pair<const llvm::Function *, ObjectId>, uint32_t> privateStarts;
+  /// The size of the buffer of program-scope variables.
+  uint32_t variableBytes = 0;
   std::deque<BufferViews> buffers;
 };
 
 /// Gives every object that is accessed a variable or a binding, chosen by how it is accessed, and
 /// adds the module's own buffers and each kernel's use of memory to the reflection.
 StoragePlan planStorage(llvm::Module &module, const PointsTo &pointsTo, const Usage &usage,
-                        const Addresses &addresses, Interface &interface, const Options &options,
+                        const Tags &tags, Interface &interface, const Options &options,
                         Diagnostics &diagnostics);
 
 } // namespace clast::vulkan

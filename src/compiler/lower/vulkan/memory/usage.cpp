@@ -154,14 +154,17 @@ Usage findUsage(const PointsTo &pointsTo, const OffsetUnits &units, const Device
       Align alignment = std::max(accessAlignment(instruction), Align(1U << units.of(pointer)));
       noteAlternatives(usage, pointsTo, pointsTo.of(pointer));
       for (ObjectId object : pointsTo.of(pointer)) {
-        if (object == nullObject)
+        if (!pointsTo.objects[object].hasMemory())
           continue;
         record(usage.objects[object], instruction, alignment, device);
         if (!kernel)
           continue;
-        usage.kernels[kernel].objects.insert(object);
-        usage.kernels[kernel].writesDeviceMemory |=
-            object == deviceObject && !isa<LoadInst>(instruction);
+        KernelUsage &used = usage.kernels[kernel];
+        used.objects.insert(object);
+        used.writesDeviceMemory |=
+            (object == deviceObject || pointsTo.objects[object].hasLastingAddress) &&
+            !isa<LoadInst>(instruction);
+        used.reachesAnyBuffer |= object == deviceObject && pointsTo.mayPointAnywhere(pointer);
       }
     }
     if (function == kernel)

@@ -44,6 +44,8 @@ struct KernelUsage {
   /// It has a barrier, a fence or an ordered atomic that makes buffers visible to other work-items.
   bool synchronizesBuffers = false;
   bool writesDeviceMemory = false;
+  /// It follows device addresses that are not known to come from its arguments.
+  bool reachesAnyBuffer = false;
 };
 
 struct Usage {

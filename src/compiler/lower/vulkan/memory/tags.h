@@ -4,24 +4,22 @@
 
 namespace clast::vulkan {
 
-/// The numbers that programs see as addresses: an object's tag in the high bits, and below it the
-/// byte offset. Null has tag 0, and so has a device address, which is all offset.
+/// The addresses of the objects that have no lasting one: the object's tag in the high bits, and
+/// below it the byte offset. Null has tag 0. No lasting address or device address is among them.
 ///
 /// The tag of a buffer argument that is observed is a specialization constant, so that a host can
 /// make it 0 for NULL, or equal to that of another argument with the same buffer.
-class Addresses {
+class Tags {
 public:
-  Addresses(const llvm::Module &module, const PointsTo &pointsTo, Interface &interface,
-            const Options &options);
+  Tags(const PointsTo &pointsTo, Interface &interface);
 
   /// `kernel` may be null for an object that persists or is not observed.
   llvm::Value *emitTag(llvm::IRBuilderBase &builder, ObjectId object, const llvm::Function *kernel);
 
-  /// An address as wide as a pointer, from a tag and an i32 or i64 offset in bytes.
-  llvm::Value *emitAddress(llvm::IRBuilderBase &builder, llvm::Value *tag,
-                           llvm::Value *offset) const;
   llvm::Value *emitTagOfAddress(llvm::IRBuilderBase &builder, llvm::Value *address) const;
   llvm::Value *emitBase(llvm::IRBuilderBase &builder, llvm::Value *tag) const;
+  /// An offset in bytes, made as wide as a pointer.
+  llvm::Value *emitWideOffset(llvm::IRBuilderBase &builder, llvm::Value *offset) const;
 
   /// The address of an object that persists.
   uint64_t baseOf(ObjectId object) const;
@@ -38,8 +36,7 @@ private:
 
   const PointsTo &pointsTo;
   Interface &interface;
-  bool hasDeviceAddresses;
-  unsigned pointerBits;
+  const AddressFormat &format;
   unsigned offsetBits = 32;
   llvm::DenseMap<ObjectId, uint32_t> persistentNumbers;
 };

@@ -1,0 +1,121 @@
+#include "compiler/lower/vulkan/faults.h"
+
+#include "compiler/ir/call_graph.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/variables.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace clast::vulkan {
+namespace {
+
+bool isTrap(const Function &callee) {
+  if (callee.isIntrinsic())
+    return is_contained({Intrinsic::trap, Intrinsic::ubsantrap}, callee.getIntrinsicID());
+  static constexpr StringLiteral names[] = {"abort", "__assert_fail", "__assertfail",
+                                            "__devicelib_assert_fail"};
+  return callee.isDeclaration() &&
+         is_contained(names, StringRef(demangle(callee.getName())).split('(').first);
+}
+
+void returnInsteadOf(Instruction &rest) {
+  BasicBlock *block = rest.getParent();
+  Type *type = block->getParent()->getReturnType();
+  changeToUnreachable(&rest);
+  block->getTerminator()->eraseFromParent();
+  ReturnInst::Create(block->getContext(), type->isVoidTy() ? nullptr : Constant::getNullValue(type),
+                     block);
+}
+
+void returnIfTrapped(CallInst &call) {
+  Instruction *next = call.getNextNode();
+  IRBuilder<> builder(next);
+  Value *trapped = ir::emitPrimitive(
+      builder, {ir::Primitive::HasFault, static_cast<uint32_t>(LaunchFault::Trap)},
+      builder.getInt1Ty(), {}, ir::Effects::ReadsHidden);
+  returnInsteadOf(*SplitBlockAndInsertIfThen(trapped, next, /*Unreachable=*/true));
+}
+
+GlobalVariable *createStatus(Module &module) {
+  if (GlobalValue *namesake = module.getNamedValue(statusVariableName))
+    namesake->setName("");
+  Type *word = Type::getInt32Ty(module.getContext());
+  GlobalVariable *status = ir::createVariable(module, word, {}, statusVariableName);
+  status->setInitializer(Constant::getNullValue(word));
+  return status;
+}
+
+void markCallers(const Function &function, Interface &interface,
+                 SmallPtrSetImpl<const Function *> &marked) {
+  if (!marked.insert(&function).second)
+    return;
+  if (ir::isKernel(function))
+    interface.kernelOf(function).mayFail = true;
+  for (const User *call : function.users())
+    markCallers(*cast<Instruction>(call)->getFunction(), interface, marked);
+}
+
+} // namespace
+
+void emitFault(IRBuilderBase &builder, LaunchFault fault) {
+  ir::emitPrimitive(builder, {ir::Primitive::NoteFault, static_cast<uint32_t>(fault)},
+                    builder.getVoidTy(), {}, ir::Effects::WritesHidden);
+}
+
+void lowerTraps(Module &module) {
+  SmallPtrSet<const Function *, 8> trapping(from_range,
+                                            make_pointer_range(make_filter_range(module, isTrap)));
+  if (trapping.empty())
+    return;
+  for (Function *function : ir::calleesFirst(ir::kernelsOf(module))) {
+    SmallVector<CallInst *> calls;
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallInst>(&instruction);
+          call && trapping.contains(call->getCalledFunction()))
+        calls.push_back(call);
+    if (calls.empty())
+      continue;
+    trapping.insert(function);
+    function->removeFnAttr(Attribute::NoReturn);
+    function->removeFnAttr(Attribute::Memory);
+    // The last first, since a return takes the place of what follows it.
+    for (CallInst *call : reverse(calls)) {
+      call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));
+      if (ir::definedCallee(*call)) {
+        returnIfTrapped(*call);
+        continue;
+      }
+      IRBuilder<> builder(call);
+      emitFault(builder, LaunchFault::Trap);
+      returnInsteadOf(*call);
+    }
+  }
+  ir::eraseUnused(module);
+}
+
+void lowerFaults(Module &module, Interface &interface) {
+  GlobalVariable *status = nullptr;
+  SmallPtrSet<const Function *, 8> marked;
+  for (ir::Primitive primitive : {ir::Primitive::NoteFault, ir::Primitive::HasFault})
+    for (CallInst *call : ir::callsOf(module, primitive)) {
+      if (!status)
+        status = createStatus(module);
+      IRBuilder<> builder(call);
+      Value *bits = builder.CreateLoad(builder.getInt32Ty(), ir::emitElement(builder, status));
+      uint32_t fault = ir::asPrimitive(*call)->code;
+      if (primitive == ir::Primitive::HasFault) {
+        call->replaceAllUsesWith(builder.CreateIsNotNull(builder.CreateAnd(bits, fault)));
+      } else {
+        builder.CreateStore(builder.CreateOr(bits, fault), ir::emitElement(builder, status));
+        markCallers(*call->getFunction(), interface, marked);
+      }
+      call->eraseFromParent();
+    }
+}
+
+} // namespace clast::vulkan

@@ -1,0 +1,33 @@
+#include "runtime/launch_faults.h"
+
+#include "runtime/device.h"
+#include "runtime/kernel.h"
+
+namespace clast::runtime {
+namespace {
+
+/// The first fault may be the cause of the others.
+std::string explain(uint32_t status, const Module &module) {
+  auto has = [status](LaunchFault fault) { return (status & static_cast<uint32_t>(fault)) != 0; };
+  const Device &device = module.device();
+  if (has(LaunchFault::CutLoop))
+    return "was cut short: " + device.adapter().driver + " ends a work-item's loops after " +
+           std::to_string(device.loopCap()) +
+           " trips in all. Mesa 25.0.7, which is in Debian's bookworm-backports, and later "
+           "versions have no such cap";
+  if (has(LaunchFault::StrayAccess))
+    return "used a pointer that leads to none of the launch's buffers";
+  if (has(LaunchFault::Trap))
+    return "stopped at a trap or a failed assertion";
+  return "printed more than fits in the " +
+         std::to_string(module.reflection().printfBuffer.value_or(PrintfBuffer()).size) +
+         " bytes of -printf-buffer-size, and the rest is lost";
+}
+
+} // namespace
+
+LaunchFaults::LaunchFaults(uint32_t status, const Kernel &kernel)
+    : message("kernel '" + kernel.reflection().name + "' " + explain(status, kernel.module())),
+      spoilResults(status != static_cast<uint32_t>(LaunchFault::LostPrintf)) {}
+
+} // namespace clast::runtime
