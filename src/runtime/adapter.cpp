@@ -215,7 +215,9 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
   features.doublePrecision = floatModes(extra.floats, 64);
   features.maxPushConstantSize = adapter.limits().maxPushConstantsSize;
   features.maxUniformBufferSize = adapter.limits().maxUniformBufferRange;
-  features.maxWorkGroupSize = adapter.limits().maxComputeWorkGroupInvocations;
+  // A module that uses subgroups has work-groups of one row.
+  features.maxWorkGroupSize = std::min(adapter.limits().maxComputeWorkGroupInvocations,
+                                       adapter.limits().maxComputeWorkGroupSize[0]);
   return features;
 }
 

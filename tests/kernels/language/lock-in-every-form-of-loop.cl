@@ -10,16 +10,16 @@ local_size: 40 0 0
 [test]
 name: global memory
 kernel_name: in_global
-arg_in: 0 buffer int[20] repeat 0
-arg_in: 1 buffer int[20] repeat 0
-arg_out: 1 buffer int[20] repeat 40
+arg_in: 0 buffer int[22] repeat 0
+arg_in: 1 buffer int[22] repeat 0
+arg_out: 1 buffer int[22] repeat 40
 
 [test]
 name: local memory
 kernel_name: in_local
-arg_in: 0 buffer int[20] repeat 0
-arg_in: 1 buffer int[20] repeat 0
-arg_out: 1 buffer int[20] repeat 40
+arg_in: 0 buffer int[22] repeat 0
+arg_in: 1 buffer int[22] repeat 0
+arg_out: 1 buffer int[22] repeat 40
 
 [test]
 name: C11 atomics
@@ -74,13 +74,25 @@ arg_out: 1 buffer int[4] repeat 40
     FORM(space, test_first) { for (;;) { while (*lock) {} if (TRY) { WORK; RELEASE; break; } } } \
     FORM(space, spin) { while (!TRY) {} WORK; RELEASE; } \
     FORM(space, spin_in_a_helper) { space##_take(lock); WORK; space##_release(lock); } \
+    FORM(space, first_attempt) { \
+        int tries = 0; if (!TRY) do tries++; while (!TRY); \
+        FENCE; *count += 1 + (tries < 0); FENCE; RELEASE; \
+    } \
+    FORM(space, with_other_bits) { \
+        for (int old = 0;;) { \
+            int found = atomic_cmpxchg(lock, old, old + 3); \
+            if (found == old) { WORK; atomic_and(lock, ~1); break; } \
+            old = found & ~1; \
+        } \
+    } \
     FORM(space, all) { \
         CALL(space, do_while); CALL(space, flag); CALL(space, with_break); CALL(space, with_return); \
         CALL(space, with_continue); CALL(space, goto_out); CALL(space, goto_back); \
         CALL(space, two_tests); CALL(space, with_switch); CALL(space, bounded); CALL(space, by_store); \
         CALL(space, by_bits); CALL(space, helpers); CALL(space, in_a_loop); CALL(space, around_a_loop); \
         CALL(space, out_of_two_loops); CALL(space, two_releases); CALL(space, test_first); \
-        CALL(space, spin); CALL(space, spin_in_a_helper); \
+        CALL(space, spin); CALL(space, spin_in_a_helper); CALL(space, first_attempt); \
+        CALL(space, with_other_bits); \
     }
 
 FORMS(global)
@@ -90,14 +102,14 @@ kernel void in_global(global int *lock, global int *count) { global_all(lock, co
 
 kernel void in_local(global int *lock, global int *count)
 {
-    local int locks[20], counts[20];
+    local int locks[22], counts[22];
     int id = get_local_id(0);
-    if (id < 20)
+    if (id < 22)
         locks[id] = counts[id] = lock[id];
     barrier(CLK_LOCAL_MEM_FENCE);
     local_all(locks, counts);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (id < 20)
+    if (id < 22)
         count[id] = counts[id];
 }
 

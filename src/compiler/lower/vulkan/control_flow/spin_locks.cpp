@@ -2,12 +2,16 @@
 
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/promote.h"
 #include "compiler/ir/reach.h"
 #include "compiler/ir/subgroups.h"
+#include "compiler/ir/variables.h"
 #include "compiler/lower/transforms/loop_ties.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -78,35 +82,114 @@ bool isCollective(const Instruction &instruction) {
          (what->code == spv::OpControlBarrier || ir::usesSubgroups(instruction));
 }
 
-class ReleaseFinder {
+/// A loop that polls, and the writes after it that other work-items may be waiting for.
+struct Lock {
+  BasicBlock *header = nullptr;
+  SmallVector<Instruction *> releases;
+  /// The branch on a first attempt that stands before the loop and leads past it, if there is one.
+  Instruction *firstAttempt = nullptr;
+  SmallVector<Instruction *> backEdges;
+};
+
+/// Moves the branch on the first attempt into the loop, and returns the loop's new header.
+///
+///   if (!try())             =>   got = try();
+///     while (!try()) {}          for (again = false; !(again ? try() : got); again = true) {}
+BasicBlock *absorbFirstAttempt(const Lock &lock) {
+  BasicBlock *before = lock.firstAttempt->getParent();
+  for (PHINode &phi : make_early_inc_range(lock.header->phis()))
+    DemotePHIToStack(&phi);
+  // A block between the attempt and the loop will no longer dominate the loop.
+  for (BasicBlock *between : successors(lock.firstAttempt))
+    if (between != lock.header && between->getSingleSuccessor() == lock.header)
+      for (Instruction *value : SmallVector<Instruction *>(make_pointer_range(*between)))
+        if (value->isUsedOutsideOfBlock(between))
+          DemoteRegToStack(*value);
+
+  IRBuilder<> builder(lock.firstAttempt);
+  AllocaInst *again = ir::createAlloca(*before->getParent(), builder.getInt1Ty());
+  builder.CreateStore(builder.getFalse(), again);
+  BasicBlock *header = before->splitBasicBlock(lock.firstAttempt);
+  BasicBlock *first = header->splitBasicBlock(lock.firstAttempt);
+  header->getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(header);
+  builder.CreateCondBr(builder.CreateLoad(builder.getInt1Ty(), again), lock.header, first);
+  for (Instruction *branch : lock.backEdges) {
+    builder.SetInsertPoint(branch);
+    builder.CreateStore(builder.getTrue(), again);
+    branch->replaceSuccessorWith(lock.header, header);
+  }
+  return header;
+}
+
+class LockFinder {
 public:
-  ReleaseFinder(Function &function, const ir::FunctionSet &collectives)
+  LockFinder(Function &function, const ir::FunctionSet &collectives)
       : collectives(collectives), tree(function), loops(tree) {}
 
-  std::vector<transforms::LoopTie> find() {
+  std::vector<Lock> find() {
     MapVector<const Loop *, Instructions> polls;
     for (const Loop *loop : loops.getLoopsInPreorder())
       allPolls.insert_range(polls[loop] = pollsOf(*loop, tree));
-    std::vector<transforms::LoopTie> ties;
+    std::vector<Lock> locks;
+    SmallPtrSet<const Instruction *, 4> attempts;
     for (const auto &[loop, reads] : polls) {
-      if (reads.empty() ||
-          any_of(reads, [&](Instruction *read) { return isLockFree(*read, *loop); }))
+      if (reads.empty())
         continue;
-      for (Instruction *release : releasesAfter(*loop, reads))
-        if (!followsCollective(*release, *loop))
-          ties.push_back({release, loop->getHeader()});
+      Lock lock = describe(*loop, reads);
+      // An attempt can join only one loop.
+      if (!lock.firstAttempt || attempts.insert(lock.firstAttempt).second)
+        locks.push_back(std::move(lock));
     }
-    return ties;
+    return locks;
   }
 
 private:
-  /// On each path from the loop, the first write to a location that it polls.
-  SmallVector<Instruction *> releasesAfter(const Loop &loop, const Instructions &polls) const {
+  Lock describe(const Loop &loop, const Instructions &polls) const {
+    auto isPolled = [&](const Instruction &access) {
+      return any_of(polls, [&](const Instruction *poll) {
+        return lookAlike(addressOf(*poll), addressOf(access));
+      });
+    };
+    // In a queue, each work-item polls a location of its own and releases the next one's.
+    auto isBesidePolled = [&](const Instruction &access) {
+      return access.isAtomic() && any_of(polls, [&](Instruction *poll) {
+               return !isLockFree(*poll, loop) && getUnderlyingObject(addressOf(*poll)) ==
+                                                      getUnderlyingObject(addressOf(access));
+             });
+    };
+    BasicBlock *start = startOf(loop, isPolled);
+    Lock lock = {loop.getHeader(), writesAfter(loop, start, isPolled)};
+    if (lock.releases.empty())
+      lock.releases = writesAfter(loop, start, isBesidePolled);
+    if (any_of(lock.releases, [&](Instruction *write) {
+          return !tree.dominates(lock.header, write->getParent());
+        }))
+      lock.firstAttempt = start->getTerminator();
+    for (BasicBlock *source : predecessors(lock.header))
+      if (loop.contains(source))
+        lock.backEdges.push_back(source->getTerminator());
+    return lock;
+  }
+
+  /// The block with a first attempt, such as rotating a loop leaves before it; else the header.
+  BasicBlock *startOf(const Loop &loop, ir::InstructionTest isPolled) const {
+    BasicBlock *before = loop.getLoopPredecessor();
+    if (before && before->getSingleSuccessor())
+      before = before->getSinglePredecessor();
+    const bool attempts = before && loops.getLoopFor(before) == loop.getParentLoop() &&
+                          any_of(*before, [&](const Instruction &read) {
+                            return readsSharedMemory(read) && !read.use_empty() && isPolled(read);
+                          });
+    return attempts ? before : loop.getHeader();
+  }
+
+  /// On each path from the loop, the first write that passes the test, if it can join the loop.
+  SmallVector<Instruction *> writesAfter(const Loop &loop, const BasicBlock *start,
+                                         ir::InstructionTest test) const {
     auto releases = [&](Instruction &write) {
       return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(write) &&
-             !allPolls.contains(&write) && any_of(polls, [&](const Instruction *poll) {
-               return lookAlike(addressOf(*poll), addressOf(write));
-             });
+             !allPolls.contains(&write) && test(write);
     };
     SmallVector<BasicBlock *> exits;
     loop.getExitBlocks(exits);
@@ -114,18 +197,19 @@ private:
     SmallVector<Instruction *> found;
     for (size_t next = 0; next < reached.size(); ++next) {
       BasicBlock *block = reached[next];
-      if (!tree.properlyDominates(loop.getHeader(), block))
+      if (!tree.properlyDominates(start, block))
         continue;
-      if (auto release = find_if(*block, releases); release != block->end())
-        found.push_back(&*release);
-      else
+      auto release = find_if(*block, releases);
+      if (release == block->end())
         reached.insert_range(successors(block));
+      else if (!followsCollective(*release, loop, start))
+        found.push_back(&*release);
     }
     return found;
   }
 
   /// Whether a tie at `release` would bring a collective operation into the loop.
-  bool followsCollective(Instruction &release, const Loop &loop) const {
+  bool followsCollective(Instruction &release, const Loop &loop, const BasicBlock *start) const {
     auto hasCollective = [&](BasicBlock *block, BasicBlock::iterator end) {
       return std::any_of(block->begin(), end, [&](const Instruction &instruction) {
         return isCollective(instruction) || collectives.contains(ir::definedCallee(instruction));
@@ -134,7 +218,7 @@ private:
     SmallSetVector<BasicBlock *, 16> before(from_range, predecessors(release.getParent()));
     for (size_t next = 0; next < before.size(); ++next) {
       BasicBlock *block = before[next];
-      if (loop.contains(block))
+      if (block == start || loop.contains(block))
         continue;
       if (hasCollective(block, block->end()))
         return true;
@@ -156,8 +240,17 @@ void encloseCriticalSections(Module &module) {
   if (readers.empty())
     return;
   const ir::FunctionSet collectives = ir::functionsReaching(module, isCollective);
-  for (Function *function : readers)
-    transforms::tieToLoops(ReleaseFinder(*function, collectives).find(), /*forVulkan=*/true);
+  for (Function *function : readers) {
+    std::vector<transforms::LoopTie> ties;
+    for (const Lock &lock : LockFinder(*function, collectives).find()) {
+      BasicBlock *header = lock.firstAttempt ? absorbFirstAttempt(lock) : lock.header;
+      for (Instruction *release : lock.releases)
+        ties.push_back({release, header});
+    }
+    transforms::tieToLoops(ties, /*forVulkan=*/true);
+    if (!ties.empty())
+      ir::promoteVariables(*function);
+  }
 }
 
 } // namespace clast::vulkan
