@@ -3,7 +3,7 @@ clast_driver_test(opencl/staged ENVIRONMENT CLAST_STAGE_TRANSFERS=1
   COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:ImageTransfers.*)
 if(CLAST_SWIFTSHADER)
   clast_driver_test(opencl/minimal ENVIRONMENT ${CLAST_MINIMAL_DEVICE}
-    COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:Kernels.*)
+    COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:Kernels.*:*Pointers.*:Failures.*)
 endif()
 
 add_test(NAME opencl/exports COMMAND sh -c
