@@ -106,6 +106,7 @@ private:
   Program programOf(uint64_t seed) const {
     Dialect dialect = device.dialect;
     dialect.doubles &= modeOf(seed).hasDoubles;
+    dialect.keptPointers &= modeOf(seed).hasWidePointers();
     return generate(seed, dialect, settings.size);
   }
 

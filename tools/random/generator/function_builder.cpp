@@ -7,7 +7,13 @@ Workshop::Workshop(uint64_t seed, const Dialect &dialect, unsigned size)
                           .workload = {.groupSize = dice.among({2U, 3U, 4U, 5U, 7U, 9U}),
                                        .groupCount = dice.between(1, 2)}},
       types(*program.types), palette(dice, types, dialect), budget(size) {
-  program.needsOpenCl3 = palette.dialect.genericPointers || palette.dialect.programScopeVariables;
+  const Dialect &used = palette.dialect;
+  program.needsOpenCl3 =
+      used.genericPointers || used.programScopeVariables || used.c11Atomics || used.subgroups;
+  program.mayFuse = palette.mayFuse;
+  // These span several subgroups, and leave the last one partly empty.
+  if (palette.hasContention && dice.percent(25))
+    program.workload.groupSize = dice.among({13U, 18U, 35U});
 }
 
 Variable Workshop::newVariable(const Type *type, Space space) {
@@ -43,9 +49,7 @@ Variable FunctionBuilder::declare(const Type *type, std::optional<Expression> in
   return declarations.emplace_back(std::move(declaration)).variable;
 }
 
-void FunctionBuilder::prepare(Expression effect) {
-  declarations.push_back(effectOf(std::move(effect)));
-}
+void FunctionBuilder::prepare(Statement effect) { declarations.push_back(std::move(effect)); }
 
 const Type *FunctionBuilder::variableType() {
   Palette &palette = workshop.palette;

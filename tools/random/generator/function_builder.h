@@ -44,6 +44,8 @@ public:
   Recipe checksum;
   /// Arrays of an int for each commuting atomic function, which all work-items apply it to.
   std::vector<Expression> tallies;
+  /// Points at a cell of contention.h for each group, if the function has such.
+  std::optional<Expression> cells;
   Function function;
   Scope scope;
 
@@ -51,11 +53,13 @@ public:
   Variable declare(const Type *type, std::optional<Expression> initial,
                    Space space = Space::Private);
   /// Runs an effect among the declarations.
-  void prepare(Expression effect);
+  void prepare(Statement effect);
   void declareVariables(unsigned count);
   /// Appends statements. `leave` makes those that return.
   void addStatements(unsigned count, bool hasBarriers, std::function<Block()> leave);
   Statement observe();
+  /// Takes a uint.
+  Statement addToChecksum(Expression value);
   const Type *variableType();
   /// Puts the declarations that the statements turned out to need before them.
   Function finish();
@@ -80,6 +84,13 @@ private:
   Statement atomicOperation();
   Statement exchange();
   const Route &writablePlace(const std::function<bool(const Type &)> &wanted);
+
+  // random_contention.cpp
+  Statement contend(const Expression &cells, bool isUniform);
+  Block contendInLocalMemory();
+
+  // random_float_chains.cpp
+  Block floatChain();
 
   // random_calls.cpp
   Block call(const Context &context);

@@ -1,65 +1,72 @@
 #include "generator/generator.h"
 
-#include "generator/function_builder.h"
+#include "generator/buffers.h"
+#include "program/contention.h"
 #include "program/interpreter.h"
-
-#include <numeric>
 
 namespace clast::random {
 namespace {
 
-/// What every device promises for the start of a buffer.
-constexpr unsigned bufferAlignment = 128;
+/// Of one object in local memory, in bytes. A kernel has up to two, and every device 16 KiB.
+constexpr unsigned largestLocalObject = 7000;
 
-class KernelBuilder {
+class ProgramBuilder {
 public:
-  explicit KernelBuilder(Workshop &workshop)
+  explicit ProgramBuilder(Workshop &workshop)
       : workshop(workshop), dice(workshop.dice), types(workshop.types), palette(workshop.palette),
         program(workshop.program), workload(program.workload) {}
 
   void build() {
     addProgramScope();
-    FunctionBuilder builder(workshop, 0);
-    kernel = &builder;
-    const Type *uint = types.uint();
-    SharedMemory results = addBuffer(Space::Global, Argument::Kind::Buffer, uint, 1);
-    Variable sum = builder.declare(uint, literal(uint, 1));
-    builder.checksum = [sum](int) { return placeOf(sum); };
-    addArguments();
-    builder.scope.add(builder.declare(uint, workItemId(uint, Id::Global)));
-    builder.declareVariables(dice.between(2, 4));
-    for (unsigned count = dice.below(3); count > 0; --count)
-      addScratchMemory();
-    builder.declareVariables(dice.between(1, 3));
-
-    Statement report = effectOf(
-        assign(elementOf(builder.scope.slice(results), {literal(uint, 0)}), load(placeOf(sum))));
-    builder.addStatements(workshop.budget, dice.percent(40),
-                          [&] { return Block{report, {Statement::Kind::Return}}; });
-    for (unsigned count = 0; count < 5; ++count)
-      builder.function.body.push_back(builder.observe());
-    builder.function.body.push_back(report);
-    program.functions.push_back(builder.finish());
-    workload.launches.push_back(launch);
+    std::vector<Buffer> buffers = newBuffersWithViews(workshop);
+    KernelBuilder keeper(workshop, "keep");
+    std::optional<Buffer> kept;
+    if (palette.dialect.keptPointers)
+      kept = keepPointers(keeper, buffers);
+    if (kept && palette.dialect.pointersBeyondArguments)
+      std::erase_if(buffers, [&](const Buffer &) { return dice.percent(40); });
+    KernelBuilder kernel(workshop, kernelName);
+    buildMainKernel(kernel, buffers, kept);
+    if (kept)
+      finish(keeper);
+    finish(kernel);
   }
 
 private:
-  unsigned ownersOf(Space space) const {
-    return workload.groupSize * (space == Space::Local ? 1 : workload.groupCount);
+  void finish(KernelBuilder &kernel) {
+    program.functions.push_back(kernel.finish());
+    workload.launches.push_back(kernel.launch);
   }
 
-  static Target sliceOf(Space space, const Type *element, unsigned count, unsigned baseAlignment) {
-    unsigned alignment = std::gcd(baseAlignment, element->size * count);
-    return {space, element, count,
-            element->holdsPointers ? element->alignment : std::max(alignment, element->alignment)};
-  }
+  void buildMainKernel(KernelBuilder &kernel, const std::vector<Buffer> &buffers,
+                       const std::optional<Buffer> &kept) {
+    const Type *uint = types.uint();
+    SharedMemory results =
+        kernel.take(newBuffer(workshop, Space::Global, Argument::Kind::Buffer, uint, 1));
+    Variable sum = kernel.declare(uint, literal(uint, 1));
+    kernel.checksum = [sum](int) { return placeOf(sum); };
+    takeShuffled(kernel, buffers);
+    compareViews(kernel);
+    if (kept)
+      followPointers(kernel, *kept);
+    addOtherArguments(kernel);
+    kernel.scope.add(kernel.declare(uint, workItemId(uint, Id::Global)));
+    kernel.declareVariables(dice.between(2, 4));
+    for (unsigned count = dice.below(3); count > 0; --count)
+      addScratchMemory(kernel);
+    kernel.declareVariables(dice.between(1, 3));
 
-  unsigned sliceLength(const Type *element) {
-    return dice.between(1, element->size <= 2 ? 12 : element->size <= 16 ? 4 : 2);
+    Statement report = effectOf(
+        assign(elementOf(kernel.scope.slice(results), {literal(uint, 0)}), load(placeOf(sum))));
+    kernel.addStatements(workshop.budget, dice.percent(40),
+                         [&] { return Block{report, {Statement::Kind::Return}}; });
+    for (unsigned count = 0; count < 5; ++count)
+      kernel.function.body.push_back(kernel.observe());
+    kernel.function.body.push_back(report);
   }
 
   SharedMemory sliced(const Variable &array, unsigned count) {
-    Target slice = sliceOf(array.space, array.type->element, count, array.alignment);
+    Target slice = sliceTarget(array.space, array.type->element, count, array.alignment);
     return {addressOf(workshop.baseType(slice), placeOf(array)), slice};
   }
 
@@ -83,92 +90,142 @@ private:
     if (hasVariables) {
       const Type *element = palette.plainElement(1);
       unsigned count = dice.between(1, 2);
-      workshop.shared.push_back(sliced(
-          define(types.array(element, count * ownersOf(Space::Global)), Space::Global), count));
+      const Type *array = types.array(element, count * ownersOf(workload, Space::Global));
+      workshop.shared.push_back(sliced(define(array, Space::Global), count));
     }
   }
 
-  Variable addParameter(const Type *type, Argument argument) {
-    launch.arguments.push_back(workload.arguments.size());
-    workload.arguments.push_back(std::move(argument));
-    return kernel->addParameter(type);
+  void takeShuffled(KernelBuilder &kernel, std::vector<Buffer> buffers) {
+    while (!buffers.empty()) {
+      auto next = buffers.begin() + dice.below(buffers.size());
+      kernel.scope.add(kernel.take(*next));
+      buffers.erase(next);
+    }
   }
 
-  SharedMemory addBuffer(Space space, Argument::Kind kind, const Type *element, unsigned count) {
-    Target slice = sliceOf(space, element, count, space == Space::Global ? bufferAlignment : 1);
-    Argument argument = {kind, palette.bytes(element->size * count * ownersOf(space))};
-    return {load(placeOf(addParameter(workshop.baseType(slice), argument))), slice};
+  /// Makes a kernel that only stores pointers to global memory, and gives the buffer with them.
+  Buffer keepPointers(KernelBuilder &keeper, const std::vector<Buffer> &buffers) {
+    takeShuffled(keeper, buffers);
+    Scope &scope = keeper.scope;
+    auto lastingPointer = [&] {
+      const Type *type = scope.pointerType();
+      while (type->target.space == Space::Constant)
+        type = scope.pointerType();
+      return type;
+    };
+    const Type *element = lastingPointer();
+    // Only then may a kernel's parameter point straight at it.
+    bool canStandAlone = program.needsOpenCl3 && element->target.space == Space::Global &&
+                         !element->target.pointee->holdsPointers;
+    if (!canStandAlone || dice.percent(50))
+      element = palette.recordWith({element, lastingPointer()});
+    Buffer kept =
+        newBuffer(workshop, Space::Global, Argument::Kind::Scratch, element, dice.between(1, 2));
+    fill(keeper, keeper.take(kept), 1);
+    return kept;
   }
 
-  /// The buffer before it once more, perhaps as another type.
-  void addAlias(SharedMemory original) {
-    uint32_t ordinal = workload.arguments.size() - 1;
-    Target &slice = original.slice;
-    if (const Type *other = palette.number(); palette.hasPunning && other->size <= slice.alignment)
-      slice = sliceOf(Space::Global, other, slice.count * slice.pointee->size / other->size,
-                      bufferAlignment);
-    Variable alias = addParameter(workshop.baseType(slice), {Argument::Kind::Alias, {}, ordinal});
-    kernel->scope.add({load(placeOf(alias)), slice});
+  /// Makes sure that the kept pointers are used, whatever the random statements do.
+  void followPointers(KernelBuilder &kernel, const Buffer &kept) {
+    Scope &scope = kernel.scope;
+    scope.add(kernel.take(kept));
+    for (int count = 0; count < 2; ++count) {
+      const Route *place = scope.findPlace([](const Route &route) {
+        return route.indirections > 0 && route.target.pointee->isNumber();
+      });
+      if (!place)
+        return;
+      kernel.prepare(kernel.addToChecksum(scope.digest(load(place->make(0)))));
+      if (Expression target = place->make(0); !place->target.readOnly)
+        kernel.prepare(effectOf(assign(target, scope.number(target.type, 0))));
+    }
   }
 
-  void addReadOnlyOrNullBuffer() {
+  /// Orders and subtracts pointers that reach one allocation through different arguments.
+  void compareViews(KernelBuilder &kernel) {
+    const Type *bytes = workshop.baseType({Space::Global, types.number(Type::Kind::Unsigned, 8)});
+    for (const SharedMemory &first : kernel.scope.shared)
+      for (const SharedMemory &second : kernel.scope.shared) {
+        if (&first >= &second || first.allocation == 0 || first.allocation != second.allocation)
+          continue;
+        Expression left = skipBytes(bytes, first.base, dice.below(2));
+        Expression right = skipBytes(bytes, second.base, dice.below(2));
+        kernel.prepare(kernel.addToChecksum(kernel.scope.digest(
+            dice.percent(50)
+                ? distance(types.integer(), left, right)
+                : comparePointers(types.integer(), dice.among(relations), left, right))));
+      }
+  }
+
+  void addReadOnlyOrNullBuffer(KernelBuilder &kernel) {
     const Type *element = palette.plainElement(2);
     bool isNull = dice.percent(35);
     Target target = {.space = dice.among({Space::Global, Space::Constant}),
                      .pointee = element,
-                     .count = sliceLength(element),
+                     .count = sliceLength(dice, element),
                      .alignment = bufferAlignment,
                      .readOnly = !isNull,
                      .nullable = isNull || dice.percent(20)};
     target.readOnly |= target.space == Space::Constant;
     Argument argument = {isNull ? Argument::Kind::Null : Argument::Kind::Buffer,
                          palette.bytes(element->size * target.count)};
-    kernel->scope.add(addParameter(types.pointer(target), argument));
+    kernel.scope.add(kernel.take(types.pointer(target), argument));
   }
 
-  void addArguments() {
-    for (unsigned count = dice.between(1, 3); count > 0; --count) {
-      const Type *element = palette.plainElement(2);
-      SharedMemory buffer =
-          addBuffer(Space::Global, Argument::Kind::Buffer, element, sliceLength(element));
-      kernel->scope.add(buffer);
-      if (dice.percent(20))
-        addAlias(buffer);
-    }
+  void addOtherArguments(KernelBuilder &kernel) {
+    using Kind = Argument::Kind;
     for (unsigned count = dice.below(3); count > 0; --count)
-      addReadOnlyOrNullBuffer();
+      addReadOnlyOrNullBuffer(kernel);
     for (unsigned count = dice.below(3); count > 0; --count) {
       const Type *type = palette.plainElement(2);
-      kernel->scope.add(addParameter(type, {Argument::Kind::Value, palette.bytes(type->size)}));
+      kernel.scope.add(kernel.take(type, {Kind::Value, palette.bytes(type->size)}));
     }
+    const Type *uint = types.uint();
     if (dice.percent(40)) {
-      const Type *tally = dice.among({types.uint(), types.integer()});
-      kernel->tallies.push_back(
-          addBuffer(Space::Global, Argument::Kind::Buffer, tally, commutingAtomics).base);
+      const Type *tally = dice.among({uint, types.integer()});
+      Buffer buffer = newBuffer(workshop, Space::Global, Kind::Buffer, tally, commutingAtomics);
+      kernel.tallies.push_back(kernel.take(buffer).base);
+    }
+    if (palette.hasContention) {
+      std::vector<uint8_t> zeros(workload.groupCount * cellLength * uint->size);
+      const Type *type = workshop.baseType({Space::Global, uint, 0, uint->alignment});
+      kernel.cells = load(placeOf(kernel.take(type, {Kind::Buffer, zeros})));
     }
   }
 
   /// Memory that starts undefined and is never compared, so that it can hold pointers.
-  void addScratchMemory() {
-    Scope &scope = kernel->scope;
+  void addScratchMemory(KernelBuilder &kernel) {
+    Scope &scope = kernel.scope;
     bool holdsPointers = dice.percent(30);
     const Type *element =
         holdsPointers ? palette.recordWith({scope.pointerType()}) : palette.plainElement(1);
-    unsigned count = holdsPointers ? 1 : std::min(sliceLength(element), 5U);
+    unsigned count = holdsPointers ? 1 : std::min(sliceLength(dice, element), 5U);
+    unsigned fitsLocal = element->size * count * workload.groupSize <= largestLocalObject;
+    auto argument = [&](Space space, Argument::Kind kind) {
+      return kernel.take(newBuffer(workshop, space, kind, element, count));
+    };
     SharedMemory memory = dice.choose<SharedMemory>({
-        {holdsPointers,
-         [&] { return addBuffer(Space::Global, Argument::Kind::Scratch, element, count); }},
-        {1, [&] { return addBuffer(Space::Local, Argument::Kind::Local, element, count); }},
-        {2,
+        {holdsPointers || !fitsLocal,
+         [&] { return argument(Space::Global, Argument::Kind::Scratch); }},
+        {fitsLocal, [&] { return argument(Space::Local, Argument::Kind::Local); }},
+        {2 * fitsLocal,
          [&] {
            const Type *array = types.array(element, count * workload.groupSize);
-           return sliced(kernel->declare(array, std::nullopt, Space::Local), count);
+           return sliced(kernel.declare(array, std::nullopt, Space::Local), count);
          }},
     });
-    for (unsigned index = 0; index < count; ++index)
-      kernel->prepare(assign(elementOf(scope.slice(memory), {literal(types.uint(), index), count}),
-                             scope.value(element, 0)));
+    fill(kernel, memory, 0);
     scope.add(memory);
+  }
+
+  /// Has each work-item give a value to all of its slice.
+  void fill(KernelBuilder &kernel, const SharedMemory &memory, int depth) {
+    const Target &slice = memory.slice;
+    for (unsigned index = 0; index < slice.count; ++index) {
+      Expression place =
+          elementOf(kernel.scope.slice(memory), {literal(types.uint(), index), slice.count});
+      kernel.prepare(effectOf(assign(place, kernel.scope.value(slice.pointee, depth))));
+    }
   }
 
   Workshop &workshop;
@@ -177,8 +234,6 @@ private:
   Palette &palette;
   Program &program;
   Workload &workload;
-  FunctionBuilder *kernel = nullptr;
-  Launch launch = {kernelName};
 };
 
 /// Replaces undefined numbers by constants, and removes the statements that this cannot mend.
@@ -204,7 +259,7 @@ bool makeDefined(Program &program, Palette &palette) {
 Program generate(uint64_t seed, const Dialect &dialect, unsigned size) {
   for (Dice seeds(seed);;) {
     Workshop workshop(seeds.bits(), dialect, size);
-    KernelBuilder(workshop).build();
+    ProgramBuilder(workshop).build();
     if (makeDefined(workshop.program, workshop.palette)) {
       removeUnused(workshop.program);
       return std::move(workshop.program);

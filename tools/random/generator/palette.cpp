@@ -10,10 +10,17 @@ constexpr unsigned largestType = 256;
 } // namespace
 
 Palette::Palette(Dice &dice, Types &types, const Dialect &allowed)
-    : dialect{dice.percent(50) && allowed.doubles, dice.percent(40) && allowed.genericPointers,
-              dice.percent(25) && allowed.programScopeVariables},
+    : hasContention(dice.percent(35)),
+      dialect{dice.percent(50) && allowed.doubles,
+              dice.percent(40) && allowed.genericPointers,
+              dice.percent(25) && allowed.programScopeVariables,
+              dice.percent(40) && hasContention && allowed.c11Atomics,
+              dice.percent(60) && hasContention && allowed.subgroups,
+              dice.percent(30) && allowed.keptPointers,
+              dice.percent(50) && allowed.pointersBeyondArguments},
       hasGoto(dice.percent(60)), hasIntegerPointers(dice.percent(40)), hasPunning(dice.percent(75)),
-      dice(dice), types(types) {
+      hasFloatChains(dice.percent(30)), mayFuse(dice.percent(hasFloatChains ? 50 : 5)), dice(dice),
+      types(types) {
   unsigned vectorChance = dice.among({0U, 25U, 50U});
   for (unsigned count = dice.between(2, 6); count > 0; --count) {
     Type::Kind kind = dice.percent(15)   ? Type::Kind::Float

@@ -25,10 +25,14 @@ public:
   std::vector<uint8_t> bytes(unsigned count);
 
   /// Whether this program has a family of constructs at all.
+  bool hasContention;
   Dialect dialect;
   bool hasGoto;
   bool hasIntegerPointers;
   bool hasPunning;
+  bool hasFloatChains;
+  /// As in Program.
+  bool mayFuse;
 
 private:
   Lane integerLane(const Type &type);

@@ -35,6 +35,9 @@ Block FunctionBuilder::statement(const Context &context) {
   unsigned jumps = context.canBreak + context.canContinue + 2 * context.canGoto;
   return dice.choose<Block>({
       {24, [&] { return Block{effect()}; }},
+      {workshop.palette.hasFloatChains ? 8U : 0U, [&] { return floatChain(); }},
+      {cells ? 14U : 0U, [&] { return Block{contend(*cells, uniform)}; }},
+      {cells ? 8 * uniform : 0, [&] { return contendInLocalMemory(); }},
       {callDepth < deepestCall ? 6 * nests : 0, [&] { return call(context); }},
       {5 * nests, [&] { return Block{branch(context)}; }},
       {4 * nests, [&] { return Block{countedLoop(context)}; }},

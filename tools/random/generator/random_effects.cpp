@@ -23,8 +23,14 @@ Statement FunctionBuilder::observe() {
       scope.findPlace([](const Route &route) { return route.target.pointee->isNumber(); });
   Expression seen =
       dice.percent(15) ? scope.adapt(uint, scope.condition(2)) : scope.digest(load(place->make(1)));
-  Expression scaled = apply(integerOperator("($0 * $1)"), {load(checksum(0)), literal(uint, 33)});
-  return effectOf(assign(checksum(0), apply(integerOperator("($0 + $1)"), {scaled, seen})));
+  return addToChecksum(std::move(seen));
+}
+
+Statement FunctionBuilder::addToChecksum(Expression value) {
+  Expression scaled =
+      apply(integerOperator("($0 * $1)"), {load(checksum(0)), literal(types.uint(), 33)});
+  return effectOf(
+      assign(checksum(0), apply(integerOperator("($0 + $1)"), {scaled, std::move(value)})));
 }
 
 Statement FunctionBuilder::assignment() {

@@ -57,6 +57,8 @@ Expression Scope::leaf(const Type *type, int depth) {
 
 Expression Scope::operation(const Type *type, const Operation &chosen, int depth) {
   using Needs = Operation::Needs;
+  if (palette.mayFuse && &chosen == &floatOperator("($0 * $1)"))
+    return operation(type, exactProduct(), depth);
   if (type->isSigned() &&
       (chosen.needs == Needs::Unsigned || (chosen.needs == Needs::NoOverflow && dice.percent(50))))
     return reinterpret(type, operation(types.withKind(type, Kind::Unsigned), chosen, depth));

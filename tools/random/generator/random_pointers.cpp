@@ -161,12 +161,16 @@ Expression Scope::pointerCondition(int depth) {
   const Type *integer = types.integer();
   Target nullable = type->target;
   nullable.nullable = true;
-  // Two pointers into one region can be ordered and subtracted.
+  // Two pointers into one region or allocation can be ordered and subtracted.
   const Route *region = dice.find(regions, [&](const Route &route) {
     return isUsable(route) && !route.target.nullable && fits(route.target, type->target);
   });
   auto related = [&] {
-    return std::pair{pointInto(*region, type, 0), pointInto(*region, type, 1)};
+    const Route *other = dice.find(regions, [&](const Route &route) {
+      return &route == region || (route.allocation != 0 && route.allocation == region->allocation &&
+                                  fits(route.target, type->target));
+    });
+    return std::pair{pointInto(*region, type, 0), pointInto(*other, type, 1)};
   };
   return dice.choose<Expression>({
       {4,

@@ -35,7 +35,8 @@ void Scope::add(const Variable &variable, bool readOnly) {
 
 void Scope::add(const SharedMemory &memory) {
   shared.push_back(memory);
-  Route region = {memory.slice, [this, memory](int) { return slice(memory); }, 0, true};
+  Route region = {memory.slice, [this, memory](int) { return slice(memory); }, 0, true,
+                  memory.allocation};
   // Twice, since this is the memory whose contents are checked.
   addPointees(region);
   addPointees(region);

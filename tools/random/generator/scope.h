@@ -17,6 +17,8 @@ struct Route {
   unsigned indirections = 0;
   /// It is in a slice of shared memory, and no pointer is loaded on the way.
   bool isSliced = false;
+  /// As in SharedMemory.
+  unsigned allocation = 0;
 };
 
 /// Memory of which each work-item owns a few elements.
@@ -24,6 +26,8 @@ struct SharedMemory {
   /// A pointer with a count of 0 to the start of it all.
   Expression base;
   Target slice;
+  /// If not 0, memories with the same number have the same slices, through different arguments.
+  unsigned allocation = 0;
 };
 
 /// What the code of a function can reach so far, and random expressions over that.

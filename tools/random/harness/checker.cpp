@@ -19,7 +19,7 @@ std::string kindOf(const std::string &message) {
 }
 
 bool isCutLoop(const std::string &message) {
-  return message.starts_with("the launch") && message.find("65,535") != std::string::npos;
+  return message.starts_with("the launch") && message.find("was cut short") != std::string::npos;
 }
 
 template <class Bytes> std::string listOf(const Bytes &bytes) {

@@ -2,29 +2,43 @@
 
 #include "support/try.h"
 
+#include <condition_variable>
 #include <mutex>
+#include <utility>
 
 namespace clast::random {
 namespace {
 
-/// What the driver has told the context's callback during this job, from any of its threads.
-std::string driverMessages;
-std::mutex driverMessagesMutex;
+/// What the driver tells the context's callback, from any of its threads.
+class DriverMessages {
+public:
+  void add(const char *message) {
+    std::lock_guard lock(mutex);
+    text += std::string("\n") + message;
+    arrived.notify_all();
+  }
 
-void noteMessage(const char *message, const void *, size_t, void *) {
-  std::lock_guard lock(driverMessagesMutex);
-  driverMessages += std::string("\n") + message;
-}
+  /// Waits this long for the first.
+  std::string take(std::chrono::seconds patience) {
+    std::unique_lock lock(mutex);
+    arrived.wait_for(lock, patience, [&] { return !text.empty(); });
+    return std::exchange(text, {});
+  }
 
-std::string takeMessages() {
-  std::lock_guard lock(driverMessagesMutex);
-  return std::exchange(driverMessages, {});
-}
+private:
+  std::string text;
+  std::mutex mutex;
+  std::condition_variable arrived;
+} driverMessages;
+
+void noteMessage(const char *message, const void *, size_t, void *) { driverMessages.add(message); }
 
 Result<void> check(cl_int status, const std::string &call) {
-  if (status != CL_SUCCESS)
-    return Error{call + " gave error " + std::to_string(status) + takeMessages()};
-  return {};
+  if (status == CL_SUCCESS)
+    return {};
+  // The cause of a failed launch may be told after its event has failed.
+  return Error{call + " gave error " + std::to_string(status) +
+               driverMessages.take(std::chrono::seconds(2))};
 }
 
 template <class Query, class... Keys> std::string bytesOf(Query query, Keys... keys) {
@@ -77,13 +91,23 @@ Description Device::describe() const {
                          textOf(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
   auto has = [&](const char *name) { return features.find(name) != std::string::npos; };
   std::string name = nameOf(device);
+  bool isClast = name.starts_with("Clast");
+  // No query tells whether Clast's Vulkan device has addresses.
+  bool hasAddresses = !isClast || build({.code = "kernel void probe(global int *out) { *out = 0; }",
+                                         .options = "-physical-storage-buffers"});
   return {name,
-          name.starts_with("Clast"),
-          {has("cl_khr_fp64"), has("__opencl_c_generic_address_space"),
-           has("__opencl_c_program_scope_global_variables")}};
+          isClast,
+          {.doubles = has("cl_khr_fp64"),
+           .genericPointers = has("__opencl_c_generic_address_space"),
+           .programScopeVariables = has("__opencl_c_program_scope_global_variables"),
+           .c11Atomics = has("__opencl_c_atomic_order_acq_rel"),
+           .subgroups = has("cl_khr_subgroup_non_uniform_vote") && has("cl_khr_subgroup_ballot") &&
+                        has("cl_khr_subgroup_shuffle") &&
+                        has("cl_khr_subgroup_non_uniform_arithmetic"),
+           .pointersBeyondArguments = hasAddresses}};
 }
 
-Result<Device::Handle<cl_program>> Device::build(const Job &job) {
+Result<Device::Handle<cl_program>> Device::build(const Job &job) const {
   cl_int status = CL_SUCCESS;
   const char *code = job.code.c_str();
   Handle<cl_program> program(
@@ -145,7 +169,7 @@ Result<Device::Handle<cl_event>> Device::enqueue(cl_program program, const Launc
 }
 
 Result<Buffers> Device::run(const Job &job) {
-  takeMessages();
+  driverMessages.take({});
   Result<Handle<cl_program>> program = build(job);
   if (!program)
     return program.error();

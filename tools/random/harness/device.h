@@ -38,7 +38,7 @@ private:
   template <class T> using Handle = std::unique_ptr<std::remove_pointer_t<T>, cl_int (*)(T)>;
 
   explicit Device(cl_device_id device);
-  Result<Handle<cl_program>> build(const Job &job);
+  Result<Handle<cl_program>> build(const Job &job) const;
   Result<std::vector<Handle<cl_mem>>> makeBuffers(const Workload &workload);
   Result<Handle<cl_event>> enqueue(cl_program program, const Launch &launch,
                                    const Workload &workload,

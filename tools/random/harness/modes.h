@@ -12,6 +12,8 @@ struct Mode {
   /// If not empty, `clast` first makes OpenCL-flavour SPIR-V with these options.
   std::string_view spirvOptions;
   bool hasDoubles = true;
+
+  bool hasWidePointers() const { return options.find("-arch=spir") == std::string_view::npos; }
 };
 
 #define CLAST_MINIMAL_DEVICE                                                                       \

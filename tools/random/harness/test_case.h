@@ -15,6 +15,8 @@ struct TestCase {
 
 inline TestCase testCaseOf(const Program &program, Expectation expected) {
   std::string options = program.needsOpenCl3 ? "-w -cl-std=CL3.0" : "-w -cl-std=CL1.2";
+  if (program.mayFuse)
+    options += " -cl-mad-enable";
   return {print(program), options, program.workload, std::move(expected)};
 }
 

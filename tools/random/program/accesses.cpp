@@ -141,6 +141,12 @@ Expression advance(const Type *type, Expression pointer, Index index, unsigned s
   return indexed(type, format, std::move(pointer), std::move(index), stride * target.pointee->size);
 }
 
+Expression skipBytes(const Type *type, Expression pointer, unsigned bytes) {
+  return strict(type, "((" + type->name + ")((global uchar *)$0 + " + std::to_string(bytes) + "))",
+                {std::move(pointer)},
+                [bytes](WorkItem &, Values values) { return Value{{values[0].lanes[0] + bytes}}; });
+}
+
 Expression sliceOf(const Type *type, Expression base, unsigned rotation, unsigned groupSize) {
   const Target &target = type->target;
   bool isLocal = target.space == Space::Local;

@@ -31,6 +31,8 @@ Expression addressOf(const Type *type, Expression place);
 Expression castPointer(const Type *type, Expression pointer);
 /// Moves a pointer or its uintptr_t by `index` times `stride` elements.
 Expression advance(const Type *type, Expression pointer, Index index, unsigned stride = 1);
+/// Moves a global pointer by a fixed number of bytes, and casts it.
+Expression skipBytes(const Type *type, Expression pointer, unsigned bytes);
 /// The elements that belong to the work-item `rotation` places further in the group.
 Expression sliceOf(const Type *type, Expression base, unsigned rotation, unsigned groupSize);
 /// `pointer ? pointer : fallback`.

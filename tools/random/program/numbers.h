@@ -32,6 +32,10 @@ std::span<const Operation> integerOperators();
 std::span<const Operation> integerBuiltins();
 std::span<const Operation> floatOperations();
 const Operation &integerOperator(std::string_view format);
+const Operation &floatOperator(std::string_view format);
+/// A product of floats that is undefined if it rounds, so that fusing it with a sum changes
+/// nothing.
+const Operation &exactProduct();
 
 Expression apply(const Operation &operation, std::vector<Expression> operands);
 

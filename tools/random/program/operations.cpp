@@ -56,6 +56,12 @@ double product(double a, double b) {
   return a * b;
 }
 
+double unrounded(const Type &type, double a, double b) {
+  double result = toReal(type, fromReal(type, product(a, b)));
+  require(std::fma(a, b, -result) == 0);
+  return result;
+}
+
 double fused(const Type &type, double a, double b, double c) {
   require(a == 0 || b == 0 || std::abs(a * b) > 0x1p-100);
   return type.bits == 64
@@ -139,6 +145,15 @@ std::span<const Operation> floatOperations() { return reals; }
 
 const Operation &integerOperator(std::string_view format) {
   return *std::ranges::find(operators, format, &Operation::format);
+}
+
+const Operation &floatOperator(std::string_view format) {
+  return *std::ranges::find(reals, format, &Operation::format);
+}
+
+const Operation &exactProduct() {
+  static constexpr Operation operation = {"($0 * $1)", 2, REAL(unrounded(t, a, b))};
+  return operation;
 }
 
 Expression apply(const Operation &operation, std::vector<Expression> operands) {

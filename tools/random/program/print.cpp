@@ -122,7 +122,7 @@ std::string print(const Program &program) {
     if (text.find(definition.name) != std::string::npos)
       text.insert(0, definition.text + "\n");
   });
-  return "#pragma OPENCL FP_CONTRACT OFF\n" + text;
+  return program.mayFuse ? text : "#pragma OPENCL FP_CONTRACT OFF\n" + text;
 }
 
 } // namespace clast::random

@@ -92,6 +92,8 @@ struct Program {
   std::vector<Function> functions;
   Workload workload;
   bool needsOpenCl3 = false;
+  /// It is built with -cl-mad-enable, and no result depends on whether a product is fused.
+  bool mayFuse = false;
 
   size_t firstKernel() const { return functions.size() - workload.launches.size(); }
 };
