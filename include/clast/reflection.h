@@ -157,12 +157,30 @@ struct PushConstant {
   uint32_t size = 0;
 };
 
+/// Bits 32 to 63 of facts about the range, whose other bits are in the push constants. Modules
+/// store these numbers.
+enum class HighWord : uint32_t {
+  /// Not a fact of its own: 1 if any of the others is not 0, in any dimension.
+  Any,
+  GlobalOffset,
+  GlobalSize,
+  NumWorkGroups,
+  /// Of the dispatch's first and last work-item, which are less than 2^32 apart.
+  FirstGlobalId,
+  LastGlobalId,
+  FirstGroupId,
+  LastGroupId,
+};
+
 /// The SpecIds of module-wide specialization constants.
 struct SpecConstants {
   std::optional<std::array<uint32_t, 3>> workGroupSize;
   std::optional<std::array<uint32_t, 3>> globalOffset;
   std::optional<uint32_t> workDimensions;
   std::optional<uint32_t> maxSubgroupSize;
+  /// Only for a module that runs ranges past 32 bits: the first of three SpecIds, one for each
+  /// dimension, for each `HighWord`. All are 0 by default.
+  std::optional<uint32_t> rangeHighWords;
 };
 
 /// How a buffer that belongs to the module reaches its kernels: by descriptor, or by its 8-byte

@@ -173,6 +173,7 @@ private:
     case Op::MoreConstantData: return readMoreData(result.constants);
     case Op::MoreVariableData: return readMoreData(result.variables);
     case Op::PrivateBuffer: result.privateBuffer = descriptor(); break;
+    case Op::SpecConstantRangeHighWords: result.specConstants.rangeHighWords = number(); break;
     default: require(false, "an instruction is unknown");
     }
   }

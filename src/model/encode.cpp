@@ -55,6 +55,8 @@ public:
       add(Op::SpecConstantWorkDim, {}, {*ids.workDimensions});
     if (ids.maxSubgroupSize)
       add(Op::SpecConstantSubgroupMaxSize, {}, {*ids.maxSubgroupSize});
+    if (ids.rangeHighWords)
+      add(Op::SpecConstantRangeHighWords, {}, {*ids.rangeHighWords});
   }
 
   void addResources(const Reflection &reflection) {

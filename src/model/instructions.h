@@ -63,6 +63,7 @@ enum class Op : uint32_t {
   MoreVariableData = 1004,
   ArgumentBaseType = 1005,
   PrivateBuffer = 1006,
+  SpecConstantRangeHighWords = 1010,
 };
 
 constexpr bool isInClastSet(Op op) { return op >= Op::KernelProperties; }
@@ -135,6 +136,12 @@ constexpr BufferOps variableOps = {Op::ProgramScopeVariablesStorageBuffer,
                                    Op::ProgramScopeVariablePointerPushConstant};
 constexpr BufferOps printfOps = {Op::PrintfBufferStorageBuffer, Op::PrintfBufferStorageBuffer,
                                  Op::PrintfBufferPointerPushConstant};
+
+/// How far a word's SpecId is from `SpecConstants::rangeHighWords`.
+constexpr uint32_t indexOf(HighWord word, uint32_t dimension) {
+  return 3 * static_cast<uint32_t>(word) + dimension;
+}
+constexpr uint32_t highWordCount = indexOf(HighWord::LastGroupId, 3);
 
 constexpr uint32_t deviceAddressSize = 8;
 /// With 32-bit pointers, lower addresses are those of private and local variables.

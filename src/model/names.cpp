@@ -38,6 +38,8 @@ std::vector<std::pair<std::string, uint32_t>> namedSpecIds(const SpecConstants &
     named.emplace_back("work_dim", *constants.workDimensions);
   if (constants.maxSubgroupSize)
     named.emplace_back("subgroup_max_size", *constants.maxSubgroupSize);
+  if (constants.rangeHighWords)
+    named.emplace_back("range_high_words", *constants.rangeHighWords);
   return named;
 }
 

@@ -33,6 +33,7 @@ constexpr Extension maintenance4{"VK_KHR_maintenance4", VK_API_VERSION_1_3};
 constexpr Extension atomicFloat{"VK_EXT_shader_atomic_float", neverCore};
 constexpr Extension pushDescriptor{"VK_KHR_push_descriptor", neverCore};
 constexpr Extension calibration{"VK_EXT_calibrated_timestamps", neverCore};
+constexpr Extension hostMemory{"VK_EXT_external_memory_host", neverCore};
 constexpr Extension portability{"VK_KHR_portability_subset", neverCore};
 constexpr Extension nvidiaCores{"VK_NV_shader_sm_builtins", neverCore};
 constexpr Extension amdCores{"VK_AMD_shader_core_properties", neverCore};
@@ -40,7 +41,8 @@ constexpr Extension amdCores{"VK_AMD_shader_core_properties", neverCore};
 constexpr Extension usefulExtensions[] = {
     storage8,    float16Int8,    atomicInt64,      subgroupTypes, uniformLayout,       scalarLayout,
     memoryModel, floatControls,  driverProperties, dotProduct,    subgroupSizeControl, maintenance4,
-    atomicFloat, pushDescriptor, calibration,      portability,   nvidiaCores,         amdCores};
+    atomicFloat, pushDescriptor, calibration,      portability,   nvidiaCores,         amdCores,
+    hostMemory};
 
 bool has(const Adapter &adapter, const Extension &extension) {
   return adapter.properties.apiVersion >= extension.coreSince ||
@@ -70,6 +72,7 @@ struct ExtraProperties {
   VkPhysicalDeviceDriverProperties driver{};
   VkPhysicalDeviceSubgroupSizeControlProperties subgroupSizes{};
   VkPhysicalDevicePushDescriptorPropertiesKHR push{};
+  VkPhysicalDeviceExternalMemoryHostPropertiesEXT hostMemory{};
   VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia{};
   VkPhysicalDeviceShaderCorePropertiesAMD amd{};
 };
@@ -85,6 +88,7 @@ ExtraProperties queryProperties(const InstanceFunctions &vk, const Adapter &adap
   chain.add(extra.subgroupSizes, TYPE(SUBGROUP_SIZE_CONTROL_PROPERTIES),
             has(adapter, subgroupSizeControl));
   chain.add(extra.push, TYPE(PUSH_DESCRIPTOR_PROPERTIES_KHR), has(adapter, pushDescriptor));
+  chain.add(extra.hostMemory, TYPE(EXTERNAL_MEMORY_HOST_PROPERTIES_EXT), has(adapter, hostMemory));
   chain.add(extra.nvidia, TYPE(SHADER_SM_BUILTINS_PROPERTIES_NV), has(adapter, nvidiaCores));
   chain.add(extra.amd, TYPE(SHADER_CORE_PROPERTIES_AMD), has(adapter, amdCores));
   VkPhysicalDeviceProperties2 all{TYPE(PROPERTIES_2), chain.first};
@@ -246,6 +250,7 @@ void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
   adapter.bufferAlignment = std::max<uint64_t>(
       {sizeof(uint64_t) * 16, limits.minStorageBufferOffsetAlignment,
        limits.minUniformBufferOffsetAlignment, limits.minTexelBufferOffsetAlignment});
+  adapter.hostPageSize = extra.hostMemory.minImportedHostPointerAlignment;
   // A buffer past a descriptor's range goes by its address, up to the size that OpenCL asks for.
   uint64_t reach =
       std::max(limits.maxStorageBufferRange, adapter.hasDeviceAddresses() ? 1U << 30 : 0);
@@ -342,6 +347,15 @@ const char *Adapter::kind() const {
   case VK_PHYSICAL_DEVICE_TYPE_CPU: return "CPU";
   default: return "device";
   }
+}
+
+bool Adapter::usesHostMemory() const {
+  constexpr VkFlags fastForBoth =
+      VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  return properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU &&
+         std::any_of(memory.memoryTypes, memory.memoryTypes + memory.memoryTypeCount,
+                     [](const VkMemoryType &type) { return type.propertyFlags == fastForBoth; });
 }
 
 std::string Adapter::identity() const {

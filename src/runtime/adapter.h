@@ -46,6 +46,8 @@ struct Adapter {
   uint64_t maxBufferSize = 0;
   /// A buffer range that is given to a kernel starts at a multiple of this.
   uint32_t bufferAlignment = 0;
+  /// The device can take over the application's memory in pages of this size; 0 if it cannot.
+  uint64_t hostPageSize = 0;
   uint32_t subgroupSize = 1;
   /// The subgroup size varies unless each pipeline asks for one.
   bool mustPinSubgroupSize = false;
@@ -69,6 +71,8 @@ struct Adapter {
   bool isCpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
   bool isNvidia() const { return properties.vendorID == 0x10de; }
   bool hasDeviceAddresses() const { return vulkanFeatures.deviceAddress.bufferDeviceAddress; }
+  /// Whether the device's own memory is the host's, at full speed for both.
+  bool usesHostMemory() const;
   /// "discrete GPU", "CPU" and so on.
   const char *kind() const;
   /// Text that changes with the device or its driver, for the keys of caches.

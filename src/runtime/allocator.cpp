@@ -1,6 +1,8 @@
 #include "runtime/allocator.h"
 
+#include "runtime/buffer.h"
 #include "runtime/device.h"
+#include "support/os/write_signals.h"
 
 #include <algorithm>
 #include <bit>
@@ -19,6 +21,10 @@ constexpr VkFlags mappable =
     VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 constexpr VkFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 
+constexpr auto hostHandle = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+constexpr VkExternalMemoryBufferCreateInfo inHostMemory{
+    VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr, hostHandle};
+
 /// How well memory with these flags suits a placement; 0 if it cannot serve.
 int suitability(VkFlags flags, Placement placement, bool unified) {
   bool isMappable = (flags & mappable) == mappable;
@@ -32,15 +38,6 @@ int suitability(VkFlags flags, Placement placement, bool unified) {
   case Placement::Upload: return isMappable ? 1 + isLocal : 0;
   }
   return 0;
-}
-
-bool sharesHostMemory(const Adapter &adapter) {
-  if (adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
-    return false;
-  const VkMemoryType *types = adapter.memory.memoryTypes;
-  return std::any_of(types, types + adapter.memory.memoryTypeCount, [](const VkMemoryType &type) {
-    return type.propertyFlags == (local | mappable | cached);
-  });
 }
 
 std::optional<Allocation> carve(MemoryBlock &block, uint64_t size, uint64_t alignment) {
@@ -61,13 +58,10 @@ std::optional<Allocation> carve(MemoryBlock &block, uint64_t size, uint64_t alig
 } // namespace
 
 Allocator::Allocator(Device &device, bool stageTransfers)
-    : device(device), unified(!stageTransfers && sharesHostMemory(device.adapter())) {
+    : device(device), unified(!stageTransfers && device.adapter().usesHostMemory()) {
   // Buffers with the same usage accept the same memory types, whatever their size.
-  if (Outcome<Owned<VkBuffer>> sample = createBuffer(1)) {
-    VkMemoryRequirements requirements;
-    device.vk().GetBufferMemoryRequirements(device.handle(), *sample, &requirements);
-    bufferTypeBits = requirements.memoryTypeBits;
-  }
+  if (Outcome<Owned<VkBuffer>> sample = createBuffer(1))
+    bufferTypeBits = requirementsOf(*sample).memoryTypeBits;
 }
 
 Outcome<Allocation> Allocator::allocateBuffer(uint64_t size, Placement placement) {
@@ -122,8 +116,10 @@ Outcome<Allocation> Allocator::allocateOfType(const Request &request, uint32_t t
   return *carve(blocks.back(), request.size, request.alignment);
 }
 
-Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size) const {
-  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size};
+Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size, bool imported) const {
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                          .pNext = imported ? &inHostMemory : nullptr,
+                          .size = size};
   info.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
@@ -136,8 +132,10 @@ Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size) const {
 Outcome<Owned<VkBuffer>> Allocator::createAlias(const MemoryBlock &block,
                                                 VkBufferUsageFlags usage) const {
   const DeviceFunctions &vk = device.vk();
-  VkBufferCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = block.size, .usage = usage};
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                          .pNext = block.isImported ? &inHostMemory : nullptr,
+                          .size = block.size,
+                          .usage = usage};
   Owned<VkBuffer> alias =
       CLAST_TRY(device.create(vk.CreateBuffer, vk.DestroyBuffer, info, "create a buffer"));
   CLAST_TRY(check(vk.BindBufferMemory(device.handle(), alias, block.memory, 0), "create a buffer"));
@@ -156,32 +154,41 @@ Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, const 
   // A software device grants any amount, and the process is killed when it touches too much.
   if (request.placement == Placement::Device && !fitsInHeap(size, type))
     return Failure{Fault::OutOfDeviceMemory};
-  const DeviceFunctions &vk = device.vk();
-  bool forBuffers = request.forBuffers;
   MemoryBlock block{.size = size, .type = type, .freeRanges = {{0, size}}};
-  VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, size, type};
-  VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
-                                  VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  bool addressed = forBuffers && device.adapter().hasDeviceAddresses();
-  if (addressed)
-    info.pNext = &flags;
-  if (forBuffers) {
+  if (request.forBuffers)
     block.buffer = CLAST_TRY(createBuffer(size));
-    VkMemoryRequirements requirements;
-    vk.GetBufferMemoryRequirements(device.handle(), block.buffer, &requirements);
-    info.allocationSize = requirements.size;
-  }
-  block.memory = CLAST_TRY(device.create(vk.AllocateMemory, vk.FreeMemory, info, "allocate"));
-  if (!forBuffers)
-    return block;
-
-  CLAST_TRY(check(vk.BindBufferMemory(device.handle(), block.buffer, block.memory, 0), "allocate"));
-  if ((device.adapter().memory.memoryTypes[type].propertyFlags & mappable) == mappable) {
+  CLAST_TRY(giveMemory(block, nullptr));
+  if (request.forBuffers &&
+      (device.adapter().memory.memoryTypes[type].propertyFlags & mappable) == mappable) {
     void *mapped = nullptr;
-    CLAST_TRY(check(vk.MapMemory(device.handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
-                    "map memory"));
+    CLAST_TRY(
+        check(device.vk().MapMemory(device.handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
+              "map memory"));
     block.mapped = static_cast<std::byte *>(mapped);
   }
+  return block;
+}
+
+VkMemoryRequirements Allocator::requirementsOf(VkBuffer buffer) const {
+  VkMemoryRequirements requirements;
+  device.vk().GetBufferMemoryRequirements(device.handle(), buffer, &requirements);
+  return requirements;
+}
+
+Status Allocator::giveMemory(MemoryBlock &block, const void *source) const {
+  const DeviceFunctions &vk = device.vk();
+  bool addressed = block.buffer && device.adapter().hasDeviceAddresses();
+  VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, source,
+                                  VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, addressed ? &flags : source,
+                            block.buffer ? requirementsOf(block.buffer).size : block.size,
+                            block.type};
+  // A software device may keep its memory in a file.
+  os::NoWriteSignals quiet;
+  block.memory = CLAST_TRY(device.create(vk.AllocateMemory, vk.FreeMemory, info, "allocate"));
+  if (block.buffer)
+    CLAST_TRY(
+        check(vk.BindBufferMemory(device.handle(), block.buffer, block.memory, 0), "allocate"));
   if (addressed) {
     VkBufferDeviceAddressInfo buffer{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                      block.buffer};
@@ -189,13 +196,75 @@ Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, const 
   } else {
     block.address = std::exchange(nextNumber, nextNumber + roundUp(size + 1, smallestBlock));
   }
-  return block;
+  return {};
+}
+
+std::optional<Allocation> Allocator::import(std::byte *data, uint64_t size) {
+  const Adapter &adapter = device.adapter();
+  const VkPhysicalDeviceLimits &limits = adapter.limits();
+  uint64_t alignment =
+      std::max({Buffer::padding, limits.minStorageBufferOffsetAlignment,
+                limits.minUniformBufferOffsetAlignment, limits.minTexelBufferOffsetAlignment});
+  auto address = reinterpret_cast<uintptr_t>(data);
+  std::lock_guard lock(mutex);
+  // Half of the allocations that Vulkan allows are left for other uses.
+  if (!unified || adapter.hostPageSize == 0 || address % alignment != 0 ||
+      imports.size() >= limits.maxMemoryAllocationCount / 2)
+    return std::nullopt;
+
+  uint64_t lead = address % adapter.hostPageSize;
+  MemoryBlock block{.size = roundUp(lead + size, adapter.hostPageSize),
+                    .mapped = data - lead,
+                    .isImported = true};
+  VkMemoryHostPointerPropertiesEXT host{VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+  Outcome<Owned<VkBuffer>> buffer = createBuffer(block.size, true);
+  if (!buffer || device.vk().GetMemoryHostPointerPropertiesEXT(device.handle(), hostHandle,
+                                                               block.mapped, &host) != VK_SUCCESS)
+    return std::nullopt;
+  block.buffer = std::move(*buffer);
+  VkMemoryRequirements needed = requirementsOf(block.buffer);
+  auto isUsable = [&](uint32_t type) {
+    return ((host.memoryTypeBits & needed.memoryTypeBits) >> type & 1) != 0 &&
+           (adapter.memory.memoryTypes[type].propertyFlags & mappable) == mappable;
+  };
+  while (block.type < adapter.memory.memoryTypeCount && !isUsable(block.type))
+    ++block.type;
+  VkImportMemoryHostPointerInfoEXT source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+                                          nullptr, hostHandle, block.mapped};
+  if (block.type == adapter.memory.memoryTypeCount || needed.size != block.size ||
+      !giveMemory(block, &source))
+    return std::nullopt;
+  importSizes.insert(size);
+  return Allocation{&imports.emplace(data, Import{std::move(block), size})->second.block, lead,
+                    size};
+}
+
+bool Allocator::isImported(const std::byte *data, uint64_t size) {
+  std::lock_guard lock(mutex);
+  auto start = reinterpret_cast<uintptr_t>(data);
+  for (auto below = std::reverse_iterator(imports.lower_bound(data + size));
+       below != imports.rend(); ++below) {
+    auto begin = reinterpret_cast<uintptr_t>(below->first);
+    if (begin + below->second.size > start)
+      return true;
+    if (begin + *importSizes.rbegin() <= start)
+      break;
+  }
+  return false;
 }
 
 void Allocator::free(const Allocation &allocation) {
   if (!allocation.block)
     return;
   std::lock_guard lock(mutex);
+  if (allocation.block->isImported) {
+    auto entry = imports.lower_bound(allocation.block->mapped + allocation.offset);
+    while (&entry->second.block != allocation.block)
+      ++entry;
+    importSizes.erase(importSizes.find(allocation.size));
+    imports.erase(entry);
+    return;
+  }
   auto &ranges = allocation.block->freeRanges;
   auto range = ranges.emplace(allocation.offset, allocation.size).first;
   auto mergeWithNext = [&](auto first) {

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 
 namespace clast::runtime {
 
@@ -31,6 +32,8 @@ struct MemoryBlock {
   std::byte *mapped = nullptr;
   /// On a device without addresses, a number that no other block has had.
   VkDeviceAddress address = 0;
+  /// Its pages are the application's, and hold one buffer.
+  bool isImported = false;
   /// Sizes by offset. No two are adjacent.
   std::map<uint64_t, uint64_t> freeRanges;
 
@@ -50,6 +53,10 @@ public:
 
   Outcome<Allocation> allocateBuffer(uint64_t size, Placement placement);
   Outcome<Allocation> allocateImage(const VkMemoryRequirements &requirements);
+  /// The application's own bytes, if the device can use them in place.
+  std::optional<Allocation> import(std::byte *data, uint64_t size);
+  /// Whether any of these bytes are imported.
+  bool isImported(const std::byte *data, uint64_t size);
   void free(const Allocation &allocation);
   /// A second buffer over the whole of a block, for fewer uses.
   Outcome<Owned<VkBuffer>> createAlias(const MemoryBlock &block, VkBufferUsageFlags usage) const;
@@ -66,11 +73,19 @@ private:
     bool forBuffers;
   };
 
+  struct Import {
+    MemoryBlock block;
+    uint64_t size;
+  };
+
   Outcome<Allocation> allocate(const Request &request);
   Outcome<Allocation> allocateOfType(const Request &request, uint32_t type);
   bool fitsInHeap(uint64_t size, uint32_t type) const;
   Outcome<MemoryBlock> createBlock(uint64_t size, uint32_t type, const Request &request);
-  Outcome<Owned<VkBuffer>> createBuffer(uint64_t size) const;
+  Outcome<Owned<VkBuffer>> createBuffer(uint64_t size, bool imported = false) const;
+  VkMemoryRequirements requirementsOf(VkBuffer buffer) const;
+  /// `source` extends Vulkan's description of the allocation, and may be null.
+  Status giveMemory(MemoryBlock &block, const void *source) const;
   void releaseUnusedBlocks(uint64_t bytesToKeep);
 
   Device &device;
@@ -79,6 +94,9 @@ private:
   uint64_t nextNumber = uint64_t{1} << 32;
   std::mutex mutex;
   std::list<MemoryBlock> blocks;
+  /// By their first byte. They may overlap, so the largest size bounds a search.
+  std::multimap<const std::byte *, Import> imports;
+  std::multiset<uint64_t> importSizes;
 };
 
 } // namespace clast::runtime

@@ -1,5 +1,7 @@
 #include "runtime/batch.h"
 
+#include "support/os/exit_gate.h"
+
 #include <algorithm>
 #include <chrono>
 #include <thread>
@@ -15,6 +17,8 @@ constexpr uint64_t spinningTime = 10'000'000;
 constexpr uint64_t napsPerWait = 256;
 constexpr uint64_t shortestNap = 50'000;
 constexpr uint64_t longestNap = 5'000'000;
+/// An exit must be able to get a waiting thread out of the driver.
+constexpr uint64_t longestDriverWait = 100'000'000;
 
 bool resetsQueriesOnHost(const Device &device) {
   return device.adapter().vulkanFeatures.hostQueryReset.hostQueryReset;
@@ -75,21 +79,23 @@ Status Batch::submit(VkQueue queue) {
 }
 
 Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
-  if (nanoseconds == 0 || device.adapter().isCpu())
-    return askDriver(nanoseconds);
+  if (nanoseconds == 0)
+    return askDriver(0);
   const uint64_t start = hostTime();
-  while (nanoseconds == UINT64_MAX && hostTime() - start < spinningTime)
+  while (!device.adapter().isCpu() && nanoseconds == UINT64_MAX &&
+         hostTime() - start < spinningTime)
     if (CLAST_TRY(askDriver(0)))
       return true;
-  if (!device.adapter().isNvidia())
-    return askDriver(nanoseconds);
   // NVIDIA's own wait returns about 5 ms late.
-  while (!CLAST_TRY(askDriver(0))) {
+  const bool polls = device.adapter().isNvidia();
+  while (!CLAST_TRY(askDriver(polls ? 0 : std::min(nanoseconds, longestDriverWait)))) {
     const uint64_t waited = hostTime() - start;
     if (waited >= nanoseconds)
       return false;
-    std::this_thread::sleep_for(
-        std::chrono::nanoseconds(std::clamp(waited / napsPerWait, shortestNap, longestNap)));
+    os::yieldToExit();
+    if (polls)
+      std::this_thread::sleep_for(
+          std::chrono::nanoseconds(std::clamp(waited / napsPerWait, shortestNap, longestNap)));
   }
   return true;
 }

@@ -46,6 +46,8 @@ void forEachRun(const Pitches &to, const Pitches &from, Extent extent, const Vis
 struct HostBox {
   std::byte *data = nullptr;
   Pitches pitches;
+  /// A read that would change nothing does not write, as the pages may be read-only.
+  bool mayBeConstant = false;
 
   bool operator==(const HostBox &) const = default;
 };

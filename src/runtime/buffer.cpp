@@ -21,4 +21,10 @@ Outcome<std::shared_ptr<Buffer>> Buffer::create(Device &device, uint64_t size,
                                   reachable ? mapped + allocation.offset : nullptr);
 }
 
+std::shared_ptr<Buffer> Buffer::import(Device &device, std::byte *data, uint64_t size) {
+  std::optional<Allocation> allocation = device.allocator().import(data, size);
+  return allocation ? std::make_shared<Buffer>(device.allocator(), *allocation, size, data)
+                    : nullptr;
+}
+
 } // namespace clast::runtime

@@ -14,6 +14,8 @@ public:
 
   static Outcome<std::shared_ptr<Buffer>> create(Device &device, uint64_t size,
                                                  Placement placement = Placement::Device);
+  /// A buffer that is the application's own bytes; null if the device cannot use those in place.
+  static std::shared_ptr<Buffer> import(Device &device, std::byte *data, uint64_t size);
   Buffer(Allocator &allocator, const Allocation &allocation, uint64_t size, std::byte *hostData)
       : allocator(allocator), allocation(allocation), bytes(size), host(hostData) {}
   Buffer(const Buffer &) = delete;
@@ -22,6 +24,13 @@ public:
   uint64_t size() const { return bytes; }
   /// Null unless the host can reach the bytes. It must first wait for the work that uses them.
   std::byte *hostData() const { return host; }
+  /// Names the memory that the bytes lie in, and says where. Imported buffers may overlap.
+  const void *memory() const {
+    return block().isImported ? static_cast<const void *>(&allocator) : this;
+  }
+  uint64_t startInMemory() const {
+    return block().isImported ? reinterpret_cast<uintptr_t>(host) : 0;
+  }
 
   /// Buffers share Vulkan buffers; this one starts at `base()` within `handle()`.
   VkBuffer handle() const { return allocation.block->buffer; }
@@ -42,6 +51,14 @@ struct BufferRange {
   BufferRange(std::shared_ptr<Buffer> whole) : buffer(std::move(whole)), size(buffer->size()) {}
   BufferRange(std::shared_ptr<Buffer> buffer, uint64_t offset, uint64_t size)
       : buffer(std::move(buffer)), offset(offset), size(size) {}
+
+  /// Both have a buffer.
+  bool overlaps(const BufferRange &other) const {
+    uint64_t begin = buffer->startInMemory() + offset;
+    uint64_t otherBegin = other.buffer->startInMemory() + other.offset;
+    return buffer->memory() == other.buffer->memory() && begin < otherBegin + other.size &&
+           otherBegin < begin + size;
+  }
 
   std::shared_ptr<Buffer> buffer;
   uint64_t offset = 0;

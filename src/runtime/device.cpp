@@ -1,7 +1,7 @@
 #include "runtime/device.h"
 
 #include "runtime/buffer.h"
-#include "runtime/float_environment.h"
+#include "runtime/driver_environment.h"
 #include "runtime/narrow_addresses.h"
 #include "runtime/probes.h"
 #include "runtime/queue.h"
@@ -48,7 +48,7 @@ Device::Device(const Instance &instance, const Adapter &adapter, const DeviceOpt
 
 Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Adapter &adapter,
                                               const DeviceOptions &options) {
-  DefaultFloatEnvironment environment;
+  DriverEnvironment environment;
   std::unique_ptr<Device> device(new Device(instance, adapter, options));
   CLAST_TRY(device->connect());
   device->memory = std::make_unique<Allocator>(*device, options.stageTransfers);

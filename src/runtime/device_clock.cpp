@@ -3,15 +3,14 @@
 #include "runtime/queue.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
-#include <ctime>
 
 namespace clast::runtime {
 
 uint64_t hostTime() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * uint64_t{1'000'000'000} + now.tv_nsec;
+  // This is CLOCK_MONOTONIC, which Vulkan calibrates against.
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 bool DeviceClock::calibrate() {

@@ -1,11 +1,9 @@
 #include "runtime/disk_cache.h"
 
 #include "support/os/files.h"
+#include "support/os/write_signals.h"
 #include "support/text.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -65,13 +63,15 @@ std::optional<std::string> DiskCache::load(std::string_view key) const {
   if (!entry || entry->size() < headerSize ||
       !entry->starts_with(headerFor(key, std::string_view(*entry).substr(headerSize))))
     return std::nullopt;
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  std::error_code ignored;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
   return entry->substr(headerSize);
 }
 
 void DiskCache::store(std::string_view key, std::string_view value) {
   if (!isEnabled() || value.size() > capacity / 4)
     return;
+  os::NoWriteSignals quiet;
   std::error_code ignored;
   fs::create_directories(folder, ignored);
   std::string entry = headerFor(key, value).append(value);
@@ -89,8 +89,7 @@ void DiskCache::store(std::string_view key, std::string_view value) {
 
 void DiskCache::trim() const {
   struct Entry {
-    time_t seconds;
-    long nanoseconds;
+    fs::file_time_type used;
     uint64_t size;
     std::string path;
     auto operator<=>(const Entry &) const = default;
@@ -99,18 +98,18 @@ void DiskCache::trim() const {
   uint64_t total = 0;
   std::error_code error;
   for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
-    struct stat facts{};
-    if (!isEntryName(at->path().filename()) || lstat(at->path().c_str(), &facts) != 0)
+    std::error_code gone;
+    uint64_t size = at->file_size(gone);
+    if (gone || !isEntryName(at->path().filename()))
       continue;
-    entries.push_back(
-        {facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec, roundedToBlocks(facts.st_size), at->path()});
+    entries.push_back({at->last_write_time(gone), roundedToBlocks(size), at->path()});
     total += entries.back().size;
   }
   std::ranges::sort(entries);
   for (const Entry &oldest : entries) {
     if (total <= capacity / 2)
       break;
-    unlink(oldest.path.c_str());
+    fs::remove(oldest.path, error);
     total -= oldest.size;
   }
 }

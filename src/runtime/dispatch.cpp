@@ -38,7 +38,7 @@ Size3 rangeValue(PushConstantKind kind, const Launch &launch, const Region &regi
     case PushConstantKind::EnqueuedLocalSize: value[dimension] = local; break;
     case PushConstantKind::GlobalSize: value[dimension] = global; break;
     case PushConstantKind::RegionOffset: value[dimension] = offset + firstGroup * local; break;
-    case PushConstantKind::NumWorkGroups: value[dimension] = roundUp(global, local) / local; break;
+    case PushConstantKind::NumWorkGroups: value[dimension] = countGroups(global, local); break;
     case PushConstantKind::RegionGroupOffset: value[dimension] = firstGroup; break;
     }
   }

@@ -25,10 +25,11 @@ HostCopier::~HostCopier() {
 }
 
 void HostCopier::copy(const HostBox &to, const HostBox &from, const Extent &extent) {
-  forEachRun(to.pitches, from.pitches, extent,
-             [&](uint64_t toOffset, uint64_t fromOffset, uint64_t size) {
-               copyBytes(to.data + toOffset, from.data + fromOffset, size);
-             });
+  forEachRun(
+      to.pitches, from.pitches, extent, [&](uint64_t toOffset, uint64_t fromOffset, uint64_t size) {
+        if (!to.mayBeConstant || std::memcmp(to.data + toOffset, from.data + fromOffset, size) != 0)
+          copyBytes(to.data + toOffset, from.data + fromOffset, size);
+      });
 }
 
 void HostCopier::startHelpers() {

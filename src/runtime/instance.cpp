@@ -1,6 +1,7 @@
 #include "runtime/instance.h"
 
-#include "runtime/float_environment.h"
+#include "runtime/driver_environment.h"
+#include "runtime/missing_driver.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -28,11 +29,17 @@ int rank(const Adapter &adapter) {
 } // namespace
 
 Outcome<std::unique_ptr<Instance>> Instance::create(InstanceOptions options) {
-  DefaultFloatEnvironment environment;
+  DriverEnvironment environment;
   std::unique_ptr<Instance> instance(new Instance);
   instance->options = std::move(options);
-  CLAST_TRY(instance->connect());
-  CLAST_TRY(instance->findAdapters());
+  Outcome<PFN_vkGetInstanceProcAddr> lookUp = openVulkanLoader();
+  if (!lookUp)
+    return lookUp.error();
+  Status started = instance->connect(*lookUp);
+  if (started)
+    started = instance->findAdapters();
+  if (!started)
+    return Failure{started.error().fault, started.error().message + explainMissingDriver(*lookUp)};
   return instance;
 }
 
@@ -43,8 +50,7 @@ Instance::~Instance() {
     vk.DestroyInstance(handle, nullptr);
 }
 
-Status Instance::connect() {
-  PFN_vkGetInstanceProcAddr lookUp = CLAST_TRY(openVulkanLoader());
+Status Instance::connect(PFN_vkGetInstanceProcAddr lookUp) {
   VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                 .pEngineName = "Clast",
                                 .apiVersion = VK_API_VERSION_1_3};

@@ -32,7 +32,7 @@ public:
 
 private:
   Instance() = default;
-  Status connect();
+  Status connect(PFN_vkGetInstanceProcAddr lookUp);
   Status findAdapters();
   static VkBool32 onMessage(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
                             const VkDebugUtilsMessengerCallbackDataEXT *data, void *self);

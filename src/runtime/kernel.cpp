@@ -1,7 +1,8 @@
 #include "runtime/kernel.h"
 
 #include "runtime/device.h"
-#include "runtime/float_environment.h"
+#include "runtime/driver_environment.h"
+#include "support/os/exit_gate.h"
 #include "support/text.h"
 
 namespace clast::runtime {
@@ -55,6 +56,8 @@ Status Kernel::createLayout() {
 Outcome<VkPipeline> Kernel::pipeline(const PipelineKey &key) {
   std::lock_guard lock(mutex);
   Owned<VkPipeline> &known = pipelines[key];
+  if (!known && !os::mayCompile())
+    return Failure{Fault::Unsupported, "the process is exiting"};
   if (!known)
     known = CLAST_TRY(owner.device().cache().isEnabled() ? createPipelineThroughDisk(key)
                                                          : createPipeline(key, VK_NULL_HANDLE));
@@ -91,7 +94,7 @@ Outcome<Owned<VkPipeline>> Kernel::createPipelineThroughDisk(const PipelineKey &
 }
 
 Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipelineCache cache) {
-  DefaultFloatEnvironment environment;
+  DriverEnvironment environment;
   Device &device = owner.device();
   std::vector<VkSpecializationMapEntry> entries;
   std::vector<uint32_t> values;

@@ -132,8 +132,7 @@ bool areBuffersDistinct(std::span<const ArgumentValue> arguments) {
     if (!range || !range->buffer)
       continue;
     for (const BufferRange *other : seen)
-      if (other->buffer == range->buffer && other->offset < range->offset + range->size &&
-          range->offset < other->offset + other->size)
+      if (range->overlaps(*other))
         return false;
     seen.push_back(range);
   }
@@ -184,13 +183,12 @@ Outcome<std::vector<Region>> regionsOf(const Launch &launch) {
   const Module &module = launch.kernel->module();
   Size3 maxCount = largestDispatch(launch.kernel->reflection(), module.device().adapter(),
                                    launch.range, launch.localSize, !module.hasRegions());
-  Size3 globalSize;
+  const WideSize3 &globalSize = launch.range.globalSize;
   double estimate = 1;
-  for (int dimension = 0; dimension < 3; ++dimension) {
-    globalSize[dimension] = launch.range.globalSize[dimension];
-    estimate *=
-        1 + double(globalSize[dimension]) / launch.localSize[dimension] / maxCount[dimension];
-  }
+  for (int dimension = 0; dimension < 3; ++dimension)
+    estimate *= 1 + double(globalSize[dimension]) /
+                        std::min<double>(double(launch.localSize[dimension]) * maxCount[dimension],
+                                         UINT32_MAX);
   if (estimate > maxRegions)
     return Failure{Fault::InvalidGlobalSize, "the range has too many work-groups"};
   std::vector<Region> regions = splitIntoRegions(globalSize, launch.localSize, maxCount);
@@ -200,8 +198,14 @@ Outcome<std::vector<Region>> regionsOf(const Launch &launch) {
   return regions;
 }
 
-Status checkGlobalOffset(const Range &range, const Module &module) {
+Status checkRange(const Range &range, const Module &module) {
   const Reflection &reflection = module.reflection();
+  if (!range.fits(UINT64_MAX))
+    return Failure{Fault::InvalidGlobalSize, "global IDs must fit in 64 bits"};
+  if (!range.fits(UINT32_MAX) && !reflection.specConstants.rangeHighWords)
+    return Failure{Fault::InvalidGlobalSize,
+                   "the range is past 32 bits, which needs a module that was compiled with "
+                   "-arch=spir64 and -cl-arm-non-uniform-work-group-size"};
   bool isPassed = reflection.specConstants.globalOffset || module.hasRegions() ||
                   std::ranges::count(reflection.pushConstants, PushConstantKind::GlobalOffset,
                                      &PushConstant::kind);
@@ -245,7 +249,7 @@ Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<Argume
                               const Range &range) {
   const Module &module = kernel->module();
   CLAST_TRY(checkArguments(*kernel, arguments));
-  CLAST_TRY(checkGlobalOffset(range, module));
+  CLAST_TRY(checkRange(range, module));
   Size3 localSize =
       CLAST_TRY(chooseLocalSize(range, kernel->reflection(), module.device().adapter()));
   Launch launch{std::move(kernel), std::move(arguments), range, localSize};
@@ -258,6 +262,8 @@ Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<Argume
         key.specConstants[(*sizeIds)[dimension]] = region.localSize[dimension];
     else if (region.localSize != launch.kernel->reflection().requiredWorkGroupSize)
       return Failure{Fault::InvalidWorkGroupSize, "the module has a fixed work-group size"};
+    if (std::optional<uint32_t> firstId = module.reflection().specConstants.rangeHighWords)
+      setHighWords(key.specConstants, *firstId, range, localSize, region);
     launch.dispatches.push_back({region, CLAST_TRY(launch.kernel->pipeline(key))});
   }
   return launch;

@@ -31,7 +31,7 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
   module->code = {words.begin(), words.end()};
   module->codeDigest = digestOf(bytesOf(module->code));
   module->regions =
-      options.regions ||
+      options.regions || module->interface.specConstants.rangeHighWords ||
       std::ranges::any_of(module->interface.pushConstants, [](const PushConstant &constant) {
         return constant.kind == PushConstantKind::RegionOffset ||
                constant.kind == PushConstantKind::RegionGroupOffset;

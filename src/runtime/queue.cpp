@@ -123,13 +123,14 @@ Status Queue::wait(Ticket ticket) {
   }
 }
 
-void Queue::settle(Ticket ticket, std::chrono::nanoseconds patience) {
+bool Queue::settle(Ticket ticket, std::chrono::nanoseconds patience) {
   std::unique_lock lock(mutex, patience);
   std::shared_ptr<const Batch> batch = lock ? stream->lastInFlightUpTo(ticket) : nullptr;
   if (!batch)
-    return;
+    return lock.owns_lock();
   lock.unlock();
-  (void)batch->wait(patience.count());
+  Outcome<bool> ended = batch->wait(patience.count());
+  return ended && *ended;
 }
 
 } // namespace clast::runtime

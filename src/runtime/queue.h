@@ -66,7 +66,8 @@ public:
   Status wait(Ticket ticket);
   Status finish() { return wait(ticket()); }
   /// Gives the part of that work that was sent some time to end, but completes none of it.
-  void settle(Ticket ticket, std::chrono::nanoseconds patience);
+  /// Returns whether it has ended.
+  bool settle(Ticket ticket, std::chrono::nanoseconds patience);
 
 private:
   Device &device;

@@ -1,5 +1,7 @@
 #include "runtime/range.h"
 
+#include "model/instructions.h"
+
 #include <algorithm>
 
 namespace clast::runtime {
@@ -18,7 +20,7 @@ double efficiency(uint32_t size, uint32_t subgroupSize) {
 std::vector<uint32_t> divisorsUpTo(uint64_t number, uint32_t limit) {
   std::vector<uint32_t> divisors;
   for (uint32_t candidate = 1; candidate <= std::min<uint64_t>(limit, number); ++candidate)
-    if (uint32_t(number) % candidate == 0)
+    if (number <= UINT32_MAX ? uint32_t(number) % candidate == 0 : number % candidate == 0)
       divisors.push_back(candidate);
   return divisors;
 }
@@ -71,18 +73,20 @@ template <class T> std::string toString(const std::array<T, 3> &size) {
 
 /// A run of work-groups of one size along one dimension.
 struct Segment {
-  uint32_t first;
+  uint64_t first;
   uint32_t count;
   uint32_t localSize;
 };
 
-std::vector<Segment> split(uint32_t globalSize, uint32_t localSize, uint32_t maxCount) {
+std::vector<Segment> split(uint64_t globalSize, uint32_t localSize, uint32_t maxCount) {
   std::vector<Segment> segments;
-  uint32_t whole = globalSize / localSize;
-  for (uint32_t first = 0; first < whole; first += segments.back().count)
-    segments.push_back({first, std::min(maxCount, whole - first), localSize});
+  // Vulkan's own global IDs have 32 bits.
+  uint64_t longest = std::min(maxCount, UINT32_MAX / localSize);
+  uint64_t whole = globalSize / localSize;
+  for (uint64_t first = 0; first < whole; first += segments.back().count)
+    segments.push_back({first, uint32_t(std::min(longest, whole - first)), localSize});
   if (globalSize % localSize != 0)
-    segments.push_back({whole, 1, globalSize % localSize});
+    segments.push_back({whole, 1, uint32_t(globalSize % localSize)});
   return segments;
 }
 
@@ -115,13 +119,16 @@ Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const
   return counts;
 }
 
+bool Range::fits(uint64_t largest) const {
+  for (int dimension = 0; dimension < 3; ++dimension)
+    if (globalSize[dimension] > largest ||
+        globalOffset[dimension] > largest - (std::max<uint64_t>(globalSize[dimension], 1) - 1))
+      return false;
+  return true;
+}
+
 Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
                                const Adapter &adapter) {
-  for (int dimension = 0; dimension < 3; ++dimension)
-    if (range.globalSize[dimension] > UINT32_MAX ||
-        range.globalOffset[dimension] > (uint64_t{1} << 32) - range.globalSize[dimension])
-      return Failure{Fault::InvalidGlobalSize, "global IDs must fit in 32 bits"};
-
   const std::optional<Size3> &required = kernel.requiredWorkGroupSize;
   Size3 size = range.localSize ? *range.localSize
                : required      ? *required
@@ -144,7 +151,7 @@ Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
   return size;
 }
 
-std::vector<Region> splitIntoRegions(const Size3 &globalSize, const Size3 &localSize,
+std::vector<Region> splitIntoRegions(const WideSize3 &globalSize, const Size3 &localSize,
                                      const Size3 &maxGroupCount) {
   auto along = [&](int dimension) {
     return split(globalSize[dimension], localSize[dimension], maxGroupCount[dimension]);
@@ -157,6 +164,28 @@ std::vector<Region> splitIntoRegions(const Size3 &globalSize, const Size3 &local
                            {x.count, y.count, z.count},
                            {x.localSize, y.localSize, z.localSize}});
   return regions;
+}
+
+void setHighWords(std::map<uint32_t, uint32_t> &specConstants, uint32_t firstId, const Range &range,
+                  const Size3 &localSize, const Region &region) {
+  if (range.fits(UINT32_MAX))
+    return;
+  specConstants[firstId + reflection::indexOf(HighWord::Any, 0)] = 1;
+  for (uint32_t dimension = 0; dimension < 3; ++dimension) {
+    auto set = [&](HighWord word, uint64_t value) {
+      specConstants[firstId + reflection::indexOf(word, dimension)] = value >> 32;
+    };
+    uint64_t firstGroup = region.firstGroup[dimension];
+    uint64_t groups = region.groupCount[dimension];
+    uint64_t firstItem = range.globalOffset[dimension] + firstGroup * localSize[dimension];
+    set(HighWord::GlobalOffset, range.globalOffset[dimension]);
+    set(HighWord::GlobalSize, range.globalSize[dimension]);
+    set(HighWord::NumWorkGroups, countGroups(range.globalSize[dimension], localSize[dimension]));
+    set(HighWord::FirstGlobalId, firstItem);
+    set(HighWord::LastGlobalId, firstItem + groups * region.localSize[dimension] - 1);
+    set(HighWord::FirstGroupId, firstGroup);
+    set(HighWord::LastGroupId, firstGroup + groups - 1);
+  }
 }
 
 } // namespace clast::runtime

@@ -57,7 +57,7 @@ Status Stream::openBatch() {
 bool Stream::conflicts(std::span<const Access> accesses) const {
   for (const Access &access : accesses)
     for (const PendingAccess &earlier : pending)
-      if ((earlier.memory == access.memory() || !earlier.memory || !access.memory()) &&
+      if ((earlier.memory == access.memory || !earlier.memory || !access.memory) &&
           (earlier.write || access.write) && earlier.begin < access.end &&
           access.begin < earlier.end)
         return true;
@@ -102,7 +102,7 @@ Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
   for (const Access &access : accesses) {
     if (access.image && access.image->handle() && access.image->takeFirstUse())
       giveLayout(*access.image);
-    pending.push_back({access.memory(), access.begin, access.end, access.write});
+    pending.push_back({access.memory, access.begin, access.end, access.write});
     open->keptAlive.push_back(access.object);
   }
   if (startsTiming) {

@@ -11,21 +11,21 @@ namespace clast::runtime {
 struct Access {
   static Access of(const std::shared_ptr<Buffer> &buffer, uint64_t offset, uint64_t size,
                    bool write) {
-    return {buffer, nullptr, offset, offset + size, write};
+    uint64_t begin = buffer->startInMemory() + offset;
+    return {buffer, nullptr, begin, begin + size, write, buffer->memory()};
   }
   static Access of(const std::shared_ptr<Image> &image, bool write) {
-    return {image, &image->owner(), 0, 1, write};
+    return {image, &image->owner(), 0, 1, write, &image->owner()};
   }
-  static Access ofEverything() { return {nullptr, nullptr, 0, UINT64_MAX, true}; }
-
-  /// The same for all accesses to the same memory; null for one that may be to any.
-  const void *memory() const { return image ? image : object.get(); }
+  static Access ofEverything() { return {nullptr, nullptr, 0, UINT64_MAX, true, nullptr}; }
 
   std::shared_ptr<const void> object;
   Image *image;
   uint64_t begin;
   uint64_t end;
   bool write;
+  /// The same for all accesses to the same memory; null for one that may be to any.
+  const void *memory;
 };
 
 /// The sequence of batches behind a `Queue`: one that is being recorded, and those in flight.

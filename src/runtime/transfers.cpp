@@ -19,7 +19,7 @@ std::optional<HostBox> onHost(const DeviceBox &box) {
 }
 
 HostBox advance(const HostBox &box, const Extent &position) {
-  return {box.data + box.pitches.offsetOf(position), box.pitches};
+  return {box.data + box.pitches.offsetOf(position), box.pitches, box.mayBeConstant};
 }
 
 uint64_t volume(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
@@ -56,6 +56,11 @@ std::optional<BufferBox> Transfers::asPinned(const HostBox &box, const Extent &e
   return BufferBox{buffer, offset, box.pitches};
 }
 
+/// Then it is also a buffer, which the commands before and after the transfer may use.
+bool Transfers::isImported(const HostBox &box, const Extent &extent) const {
+  return device.allocator().isImported(box.data, box.pitches.span(extent));
+}
+
 Status Transfers::awaitHostWrites(const HostBox &box, const Extent &extent) {
   return stream.willWrite({box.data, box.pitches.span(extent)}) ? stream.finish() : Status();
 }
@@ -80,14 +85,16 @@ Status Transfers::inPieces(const Extent &extent, const PieceCopy &copy) {
 
 Status Transfers::write(const DeviceBox &to, const HostBox &from, const Extent &extent) {
   DeviceBox target = resolve(to);
-  CLAST_TRY(awaitHostWrites(from, extent));
-  if (std::optional<BufferBox> source = asPinned(from, extent))
-    return recordCopy(device, stream, target, *source, extent);
-
   std::optional<HostBox> direct = onHost(target);
   // The end of a mapping, where the host has written the buffer itself.
   if (direct == from)
     return {};
+  CLAST_TRY(awaitHostWrites(from, extent));
+  if (std::optional<BufferBox> source = asPinned(from, extent))
+    return recordCopy(device, stream, target, *source, extent);
+
+  if (isImported(from, extent))
+    CLAST_TRY(stream.finish());
   if (direct && isWorthWaiting(stream, extent)) {
     CLAST_TRY(stream.finish());
     copier.copy(*direct, from, extent);
@@ -101,11 +108,11 @@ Status Transfers::write(const DeviceBox &to, const HostBox &from, const Extent &
 
 Status Transfers::read(const DeviceBox &from, const HostBox &to, const Extent &extent) {
   DeviceBox source = resolve(from);
-  if (std::optional<BufferBox> target = asPinned(to, extent)) {
+  std::optional<HostBox> direct = onHost(source);
+  if (std::optional<BufferBox> target = direct == to ? std::nullopt : asPinned(to, extent)) {
     CLAST_TRY(awaitHostWrites(to, extent));
     return recordCopy(device, stream, *target, source, extent);
   }
-  std::optional<HostBox> direct = onHost(source);
   // The start of a mapping, which has its bytes once the work so far is complete.
   if (direct == to && !stream.isIdle()) {
     CLAST_TRY(stream.record({}));
@@ -117,7 +124,7 @@ Status Transfers::read(const DeviceBox &from, const HostBox &to, const Extent &e
     copier.copy(to, *direct, extent);
     return {};
   }
-  return inPieces(
+  Status queued = inPieces(
       extent, [&](const Extent &at, const Extent &size, const BufferBox &staging) -> Status {
         CLAST_TRY(recordCopy(device, stream, staging, advance(source, at), size));
         HostBox piece = advance(to, at);
@@ -126,6 +133,7 @@ Status Transfers::read(const DeviceBox &from, const HostBox &to, const Extent &e
             [this, piece, staged = *onHost(staging), size] { copier.copy(piece, staged, size); });
         return {};
       });
+  return queued && isImported(to, extent) ? stream.finish() : queued;
 }
 
 } // namespace clast::runtime

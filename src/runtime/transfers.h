@@ -23,6 +23,7 @@ private:
   /// Copies the piece of a box at a position, with a size, through a staging box.
   using PieceCopy = std::function<Status(const Extent &, const Extent &, const BufferBox &)>;
 
+  bool isImported(const HostBox &box, const Extent &extent) const;
   Status awaitHostWrites(const HostBox &box, const Extent &extent);
   Status inPieces(const Extent &extent, const PieceCopy &copy);
 

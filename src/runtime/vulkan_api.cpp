@@ -1,16 +1,16 @@
 #include "runtime/vulkan_api.h"
 
-#include <dlfcn.h>
+#include "support/os/shared_libraries.h"
 
 namespace clast::runtime {
 
 Outcome<PFN_vkGetInstanceProcAddr> openVulkanLoader() {
   // Never closed: drivers keep threads and exit handlers of their own.
-  void *library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-  void *symbol = library ? dlsym(library, "vkGetInstanceProcAddr") : nullptr;
-  if (!symbol)
-    return Failure{Fault::Unsupported, "cannot load libvulkan.so.1; is Vulkan installed?"};
-  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(symbol);
+  Result<void *> function = os::loadFunction("libvulkan.so.1", "vkGetInstanceProcAddr");
+  if (!function)
+    return Failure{Fault::Unsupported,
+                   "cannot load Vulkan; is it installed? " + function.error().message};
+  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(*function);
 }
 
 #define CLAST_LOAD_FUNCTION(name)                                                                  \
@@ -41,6 +41,8 @@ Status check(VkResult result, const char *action) {
   case VK_ERROR_MEMORY_MAP_FAILED: return failure(Fault::OutOfDeviceMemory, "out of device memory");
   case VK_ERROR_DEVICE_LOST: return failure(Fault::DeviceLost, "the device was lost");
   case VK_ERROR_INCOMPATIBLE_DRIVER: return failure(Fault::Unsupported, "no Vulkan driver found");
+  case VK_ERROR_INITIALIZATION_FAILED:
+    return failure(Fault::Unsupported, "the Vulkan driver could not initialize");
   case VK_ERROR_LAYER_NOT_PRESENT:
     return failure(Fault::Unsupported, "the validation layer is not installed");
   default: return failure(Fault::Unsupported, "Vulkan error " + std::to_string(result));

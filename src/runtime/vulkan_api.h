@@ -32,6 +32,7 @@
   X(DestroyPipelineLayout) X(DestroyQueryPool) X(DestroySampler) X(DestroyShaderModule)            \
   X(EndCommandBuffer) X(FreeMemory) X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements)       \
   X(GetCalibratedTimestampsEXT) X(GetDeviceQueue) X(GetFenceStatus) X(GetImageMemoryRequirements)  \
+  X(GetMemoryHostPointerPropertiesEXT)                                                             \
   X(GetPipelineCacheData) X(GetQueryPoolResults) X(MapMemory) X(QueueSubmit) X(ResetCommandPool)   \
   X(ResetDescriptorPool) X(ResetFences) X(ResetQueryPool) X(UpdateDescriptorSets) X(WaitForFences)
 // clang-format on

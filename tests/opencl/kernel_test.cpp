@@ -114,8 +114,6 @@ TEST(Kernels, BadLaunchesGetTheirErrorCodes) {
   EXPECT_EQ(kernel.bind(buffer, Local{localSize + 1}).enqueue({{1}}), CL_OUT_OF_RESOURCES);
   EXPECT_EQ(kernel.bind(buffer, Local{localSize}).enqueue({{1}}), CL_SUCCESS);
   EXPECT_EQ(kernel.enqueue({{5}, {2}}), CL_INVALID_WORK_GROUP_SIZE);
-  EXPECT_EQ(kernel.enqueue({{size_t{1} << 32}}), CL_INVALID_GLOBAL_WORK_SIZE);
-  EXPECT_EQ(kernel.enqueue({{2}, {}, {UINT32_MAX}}), CL_INVALID_GLOBAL_OFFSET);
   EXPECT_EQ(kernel.enqueue({{0}}), CL_SUCCESS);
   EXPECT_EQ(readBuffer<int>(buffer)[0], 1);
 }

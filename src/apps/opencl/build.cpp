@@ -4,6 +4,7 @@
 #include "apps/opencl/program.h"
 #include "runtime/kernel.h"
 #include "spirv/parser.h"
+#include "support/os/write_signals.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -90,7 +91,12 @@ bool saveDescriptors(InterfaceOptions &options, const runtime::Module &module) {
 /// Leaves the binary, the module and the log in `build`.
 bool compileInto(Build &build, const Device &device, cl_program_binary_type product,
                  const CompileRequest &request, const std::string &optionText) {
-  Compiled compiled = compileThroughCache(device.runtime(), request, optionText);
+  Compiled compiled = [&] {
+    // The compile's process ends with the application's.
+    os::ExitGuardPause pause;
+    os::NoWriteSignals quiet;
+    return compileThroughCache(device.runtime(), request, optionText);
+  }();
   build.log = std::move(compiled.log);
   if (!compiled.succeeded)
     return false;
@@ -157,8 +163,10 @@ Status perform(Program &program, Job job, Notify notify, void *data) {
   build.status = code == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
   ApiError error{code, build.log};
   program.endBuild(std::move(build));
-  if (notify)
+  if (notify) {
+    os::ExitGuardPause pause;
     notify(program.handle(), data);
+  }
   return code == CL_SUCCESS ? Status() : error;
 }
 

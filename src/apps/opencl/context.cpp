@@ -71,8 +71,10 @@ Status setDestructorCallback(Context &context, void (*callback)(cl_context, void
 } // namespace
 
 ApiError Context::report(ApiError error) const {
-  if (notify && !error.message.empty())
+  if (notify && !error.message.empty()) {
+    os::ExitGuardPause pause;
     notify(error.message.c_str(), nullptr, 0, notifyData);
+  }
   return error;
 }
 

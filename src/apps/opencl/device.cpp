@@ -2,10 +2,7 @@
 #include "apps/opencl/platform.h"
 #include "clast/compiler.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
 namespace clast::opencl {
@@ -47,24 +44,6 @@ std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
   return {names.begin(), names.end()};
 }
 
-void onExit() {
-  markProcessExiting();
-  for (const std::shared_ptr<Platform> &platform : Platform::all())
-    platform->device().prepareForExit();
-}
-
-/// A Vulkan driver that compiles on its own threads crashes if its static objects are destroyed
-/// under it. Those that it makes late go before an `atexit` handler of ours would run, but the
-/// exiting thread's own variables go first of all.
-void watchForExit() {
-  struct Watcher {
-    ~Watcher() { onExit(); }
-  };
-  if (gettid() == getpid())
-    thread_local Watcher watcher;
-  std::atexit(onExit);
-}
-
 } // namespace
 
 Device::Device(Platform &platform, const runtime::Instance &instance,
@@ -86,9 +65,18 @@ bool Device::has(std::string_view feature) const {
   return std::ranges::binary_search(featureNames, feature, std::less());
 }
 
+bool Device::sharesHostMemory() const {
+  return description.usesHostMemory() && description.hostPageSize != 0 &&
+         !environment().stageTransfers;
+}
+
 Status Device::open() {
+  if (isOpen)
+    return {};
+  CLAST_REQUIRE(!answerInsteadOfCall(CallKind::Compile), CL_DEVICE_NOT_AVAILABLE);
+  noteDeviceOpening();
   std::lock_guard lock(mutex);
-  if (opened)
+  if (isOpen)
     return {};
   auto device = runtime::Device::open(instance, description,
                                       {.stageTransfers = environment().stageTransfers});
@@ -96,15 +84,15 @@ Status Device::open() {
     return ApiError{CL_DEVICE_NOT_AVAILABLE, device.error().message};
   commands = std::make_unique<Scheduler>((*device)->queue());
   opened = std::move(*device);
-  watchForExit();
+  isOpen = true;
+  os::renewExitHandler();
   log(LogLevel::Everything, "using " + description.name + " (" + description.driver + ")");
   return {};
 }
 
-void Device::prepareForExit() {
-  std::unique_lock lock(mutex, std::try_to_lock);
-  if (lock && commands)
-    commands->prepareForExit();
+void Device::prepareForExit(os::ExitDeadline deadline, bool mayFlush) {
+  if (isOpen)
+    commands->prepareForExit(deadline, mayFlush);
 }
 
 Options Device::compilerOptions() const {

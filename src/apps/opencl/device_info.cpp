@@ -32,8 +32,8 @@ Answer identity(Device &device, cl_device_info name) {
   case CL_DEVICE_UUID_KHR: return Info::array(adapter.deviceUuid);
   case CL_DRIVER_UUID_KHR: return Info::array(adapter.driverUuid);
   case CL_DEVICE_LUID_KHR: return Info::array(std::array<cl_uchar, CL_LUID_SIZE_KHR>());
+  case CL_DEVICE_AVAILABLE: return uintInfo(!isForkedChild());
   case CL_DEVICE_REFERENCE_COUNT:
-  case CL_DEVICE_AVAILABLE:
   case CL_DEVICE_COMPILER_AVAILABLE:
   case CL_DEVICE_LINKER_AVAILABLE:
   case CL_DEVICE_ENDIAN_LITTLE:
@@ -120,8 +120,7 @@ Answer memory(Device &device, cl_device_info name) {
   case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: return uintInfo(CL_READ_WRITE_CACHE);
   case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return uintInfo(adapter.isCpu() ? 64 : 128);
   case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return ulongInfo(mebibyte);
-  case CL_DEVICE_HOST_UNIFIED_MEMORY:
-    return uintInfo(adapter.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU);
+  case CL_DEVICE_HOST_UNIFIED_MEMORY: return uintInfo(device.sharesHostMemory());
   case CL_DEVICE_LOCAL_MEM_TYPE: return uintInfo(adapter.isCpu() ? CL_GLOBAL : CL_LOCAL);
   case CL_DEVICE_LOCAL_MEM_SIZE: return ulongInfo(limits.maxComputeSharedMemorySize);
   case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return ulongInfo(4 * mebibyte);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/opencl/object.h"
+#include "support/os/exit_gate.h"
 
 #include <new>
 #include <tuple>
@@ -51,7 +52,9 @@ template <class Parameter, size_t index, class Given> Parameter convert(const Gi
 }
 
 template <class T, class... Parameters, class Given>
-Checked<T> call(Checked<T> (*function)(Parameters...), const Given &given) {
+Checked<T> call(Checked<T> (*function)(Parameters...), const Given &given, CallKind kind) {
+  if (std::optional<ApiError> answer = answerInsteadOfCall(kind))
+    return *answer;
   return [&]<size_t... indices>(std::index_sequence<indices...>) -> Checked<T> {
     for (cl_int code : {CL_SUCCESS, check<Parameters, indices>(given)...})
       CLAST_REQUIRE(code == CL_SUCCESS, code);
@@ -101,8 +104,10 @@ auto *finish(const char *name, const Checked<T> &result, const Given &given) {
 template <auto function, class Name, class Returned, class... Arguments>
 void bind(Returned (*&slot)(Arguments...), Name) {
   slot = [](Arguments... arguments) -> Returned {
+    constexpr CallKind kind = kindOfCall(Name()());
+    os::ExitGuard guard;
     std::tuple given(arguments...);
-    return finish(Name()(), call(function, given), given);
+    return finish(Name()(), call(function, given, kind), given);
   };
 }
 

@@ -1,5 +1,6 @@
 #include "apps/opencl/environment.h"
 
+#include "support/os/write_signals.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -41,8 +42,10 @@ const Environment &environment() {
 }
 
 void log(LogLevel level, std::string_view message) {
-  if (level <= environment().logLevel && !message.empty())
+  if (level <= environment().logLevel && !message.empty()) {
+    os::NoWriteSignals quiet;
     std::fprintf(stderr, "clast: %.*s\n", static_cast<int>(message.size()), message.data());
+  }
 }
 
 } // namespace clast::opencl

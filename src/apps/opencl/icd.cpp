@@ -46,7 +46,7 @@ const cl_icd_dispatch &dispatchTable() {
 }
 
 cl_int reportFailure(const char *entryPoint, const ApiError &error) {
-  if (environment().logLevel >= LogLevel::Errors)
+  if (error.code != CL_SUCCESS && environment().logLevel >= LogLevel::Errors)
     log(LogLevel::Errors, std::string(entryPoint) + " returns " + std::to_string(error.code) +
                               (error.message.empty() ? "" : ": " + error.message));
   return error.code;

@@ -163,7 +163,9 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
   if (flags & CL_MEM_USE_HOST_PTR)
     image->hostPointer = parent ? parent->hostPointer : hostBytes(pointer);
   CLAST_TRY(allocateTexels(*image, description));
-  if (pointer)
+  image->isMirror =
+      parent ? parent->isMirror : image->hostPointer && context.device.sharesHostMemory();
+  if (pointer && !image->isMirror)
     CLAST_TRY(image->initialize(
         {runtime::ImageBox{image->image}, {hostBytes(pointer), pitches}, extent}));
   return image;

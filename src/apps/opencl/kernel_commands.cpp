@@ -1,5 +1,7 @@
 #include "apps/opencl/kernel.h"
+#include "apps/opencl/mirrors.h"
 #include "apps/opencl/sampler.h"
+#include "support/os/write_signals.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -107,6 +109,16 @@ std::vector<runtime::ArgumentValue> currentValues(const Kernel &kernel, CommandR
   return values;
 }
 
+Mirrors mirrorsOf(const Kernel &kernel) {
+  Mirrors mirrors;
+  for (const Argument &parameter : kernel.reflection().arguments) {
+    const KernelArgument &argument = kernel.arguments[parameter.ordinal];
+    if (std::shared_ptr<Memory> memory = argument.memory ? argument.memory->lock() : nullptr)
+      mirrors.pass(*memory, parameter);
+  }
+  return mirrors;
+}
+
 Checked<runtime::Range> readRange(const runtime::Adapter &adapter, cl_uint dimensions,
                                   const size_t *offset, const size_t *global, const size_t *local) {
   CLAST_REQUIRE(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION);
@@ -116,8 +128,7 @@ Checked<runtime::Range> readRange(const runtime::Adapter &adapter, cl_uint dimen
   for (cl_uint axis = 0; axis < dimensions; ++axis) {
     range.globalSize[axis] = global ? global[axis] : 0;
     range.globalOffset[axis] = offset ? offset[axis] : 0;
-    CLAST_REQUIRE(range.globalSize[axis] <= UINT32_MAX, CL_INVALID_GLOBAL_WORK_SIZE);
-    CLAST_REQUIRE(range.globalOffset[axis] <= (uint64_t{1} << 32) - range.globalSize[axis],
+    CLAST_REQUIRE(range.globalOffset[axis] <= SIZE_MAX - range.globalSize[axis],
                   CL_INVALID_GLOBAL_OFFSET);
     if (local) {
       CLAST_REQUIRE(local[axis] <= adapter.limits().maxComputeWorkGroupSize[axis],
@@ -129,6 +140,7 @@ Checked<runtime::Range> readRange(const runtime::Adapter &adapter, cl_uint dimen
 }
 
 void print(std::string_view text) {
+  os::NoWriteSignals quiet;
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
 }
@@ -147,9 +159,8 @@ Status enqueueRange(CommandQueue &queue, Kernel &kernel, cl_command_type type,
       *kept = faults;
     };
   }
-  request.work = [prepared = std::move(*launch)](runtime::Queue &device) {
-    return device.launch(prepared);
-  };
+  request.work = mirrorsOf(kernel).around(
+      [prepared = std::move(*launch)](runtime::Queue &device) { return device.launch(prepared); });
   return queue.enqueue(std::move(request), events);
 }
 

@@ -1,5 +1,5 @@
 // Mapping reads a box into host memory, and unmapping writes it back. Where that host memory is
-// the buffer itself, the runtime has nothing to copy.
+// the buffer itself, or what a mirror copies, there is nothing to do.
 
 #include "apps/opencl/transfers.h"
 
@@ -17,11 +17,11 @@ Status checkMapFlags(const Memory &memory, cl_map_flags flags) {
 Checked<void *> enqueueMap(CommandQueue &queue, Memory &memory, Mapping mapping, cl_map_flags flags,
                            bool blocking, const Events &events) {
   void *address = mapping.transfer.host.data;
-  mapping.isWritten = flags != CL_MAP_READ;
+  mapping.isWritten = flags != CL_MAP_READ && !memory.isMirror;
+  bool isRead = flags != CL_MAP_WRITE_INVALIDATE_REGION && !memory.isMirror;
   CommandRequest request{memory.isBuffer() ? cl_command_type{CL_COMMAND_MAP_BUFFER}
                                            : cl_command_type{CL_COMMAND_MAP_IMAGE},
-                         flags == CL_MAP_WRITE_INVALIDATE_REGION ? Work()
-                                                                 : readWork(mapping.transfer),
+                         isRead ? readWork(mapping.transfer) : Work(),
                          {memory.shared_from_this(), mapping.storage},
                          blocking};
   CLAST_TRY(queue.enqueue(std::move(request), events));

@@ -23,13 +23,19 @@ NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *
                                          flags != 0 ? flags : CL_MEM_READ_WRITE);
   buffer->properties = CLAST_TRY(readMemoryProperties(properties));
   buffer->size = size;
-  buffer->range = CLAST_TRY(
-      allocateOrWait(context, [&] { return runtime::Buffer::create(buffer->device(), size); }));
-  buffer->range.readOnly = flags & CL_MEM_READ_ONLY;
   auto *bytes = static_cast<std::byte *>(pointer);
   if (flags & CL_MEM_USE_HOST_PTR)
     buffer->hostPointer = bytes;
-  if (bytes)
+  bool isShared = buffer->hostPointer && context.device.sharesHostMemory();
+  std::shared_ptr<runtime::Buffer> storage =
+      isShared ? runtime::Buffer::import(buffer->device(), bytes, size) : nullptr;
+  buffer->isMirror = isShared && !storage;
+  if (!storage)
+    storage = CLAST_TRY(
+        allocateOrWait(context, [&] { return runtime::Buffer::create(buffer->device(), size); }));
+  buffer->range = storage;
+  buffer->range.readOnly = flags & CL_MEM_READ_ONLY;
+  if (bytes && !isShared)
     CLAST_TRY(
         buffer->initialize({runtime::BufferBox{buffer->range.buffer}, {bytes}, {size, 1, 1}}));
   return buffer;
@@ -53,6 +59,7 @@ NewMemory createSubBuffer(Memory &parent, cl_mem_flags flags, cl_buffer_create_t
   buffer->parent = parent.shared_from_this();
   buffer->size = size;
   buffer->hostPointer = parent.hostPointer ? parent.hostPointer + origin : nullptr;
+  buffer->isMirror = parent.isMirror;
   buffer->range = {parent.range.buffer, origin, size};
   buffer->range.readOnly = flags & CL_MEM_READ_ONLY;
   return buffer;

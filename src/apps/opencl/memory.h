@@ -53,6 +53,8 @@ public:
   size_t size = 0;
   /// With CL_MEM_USE_HOST_PTR.
   std::byte *hostPointer = nullptr;
+  /// The host's memory holds the contents, and the device has a copy: see mirrors.h.
+  bool isMirror = false;
 
   /// For a buffer.
   runtime::BufferRange range;

@@ -1,6 +1,7 @@
 #include "apps/opencl/object.h"
 
-#include <atomic>
+#include "support/os/exit_gate.h"
+
 #include <unordered_map>
 
 namespace clast::opencl {
@@ -15,8 +16,6 @@ Registry &registry() {
   static auto *immortal = new Registry;
   return *immortal;
 }
-
-std::atomic<bool> exiting = false;
 
 } // namespace
 
@@ -36,8 +35,7 @@ bool handles::contains(const void *handle, cl_int kind) {
   return found != registry().kinds.end() && found->second == kind;
 }
 
-void markProcessExiting() { exiting = true; }
-bool isProcessExiting() { return exiting; }
+std::mutex &handles::mutex() { return registry().mutex; }
 
 bool References::add(std::shared_ptr<void> object) {
   std::lock_guard lock(mutex);
@@ -51,7 +49,7 @@ bool References::remove() {
   std::lock_guard lock(mutex);
   if (held == 0)
     return false;
-  if (--held == 0 && !exiting)
+  if (--held == 0 && !isProcessExiting())
     outlivesLock = std::move(owner);
   return true;
 }
@@ -62,8 +60,10 @@ cl_uint References::count() const {
 }
 
 DestructorCallbacks::~DestructorCallbacks() {
-  for (; !callbacks.empty(); callbacks.pop_back())
+  for (; !callbacks.empty(); callbacks.pop_back()) {
+    os::ExitGuardPause pause;
     callbacks.back()();
+  }
 }
 
 void DestructorCallbacks::add(std::function<void()> callback) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "apps/opencl/process.h"
 #include "apps/opencl/status.h"
 
 #include <functional>
@@ -38,11 +39,9 @@ namespace handles {
 void add(const void *handle, cl_int kind);
 void remove(const void *handle);
 bool contains(const void *handle, cl_int kind);
+/// What these three lock.
+std::mutex &mutex();
 } // namespace handles
-
-/// Once the process has begun to exit, the Vulkan driver may be gone, so nothing is destroyed.
-void markProcessExiting();
-bool isProcessExiting();
 
 /// The application's references to an object. Together they are one owner among the driver's own.
 class References {

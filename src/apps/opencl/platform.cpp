@@ -83,7 +83,9 @@ Platform::Platform(const runtime::Instance &instance, const runtime::Adapter &ad
 
 std::span<const std::shared_ptr<Platform>> Platform::all() {
   static const auto *platforms = [] {
+    watchProcess();
     auto found = findPlatforms();
+    noteVulkanLoaded();
     // A machine without Vulkan is no cause for a message in every OpenCL program.
     bool asked = !environment().device.empty() || environment().validate;
     if (!found)

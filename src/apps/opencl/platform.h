@@ -5,6 +5,7 @@
 #include "clast/options.h"
 #include "runtime/device.h"
 
+#include <atomic>
 #include <optional>
 #include <span>
 
@@ -29,9 +30,12 @@ public:
   const std::vector<std::string> &features() const { return featureNames; }
   bool has(std::string_view feature) const;
 
+  /// Whether commands work on the memory that is given with CL_MEM_USE_HOST_PTR, mapped or not.
+  bool sharesHostMemory() const;
+
   Status open();
   /// Lets work that is in flight end before the process does.
-  void prepareForExit();
+  void prepareForExit(os::ExitDeadline deadline, bool mayFlush);
 
   // These need an open device.
   runtime::Device &runtime() const { return *opened; }
@@ -45,6 +49,7 @@ private:
   const runtime::Adapter &description;
   std::vector<std::string> featureNames;
   std::mutex mutex;
+  std::atomic<bool> isOpen = false;
   std::unique_ptr<runtime::Device> opened;
   std::unique_ptr<Scheduler> commands;
 };

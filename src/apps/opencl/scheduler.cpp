@@ -5,6 +5,7 @@
 #include "apps/opencl/event.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <thread>
 
@@ -157,6 +158,9 @@ void Scheduler::completeFinished(Lock &lock) {
     setStatus(*issued.front().event, completed ? outcomeOf(issued.front()) : CL_OUT_OF_RESOURCES);
     lock.finished.push_back(std::move(issued.front()));
     issued.pop_front();
+    // A driver makes static objects as it meets new kinds of code, mostly early on.
+    if (std::has_single_bit(++timesCompleted))
+      os::renewExitHandler();
   }
 }
 
@@ -169,6 +173,21 @@ Status Scheduler::waitForTicket(Lock &lock, runtime::Ticket ticket) {
   return {};
 }
 
+/// For what the application may never bring about, so that an exit does not wait for it.
+void Scheduler::waitUntil(Lock &lock, std::condition_variable &changed,
+                          const std::function<bool()> &holds) {
+  lock.unlockAndDestroy();
+  lock.lock();
+  while (!holds()) {
+    {
+      os::ExitGuardPause pause;
+      changed.wait(lock, holds);
+      lock.unlock();
+    }
+    lock.lock();
+  }
+}
+
 void Scheduler::endWait(Lock &lock) {
   lock.unlockAndDestroy();
   callbacks.catchUp();
@@ -178,9 +197,7 @@ Status Scheduler::finish(CommandQueue &queue) {
   Lock lock(*this);
   if (queue.blocked.all != 0)
     CLAST_TRY(flushAndWatch(lock));
-  lock.unlockAndDestroy();
-  lock.lock();
-  unblocked.wait(lock, [&] { return queue.blocked.all == 0; });
+  waitUntil(lock, unblocked, [&] { return queue.blocked.all == 0; });
   Status status = waitForTicket(lock, queue.lastTicket);
   if (std::exchange(queue.hasUntoldFailure, false))
     status = ApiError{CL_OUT_OF_RESOURCES, "a kernel failed"};
@@ -200,9 +217,7 @@ cl_int Scheduler::wait(Event &event) {
   if (!event.isIssued()) {
     // The callback that will set the user event may hang on work that is not flushed yet.
     (void)flushAndWatch(lock);
-    lock.unlockAndDestroy();
-    lock.lock();
-    unblocked.wait(lock, [&] { return event.isIssued(); });
+    waitUntil(lock, unblocked, [&] { return event.isIssued(); });
   }
   if (event.status > CL_COMPLETE && !waitForTicket(lock, event.ticket) &&
       event.status > CL_COMPLETE)
@@ -268,13 +283,11 @@ void Scheduler::watch() {
 }
 
 void Scheduler::completeNextFlushed() {
+  os::ExitGuard guard;
   Lock lock(*this);
-  watcherIsBusy = false;
-  watcherChanged.notify_all();
-  watcherChanged.wait(lock, [&] {
+  waitUntil(lock, watcherChanged, [&] {
     return !isProcessExiting() && !issued.empty() && issued.front().event->ticket <= watched;
   });
-  watcherIsBusy = true;
   runtime::Ticket oldest = issued.front().event->ticket;
   lock.unlock();
   device.settle(oldest, 1s);
@@ -284,10 +297,13 @@ void Scheduler::completeNextFlushed() {
     completeFinished(lock);
 }
 
-void Scheduler::prepareForExit() {
-  device.settle(UINT64_MAX, 5s);
-  if (std::unique_lock lock(mutex, std::try_to_lock); lock)
-    watcherChanged.wait_for(lock, 100ms, [&] { return !watcherIsBusy; });
+void Scheduler::prepareForExit(os::ExitDeadline deadline, bool mayFlush) {
+  auto settle = [&] {
+    return device.settle(UINT64_MAX, std::max(deadline - std::chrono::steady_clock::now(), 0ns));
+  };
+  // A driver may compile a pipeline when it first runs it, which it could not do for a later flush.
+  if (settle() && mayFlush && device.flush())
+    settle();
   callbacks.catchUp();
 }
 

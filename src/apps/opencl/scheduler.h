@@ -3,6 +3,7 @@
 #include "apps/opencl/callback_thread.h"
 #include "apps/opencl/status.h"
 #include "runtime/queue.h"
+#include "support/os/exit_gate.h"
 
 #include <condition_variable>
 #include <deque>
@@ -55,7 +56,8 @@ public:
   cl_int statusOf(Event &event);
   Status setUserStatus(Event &event, cl_int status);
   void addCallback(Event &event, cl_int trigger, EventCallback callback);
-  void prepareForExit();
+  /// Lets the device finish, and completes nothing.
+  void prepareForExit(os::ExitDeadline deadline, bool mayFlush);
 
 private:
   class Lock;
@@ -66,6 +68,7 @@ private:
   cl_int outcomeOf(const Command &command);
   void completeFinished(Lock &lock);
   Status waitForTicket(Lock &lock, runtime::Ticket ticket);
+  void waitUntil(Lock &lock, std::condition_variable &changed, const std::function<bool()> &holds);
   void endWait(Lock &lock);
   Status flushAndWatch(Lock &lock);
   void watch();
@@ -81,8 +84,8 @@ private:
   std::deque<Command> issued;
 
   bool hasWatcher = false;
-  bool watcherIsBusy = false;
   runtime::Ticket watched = 0;
+  uint64_t timesCompleted = 0;
   std::condition_variable watcherChanged;
 };
 

@@ -1,5 +1,6 @@
 #include "apps/opencl/transfers.h"
 
+#include "apps/opencl/mirrors.h"
 #include "runtime/device_copy.h"
 
 namespace clast::opencl {
@@ -49,7 +50,12 @@ Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory
   bool reads = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_READ_BUFFER_RECT ||
                type == CL_COMMAND_READ_IMAGE;
   CLAST_TRY(memory.checkHostAccess(reads, !reads));
-  Work work = (reads ? readWork : writeWork)(std::move(transfer));
+  Mirrors mirrors;
+  if (reads)
+    mirrors.read(memory, transfer.device, transfer.extent);
+  else
+    mirrors.overwrite(memory, transfer.device, transfer.extent);
+  Work work = std::move(mirrors).around((reads ? readWork : writeWork)(std::move(transfer)));
   return queue.enqueue({type, std::move(work), {memory.shared_from_this()}, blocking}, events);
 }
 
@@ -60,7 +66,12 @@ Status enqueueCopy(CommandQueue &queue, cl_command_type type, const CopySide &fr
   auto work = [from = from.box, to = to.box, extent](runtime::Queue &device) {
     return device.copy(to, from, extent);
   };
-  return queue.enqueue({type, work, {from.memory.shared_from_this(), to.memory.shared_from_this()}},
+  Mirrors mirrors;
+  mirrors.read(from.memory, from.box, extent);
+  mirrors.overwrite(to.memory, to.box, extent);
+  return queue.enqueue({type,
+                        std::move(mirrors).around(work),
+                        {from.memory.shared_from_this(), to.memory.shared_from_this()}},
                        events);
 }
 
@@ -69,7 +80,10 @@ Status enqueueFill(CommandQueue &queue, cl_command_type type, const CopySide &to
   auto work = [to = to.box, pattern = std::move(pattern), extent](runtime::Queue &device) {
     return device.fill(to, pattern, extent);
   };
-  return queue.enqueue({type, work, {to.memory.shared_from_this()}}, events);
+  Mirrors mirrors;
+  mirrors.overwrite(to.memory, to.box, extent);
+  return queue.enqueue({type, std::move(mirrors).around(work), {to.memory.shared_from_this()}},
+                       events);
 }
 
 } // namespace clast::opencl

@@ -63,6 +63,12 @@ enum class WorkItem {
   EnqueuedLocalSize,
   NumGroups,
   GlobalOffset,
+  // Bits 32 to 63, where `size_t` has them.
+  GlobalIdHigh,
+  GroupIdHigh,
+  GlobalSizeHigh,
+  NumGroupsHigh,
+  GlobalOffsetHigh,
   // These two ignore the dimension.
   WorkDimensions,
   MaxSubgroupSize,

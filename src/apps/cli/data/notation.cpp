@@ -110,13 +110,14 @@ Result<void> checkNoLeadingZero(std::string_view number) {
   return {};
 }
 
-Result<std::vector<size_t>> parseExtent(std::string_view text, std::string_view separators) {
+Result<std::vector<size_t>> parseExtent(std::string_view text, std::string_view separators,
+                                        size_t largest) {
   const Error invalid = {inQuotes(text) + " is not a size such as 1024, 640x480 or 64x64x64"};
   std::vector<size_t> extent;
   for (std::string_view part : splitAtEach(text, separators)) {
     CLAST_TRY(checkNoLeadingZero(part));
-    extent.push_back(parseNumber<uint32_t>(part).value_or(0));
-    if (extent.back() == 0)
+    extent.push_back(parseNumber<size_t>(part).value_or(0));
+    if (extent.back() == 0 || extent.back() > largest)
       return invalid;
   }
   if (extent.size() > 3)

@@ -9,7 +9,8 @@ namespace clast::cli {
 Result<void> checkNoLeadingZero(std::string_view number);
 
 /// One to three lengths, none of them 0, with one of `separators` between them: `640x480`.
-Result<std::vector<size_t>> parseExtent(std::string_view text, std::string_view separators);
+Result<std::vector<size_t>> parseExtent(std::string_view text, std::string_view separators,
+                                        size_t largest = UINT32_MAX);
 
 /// The bytes of one scalar or vector: `2.5` or `1,2,3,4`. One number fills all lanes.
 Result<std::vector<uint8_t>> parseElement(std::string_view text, ElementType type);

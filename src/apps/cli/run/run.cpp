@@ -41,11 +41,11 @@ struct RunOptions {
     table.group("Running");
     table.text("--kernel", "NAME", "Which kernel, if there are several", kernel);
     table.value("--global", "X[,Y[,Z]]", "Work-items; by default the size of the first output",
-                extentInto(globalSize));
-    table.value("--local", "X[,Y[,Z]]", "The work-group size", extentInto(localSize));
+                extentInto(globalSize, SIZE_MAX));
+    table.value("--local", "X[,Y[,Z]]", "The work-group size", extentInto(localSize, UINT32_MAX));
     table.list("--offset", "X", "The global offset", [this](std::string_view text) -> Result<void> {
       CLAST_TRY(checkNoLeadingZero(text));
-      std::optional<uint32_t> value = parseNumber<uint32_t>(text);
+      std::optional<size_t> value = parseNumber<size_t>(text);
       if (!value)
         return Error{inQuotes(text) + " is not a whole number"};
       offset.push_back(*value);
@@ -71,11 +71,21 @@ struct RunOptions {
     console.addOptions(table);
   }
 
-  static target::OptionTable::Handler extentInto(std::vector<size_t> &extent) {
-    return [&extent](std::string_view text) -> Result<void> {
-      extent = CLAST_TRY(parseExtent(text, ",x"));
+  static target::OptionTable::Handler extentInto(std::vector<size_t> &extent, size_t largest) {
+    return [&extent, largest](std::string_view text) -> Result<void> {
+      extent = CLAST_TRY(parseExtent(text, ",x", largest));
       return {};
     };
+  }
+
+  /// A size that is not given yet is that of an argument, so it is taken to be below 2^31.
+  bool isPast32Bits() const {
+    for (size_t axis = 0; axis < std::max(globalSize.size(), offset.size()); ++axis) {
+      size_t size = axis < globalSize.size() ? globalSize[axis] : INT32_MAX;
+      if (size > UINT32_MAX || (axis < offset.size() && offset[axis] > UINT32_MAX - size + 1))
+        return true;
+    }
+    return false;
   }
 
   Result<void> parse(Words words) {
@@ -305,6 +315,8 @@ Result<void> runCommand(Words words, Console &console) {
   Options defaults = optionsFor(*opened.device);
   defaults.interface.argumentInfo = true;
   opened.device->describeHost(defaults.interface);
+  if (asked.isPast32Bits())
+    defaults.arch = Arch::Spir64;
   if (!asked.offset.empty())
     defaults.interface.globalOffset = GlobalOffset::PushConstant;
   RunOptions options(defaults, console);

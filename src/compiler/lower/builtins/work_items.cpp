@@ -23,18 +23,57 @@ Value *toResult(Call &call, Value *value) {
                                           : value;
 }
 
+std::optional<WorkItem> highWordOf(WorkItem what) {
+  switch (what) {
+  case WorkItem::GlobalId: return WorkItem::GlobalIdHigh;
+  case WorkItem::GroupId: return WorkItem::GroupIdHigh;
+  case WorkItem::GlobalSize: return WorkItem::GlobalSizeHigh;
+  case WorkItem::NumGroups: return WorkItem::NumGroupsHigh;
+  case WorkItem::GlobalOffset: return WorkItem::GlobalOffsetHigh;
+  default: return std::nullopt;
+  }
+}
+
+/// As in `int i = get_group_id(0) * 16 + get_local_id(0)`.
+bool isUsedAsWord(const Value &value, unsigned depth = 0) {
+  constexpr unsigned deepest = 4;
+  return all_of(value.uses(), [&](const Use &use) {
+    const auto &user = *cast<Instruction>(use.getUser());
+    if (isa<TruncInst>(user))
+      return user.getType()->getScalarSizeInBits() <= 32;
+    const bool keepsLowBits =
+        user.isBitwiseLogicOp() ||
+        is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, user.getOpcode()) ||
+        (user.getOpcode() == Instruction::Shl && use.getOperandNo() == 0);
+    // A promise not to overflow need not hold for the low word alone.
+    return keepsLowBits && !user.hasPoisonGeneratingFlags() && depth < deepest &&
+           isUsedAsWord(user, depth + 1);
+  });
+}
+
+/// The value as a `size_t`. Only a host that runs a range as regions can exceed 32 bits.
+Value *emitSize(Call &call, WorkItem what, unsigned dimension) {
+  Value *low = toResult(call, emitWorkItem(call, what, dimension));
+  const std::optional<WorkItem> high = highWordOf(what);
+  if (!high || !call.options.interface.regions || !low->getType()->isIntegerTy(64) ||
+      isUsedAsWord(call.original))
+    return low;
+  return call.CreateOr(low,
+                       call.CreateShl(toResult(call, emitWorkItem(call, *high, dimension)), 32));
+}
+
 Value *lowerPerDimension(Call &call) {
   const auto what = static_cast<WorkItem>(call.code);
   const bool isSize = what == WorkItem::GlobalSize || what == WorkItem::LocalSize ||
                       what == WorkItem::EnqueuedLocalSize || what == WorkItem::NumGroups;
-  Value *result = call.getInt32(isSize ? 1 : 0);
+  Value *result = toResult(call, call.getInt32(isSize ? 1 : 0));
   if (const std::optional<uint64_t> dimension = call.constant(0))
-    return toResult(call, *dimension < 3 ? emitWorkItem(call, what, *dimension) : result);
+    return *dimension < 3 ? emitSize(call, what, *dimension) : result;
   for (const unsigned dimension : {0, 1, 2}) {
     Value *asked = call.CreateICmpEQ(call[0], integerLike(call[0], dimension));
-    result = call.CreateSelect(asked, emitWorkItem(call, what, dimension), result);
+    result = call.CreateSelect(asked, emitSize(call, what, dimension), result);
   }
-  return toResult(call, result);
+  return result;
 }
 
 Value *lowerWithoutDimension(Call &call) {
@@ -44,9 +83,7 @@ Value *lowerWithoutDimension(Call &call) {
 Value *lowerGlobalLinearId(Call &call) {
   Value *result = nullptr;
   for (const unsigned dimension : {2, 1, 0}) {
-    const auto value = [&](WorkItem what) {
-      return toResult(call, emitWorkItem(call, what, dimension));
-    };
+    const auto value = [&](WorkItem what) { return emitSize(call, what, dimension); };
     Value *globalId = value(WorkItem::GlobalId);
     Value *id = call.CreateSub(globalId, value(WorkItem::GlobalOffset));
     result = result ? call.CreateAdd(call.CreateMul(result, value(WorkItem::GlobalSize)), id) : id;

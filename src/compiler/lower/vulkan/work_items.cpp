@@ -1,6 +1,8 @@
 #include "compiler/lower/vulkan/work_items.h"
 
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/vulkan/narrow_ranges.h"
+#include "model/instructions.h"
 
 using namespace llvm;
 using clast::ir::WorkItem;
@@ -32,6 +34,15 @@ public:
       return options.regions ? range(PushConstantKind::NumWorkGroups)
                              : builtIn(spv::BuiltInNumWorkgroups);
     case WorkItem::GlobalOffset: return globalOffset();
+    case WorkItem::GlobalIdHigh:
+      return idHighWord(globalId(), PushConstantKind::RegionOffset, HighWord::FirstGlobalId,
+                        HighWord::LastGlobalId);
+    case WorkItem::GroupIdHigh:
+      return idHighWord(groupId(), PushConstantKind::RegionGroupOffset, HighWord::FirstGroupId,
+                        HighWord::LastGroupId);
+    case WorkItem::GlobalSizeHigh: return highWord(HighWord::GlobalSize);
+    case WorkItem::NumGroupsHigh: return highWord(HighWord::NumWorkGroups);
+    case WorkItem::GlobalOffsetHigh: return highWord(HighWord::GlobalOffset);
     case WorkItem::WorkDimensions:
       return options.workDimensions ? specConstant(specConstants().workDimensions, 3)
                                     : builder.getInt32(3);
@@ -58,6 +69,19 @@ private:
   Value *range(PushConstantKind kind) {
     return ir::emitPrimitive(builder, {ir::Primitive::RangeValue, static_cast<uint32_t>(kind)},
                              builder.getInt32Ty(), {builder.getInt32(dimension)});
+  }
+
+  Value *highWord(HighWord word) {
+    const std::optional<uint32_t> &first = specConstants().rangeHighWords;
+    return first ? emitSpecConstant(builder, *first + reflection::indexOf(word, dimension), 0)
+                 : builder.getInt32(0);
+  }
+
+  /// The low word wraps around at most once in a dispatch.
+  Value *idHighWord(Value *lowWord, PushConstantKind start, HighWord first, HighWord last) {
+    Value *hasWrapped = builder.CreateICmpULT(lowWord, range(start));
+    Value *lastWord = highWord(last);
+    return builder.CreateSelect(hasWrapped, lastWord, highWord(first));
   }
 
   Value *localSize() {
@@ -130,6 +154,13 @@ void foldRequiredWorkGroupSizes(Module &module, Interface &interface) {
 void lowerWorkItems(Module &module, Interface &interface, const Options &options) {
   if (!all_of(interface.reflection.kernels, hasFixedSize))
     interface.reflection.specConstants.workGroupSize = {0, 1, 2};
+  if (options.interface.regions && module.getDataLayout().getPointerSizeInBits(ir::Global) == 64) {
+    const uint32_t first = interface.newSpecId();
+    for (uint32_t word = 1; word < reflection::highWordCount; ++word)
+      interface.newSpecId();
+    interface.reflection.specConstants.rangeHighWords = first;
+    favourNarrowRanges(module, first + reflection::indexOf(HighWord::Any, 0));
+  }
   for (CallInst *call : ir::callsOf(module, ir::Primitive::WorkItem)) {
     if (!call->use_empty())
       call->replaceAllUsesWith(

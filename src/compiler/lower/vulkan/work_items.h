@@ -9,6 +9,7 @@ void foldRequiredWorkGroupSizes(llvm::Module &module, Interface &interface);
 
 /// Replaces the `WorkItem` primitives with built-in variables, specialization constants and range
 /// values. With regions, a dispatch is only a part of the range, and push constants say which.
+/// Bits past the 32nd are specialization constants, so they cost nothing while they are 0.
 ///
 /// Needs: functions specialized for their kernels.
 void lowerWorkItems(llvm::Module &module, Interface &interface, const Options &options);

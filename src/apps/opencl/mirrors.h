@@ -1,0 +1,26 @@
+#pragma once
+
+#include "apps/opencl/memory.h"
+
+namespace clast::opencl {
+
+/// Keeps host memory shared where the device cannot use it in place, as for an image or a pointer
+/// that is not aligned. The device has a copy, a mirror, which is filled before each command that
+/// reads it and copied back after each that writes it.
+class Mirrors {
+public:
+  /// Notes what a command uses. An object that is no mirror is ignored.
+  void read(const Memory &memory, const runtime::DeviceBox &box, const runtime::Extent &extent);
+  void overwrite(const Memory &memory, const runtime::DeviceBox &box,
+                 const runtime::Extent &extent);
+  void pass(const Memory &memory, const Argument &parameter);
+
+  /// The command's work, with the copies around it.
+  Work around(Work work) &&;
+
+private:
+  std::vector<Transfer> before;
+  std::vector<Transfer> after;
+};
+
+} // namespace clast::opencl
