@@ -29,7 +29,11 @@ foreach(case IN LISTS cases)
     set(name kernels/${mode}/${stem})
     clast_driver_test(${name} ENVIRONMENT LD_PRELOAD=${CLAST_SANITIZER_RUNTIME} ${${mode}_environment}
       COMMAND ${PIGLIT_PROGRAM_TESTER} ${file})
-    # The tester skips a case that requires an extension which the device lacks.
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\"result\": \"skip\"")
+    # The tester reports success for whatever it skips, as it does everything without a driver. Only
+    # a required extension that the device lacks is a reason.
+    set_property(TEST ${name} APPEND PROPERTY FAIL_REGULAR_EXPRESSION
+      ": \"skip\"" "cannot be preloaded")
+    set_tests_properties(${name} PROPERTIES
+      SKIP_REGULAR_EXPRESSION "Skipping device [^\n]* because extension")
   endforeach()
 endforeach()

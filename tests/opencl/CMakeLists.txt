@@ -1,9 +1,13 @@
 clast_gtest(opencl)
+foreach(version 1_0 1_1 1_2)
+  target_compile_definitions(opencl_tests PRIVATE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
+endforeach()
 clast_driver_test(opencl/staged ENVIRONMENT CLAST_STAGE_TRANSFERS=1
-  COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:ImageTransfers.*)
+  COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:ImageTransfers.*:ImageCalls.*)
 if(CLAST_SWIFTSHADER)
   clast_driver_test(opencl/minimal ENVIRONMENT ${CLAST_MINIMAL_DEVICE}
-    COMMAND opencl_tests --gtest_brief=1 --gtest_filter=Buffers.*:Events.*:Kernels.*:*Pointers.*:Failures.*)
+    COMMAND opencl_tests --gtest_brief=1
+      --gtest_filter=Buffers.*:Events.*:Kernels.*:*Pointers.*:Failures.*:WideRanges.*:SharedHostMemory.*)
 endif()
 
 add_test(NAME opencl/exports COMMAND sh -c
