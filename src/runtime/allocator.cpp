@@ -175,7 +175,7 @@ VkMemoryRequirements Allocator::requirementsOf(VkBuffer buffer) const {
   return requirements;
 }
 
-Status Allocator::giveMemory(MemoryBlock &block, const void *source) const {
+Status Allocator::giveMemory(MemoryBlock &block, const void *source) {
   const DeviceFunctions &vk = device.vk();
   bool addressed = block.buffer && device.adapter().hasDeviceAddresses();
   VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, source,
@@ -193,8 +193,8 @@ Status Allocator::giveMemory(MemoryBlock &block, const void *source) const {
     VkBufferDeviceAddressInfo buffer{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                      block.buffer};
     block.address = vk.GetBufferDeviceAddress(device.handle(), &buffer);
-  } else {
-    block.address = std::exchange(nextNumber, nextNumber + roundUp(size + 1, smallestBlock));
+  } else if (block.buffer) {
+    block.address = std::exchange(nextNumber, nextNumber + roundUp(block.size + 1, smallestBlock));
   }
   return {};
 }

@@ -85,7 +85,7 @@ private:
   Outcome<Owned<VkBuffer>> createBuffer(uint64_t size, bool imported = false) const;
   VkMemoryRequirements requirementsOf(VkBuffer buffer) const;
   /// `source` extends Vulkan's description of the allocation, and may be null.
-  Status giveMemory(MemoryBlock &block, const void *source) const;
+  Status giveMemory(MemoryBlock &block, const void *source);
   void releaseUnusedBlocks(uint64_t bytesToKeep);
 
   Device &device;

@@ -115,7 +115,7 @@ Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
 void Stream::splitCommand(std::span<const Access> accesses) {
   barrier();
   for (const Access &access : accesses)
-    pending.push_back({access.memory(), access.begin, access.end, access.write});
+    pending.push_back({access.memory, access.begin, access.end, access.write});
 }
 
 Outcome<std::shared_ptr<Buffer>> Stream::scratch(uint64_t size, Placement placement) {

@@ -91,6 +91,22 @@ TEST_F(SharedHostMemory, KeepsTheOrderOfCommandsOnTheSameBytes) {
   }
 }
 
+TEST_F(SharedHostMemory, IsReachedThroughAStoredPointer) {
+  if (infoText(clGetDeviceInfo, device(), CL_DEVICE_NAME).starts_with("SwiftShader"))
+    GTEST_SKIP() << "SwiftShader has no addresses, so a kernel reaches only its arguments";
+  Program program(R"(typedef struct { global uchar *to; } Link;
+    kernel void keep(global Link *link, global uchar *bytes) { link->to = bytes + 2; }
+    kernel void follow(global Link *link) { ++*link->to; })");
+  Handle<cl_mem> link = makeBuffer(std::vector<uint64_t>(1));
+  for (size_t start : {256, 1}) {
+    Handle<cl_mem> buffer = over(&host[start], 8);
+    program.run("keep", {{1}}, link, buffer);
+    host[start + 2] = 30;
+    program.run("follow", {{1}}, link);
+    EXPECT_EQ(host[start + 2], 31);
+  }
+}
+
 TEST_F(SharedHostMemory, MayBeConstant) {
   alignas(256) static constexpr uint8_t constant[] = {10, 20, 30};
   for (size_t start : {0, 1}) {

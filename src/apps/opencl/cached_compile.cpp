@@ -4,10 +4,8 @@
 #include "compiler/import/opencl_c/dependencies.h"
 #include "compiler/pipeline/worker/message.h"
 #include "support/os/files.h"
+#include "support/os/shared_libraries.h"
 #include "support/text.h"
-
-#include <dlfcn.h>
-#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -17,14 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string describeLibrary() {
-  Dl_info library{};
-  struct stat file{};
-  std::string text = version();
-  if (dladdr(reinterpret_cast<void *>(&describeLibrary), &library) &&
-      stat(library.dli_fname, &file) == 0)
-    for (int64_t number : {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec})
-      text += ' ' + std::to_string(number);
-  return text;
+  const std::filesystem::path library = os::ownLibraryPath();
+  std::error_code ignored;
+  return std::string(version()) + ' ' + std::to_string(file_size(library, ignored)) + ' ' +
+         std::to_string(last_write_time(library, ignored).time_since_epoch().count());
 }
 
 struct Entry {

@@ -2,7 +2,11 @@
 
 #include "apps/opencl/platform.h"
 
+#include <set>
+
 namespace clast::opencl {
+
+class Memory;
 
 class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
 public:
@@ -20,6 +24,9 @@ public:
   Device &device;
   const std::vector<cl_context_properties> properties;
   DestructorCallbacks destructorCallbacks;
+  /// The mirrors that kernels were given, and so may have kept pointers to: see mirrors.h.
+  std::set<std::weak_ptr<Memory>, std::owner_less<>> passedMirrors;
+  std::mutex mirrorMutex;
 
 private:
   Notify notify;

@@ -111,6 +111,8 @@ std::vector<runtime::ArgumentValue> currentValues(const Kernel &kernel, CommandR
 
 Mirrors mirrorsOf(const Kernel &kernel) {
   Mirrors mirrors;
+  if (kernel.reflection().reachesAnyBuffer)
+    mirrors.reachAnyBuffer(*kernel.program->context);
   for (const Argument &parameter : kernel.reflection().arguments) {
     const KernelArgument &argument = kernel.arguments[parameter.ordinal];
     if (std::shared_ptr<Memory> memory = argument.memory ? argument.memory->lock() : nullptr)

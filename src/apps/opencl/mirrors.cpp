@@ -1,5 +1,7 @@
 #include "apps/opencl/mirrors.h"
 
+#include <bit>
+
 namespace clast::opencl {
 namespace {
 
@@ -24,9 +26,28 @@ void Mirrors::overwrite(const Memory &memory, const runtime::DeviceBox &box,
     after.push_back({box, onHost(memory, box), extent});
 }
 
-void Mirrors::pass(const Memory &memory, const Argument &parameter) {
+void Mirrors::reachAnyBuffer(Context &context) {
+  std::lock_guard lock(context.mirrorMutex);
+  for (const std::weak_ptr<Memory> &passed : context.passedMirrors) {
+    const std::shared_ptr<Memory> &buffer = reached.emplace_back(passed.lock());
+    // The host may have freed the memory of one that it released, or be writing one that it mapped.
+    if (!buffer || buffer->referenceCount() == 0 || buffer->mappingCount() != 0)
+      continue;
+    read(*buffer, runtime::BufferBox{buffer->range.buffer}, {buffer->size, 1, 1});
+    after.push_back(before.back());
+  }
+}
+
+void Mirrors::pass(Memory &memory, const Argument &parameter) {
   if (!memory.isMirror)
     return;
+  if (memory.isBuffer()) {
+    std::lock_guard lock(memory.context->mirrorMutex);
+    auto &passed = memory.context->passedMirrors;
+    if (passed.insert(memory.parent ? memory.parent : memory.shared_from_this()).second &&
+        std::has_single_bit(passed.size()))
+      std::erase_if(passed, std::mem_fn(&std::weak_ptr<Memory>::expired));
+  }
   runtime::DeviceBox box = runtime::BufferBox{memory.range.buffer, memory.range.offset};
   runtime::Extent extent{memory.size, 1, 1};
   if (memory.image) {

@@ -13,7 +13,9 @@ public:
   void read(const Memory &memory, const runtime::DeviceBox &box, const runtime::Extent &extent);
   void overwrite(const Memory &memory, const runtime::DeviceBox &box,
                  const runtime::Extent &extent);
-  void pass(const Memory &memory, const Argument &parameter);
+  void pass(Memory &memory, const Argument &parameter);
+  /// For a kernel that follows pointers which an earlier one stored. It comes before `pass`.
+  void reachAnyBuffer(Context &context);
 
   /// The command's work, with the copies around it.
   Work around(Work work) &&;
@@ -21,6 +23,7 @@ public:
 private:
   std::vector<Transfer> before;
   std::vector<Transfer> after;
+  std::vector<std::shared_ptr<Memory>> reached;
 };
 
 } // namespace clast::opencl
