@@ -1,52 +1,43 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+
+#include <iconv.h>
 
 namespace clast {
 namespace {
 
 using namespace std::string_view_literals;
 
-void appendUtf8(std::string &text, uint32_t codePoint) {
-  if (codePoint < 0x80) {
-    text += static_cast<char>(codePoint);
-    return;
-  }
-  int trailing = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xff80 >> trailing | codePoint >> 6 * trailing);
-  while (trailing-- > 0)
-    text += static_cast<char>(0x80 | (codePoint >> 6 * trailing & 0x3f));
-}
+struct Encoding {
+  std::string_view mark;
+  const char *name;
+};
 
-Result<std::string> decodeUtf16(std::string_view bytes, bool bigEndian) {
-  if (bytes.size() % 2 != 0)
-    return Error{"the file is in UTF-16, but ends within a character; save it as UTF-8"};
-  auto unitAt = [&](size_t at) -> uint32_t {
-    return static_cast<uint8_t>(bytes[at + (bigEndian ? 0 : 1)]) << 8 |
-           static_cast<uint8_t>(bytes[at + (bigEndian ? 1 : 0)]);
-  };
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 2) {
-    uint32_t codePoint = unitAt(at);
-    if ((codePoint & 0xfc00) == 0xd800 && at + 2 < bytes.size() &&
-        (unitAt(at + 2) & 0xfc00) == 0xdc00) {
-      at += 2;
-      codePoint = 0x10000 + ((codePoint & 0x3ff) << 10 | (unitAt(at) & 0x3ff));
-    }
-    appendUtf8(text, codePoint);
-  }
+/// The first of these marks starts with the third.
+constexpr std::array<Encoding, 4> wideEncodings = {{{"\xff\xfe\0\0"sv, "UTF-32LE"},
+                                                    {"\0\0\xfe\xff"sv, "UTF-32BE"},
+                                                    {"\xff\xfe", "UTF-16LE"},
+                                                    {"\xfe\xff", "UTF-16BE"}}};
+
+Result<std::string> toUtf8(std::string_view bytes, const char *encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1)
+    return Error{"this system cannot read " + std::string(encoding) + "; save the file as UTF-8"};
+  std::string text(2 * bytes.size(), '\0');
+  char *from = const_cast<char *>(bytes.data());
+  char *to = text.data();
+  size_t unread = bytes.size();
+  size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread != 0)
+    return Error{"the file is marked as " + std::string(encoding) +
+                 ", but is not valid as that; save it as UTF-8"};
+  text.resize(text.size() - room);
   return text;
-}
-
-/// Whether the first characters are ASCII in units of `width` bytes, with its byte at `position`.
-bool startsWithWideAscii(std::string_view bytes, size_t width, size_t position) {
-  if (bytes.size() < 2 * width)
-    return false;
-  for (size_t i = 0; i < 2 * width; ++i)
-    if ((bytes[i] != 0) != (i % width == position))
-      return false;
-  return true;
 }
 
 size_t editDistance(std::string_view a, std::string_view b) {
@@ -66,13 +57,13 @@ size_t editDistance(std::string_view a, std::string_view b) {
 } // namespace
 
 Result<std::string> decodeText(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv) ||
-      startsWithWideAscii(bytes, 4, 0) || startsWithWideAscii(bytes, 4, 3))
-    return Error{"the file is in UTF-32; save it as UTF-8"};
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-    return decodeUtf16(bytes.substr(2), bytes[0] == '\xfe');
-  if (startsWithWideAscii(bytes, 2, 0) || startsWithWideAscii(bytes, 2, 1))
-    return decodeUtf16(bytes, bytes[0] == 0);
+  for (auto [mark, name] : wideEncodings)
+    if (bytes.starts_with(mark))
+      return toUtf8(bytes.substr(mark.size()), name);
+  // Zeros at the end are only a C string's terminator.
+  if (size_t zero = bytes.find('\0'); zero < 2 && bytes.find_first_not_of('\0', zero) != bytes.npos)
+    return Error{"the file starts with zero bytes, as UTF-16 or UTF-32 without a byte-order mark "
+                 "does; save it as UTF-8"};
   return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
 }
 

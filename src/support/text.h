@@ -12,8 +12,8 @@
 
 namespace clast {
 
-/// The text of a file as people save it. A byte-order mark is dropped, UTF-16 becomes UTF-8, and
-/// UTF-32 is refused by name. Other bytes stay as they are.
+/// The text of a file as people save it. A byte-order mark is dropped, and UTF-16 or UTF-32 with
+/// one becomes UTF-8. Other bytes stay as they are.
 Result<std::string> decodeText(std::string_view bytes);
 
 /// The parts between the separators, without empty ones.

@@ -29,8 +29,6 @@ suite.substitutions += [
     # Debian's own Python is the one that has Debian's NumPy.
     ("%numpy", "/usr/bin/python3"),
 ]
-if os.path.isdir("/proc/self"):
-    suite.available_features.add("proc")
 inherited = ("VK_", "CLAST_", "ASAN_", "UBSAN_")
 suite.environment.update(
     {name: value for name, value in os.environ.items() if name.startswith(inherited)},

@@ -115,12 +115,6 @@ private:
     SMDiagnostic error;
     std::unique_ptr<Module> module =
         parseIR(MemoryBufferRef(source.contents, source.name), error, context);
-    if (SMDiagnostic again; !module && !isBitcode(source.contents)) {
-      module = parseIR(MemoryBufferRef(normalize::upgradeText(source.contents), source.name), again,
-                       context);
-      if (again.getLineNo() > error.getLineNo())
-        error = again;
-    }
     if (!module)
       diagnostics.report({Severity::Error,
                           {source.name, static_cast<uint32_t>(std::max(error.getLineNo(), 0)),
@@ -145,7 +139,7 @@ private:
     if (isBitcode(source.contents))
       return parse(source);
     std::optional<Source> text = decoded(source);
-    return text ? parse(*text) : nullptr;
+    return text ? parse({source.name, normalize::upgradeText(text->contents)}) : nullptr;
   }
 
   std::unique_ptr<Module> loadIr(const Source &source) {

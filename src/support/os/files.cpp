@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <list>
+#include <random>
 #include <system_error>
 
 #include <fcntl.h>
@@ -70,33 +71,38 @@ public:
       unlink(temporary.c_str());
   }
 
-  Result<void> prepare() {
+  /// A device or a pipe is opened first, because that may wait for a reader.
+  Result<void> openIfDirect() {
     const std::string &path = output.path;
     struct stat old{};
-    bool exists = path != "-" && stat(path.c_str(), &old) == 0;
-    direct = path == "-" || (exists && !S_ISREG(old.st_mode)) || path == "/dev/stdout" ||
+    if (path != "-" && stat(path.c_str(), &old) == 0)
+      oldMode = old.st_mode;
+    direct = path == "-" || (oldMode && !S_ISREG(*oldMode)) || path == "/dev/stdout" ||
              path == "/dev/stderr" || path.starts_with("/dev/fd/");
-    if (direct) {
-      file.reset(path == "-" ? dup(STDOUT_FILENO)
-                             : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-      return check(file >= 0);
-    }
-    destination = followLinks(path);
-    return check(create() && (!exists || fchmod(file, old.st_mode & 0777) == 0) &&
-                 writeAll(file, output.contents));
+    if (!direct)
+      return {};
+    file.reset(path == "-" ? dup(STDOUT_FILENO)
+                           : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    return check(file >= 0);
   }
 
-  /// The last step that a full disk can fail.
-  Result<void> complete() {
+  Result<void> writeTemporary() {
     if (direct)
-      return check(writeAll(file, output.contents));
-    // A network file system may report it only when the file is closed.
-    CLAST_TRY(check(close(dup(file)) == 0));
-    std::string self = "/proc/self/fd/" + std::to_string(file);
-    return check(!temporary.empty() || takeTemporaryName([&](const char *name) {
-      return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-    }));
+      return {};
+    destination = followLinks(output.path);
+    std::random_device random;
+    std::string name = destination.parent_path() /
+                       (".clast-" + std::to_string(uint64_t{random()} << 32 | random()));
+    // Unlike mkstemp, this lets the umask decide a new file's mode.
+    file.reset(open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+    CLAST_TRY(check(file >= 0));
+    temporary = name;
+    // A network file system may report a full disk only when the file is closed.
+    return check((!oldMode || fchmod(file, *oldMode & 0777) == 0) &&
+                 writeAll(file, output.contents) && close(dup(file)) == 0);
   }
+
+  Result<void> writeDirect() { return check(!direct || writeAll(file, output.contents)); }
 
   Result<void> publish() {
     CLAST_TRY(check(direct || rename(temporary.c_str(), destination.c_str()) == 0));
@@ -109,32 +115,9 @@ private:
     return succeeded ? Result<void>() : failure("write", output.path);
   }
 
-  /// A file without a name vanishes with the process, but not every file system has them.
-  bool create() {
-    if (access("/proc/self/fd", F_OK) == 0)
-      file.reset(
-          open((destination.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
-    return file >= 0 || takeTemporaryName([&](const char *name) {
-             file.reset(open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
-             return file >= 0;
-           });
-  }
-
-  template <class Claim> bool takeTemporaryName(Claim claim) {
-    for (unsigned attempt = 0;; ++attempt) {
-      std::string name = destination.parent_path() /
-                         (".clast-" + std::to_string(getpid()) + "-" + std::to_string(attempt));
-      if (claim(name.c_str())) {
-        temporary = name;
-        return true;
-      }
-      if (errno != EEXIST)
-        return false;
-    }
-  }
-
   const OutputFile &output;
   bool direct = false;
+  std::optional<mode_t> oldMode;
   std::filesystem::path destination;
   std::string temporary;
   Descriptor file;
@@ -166,13 +149,11 @@ Result<std::string> readFile(const std::string &path, size_t maxSize) {
 }
 
 Result<void> writeFiles(std::span<const OutputFile> files) {
-  std::list<PendingFile> pending;
-  for (const OutputFile &file : files)
-    CLAST_TRY(pending.emplace_back(file).prepare());
-  for (PendingFile &file : pending)
-    CLAST_TRY(file.complete());
-  for (PendingFile &file : pending)
-    CLAST_TRY(file.publish());
+  std::list<PendingFile> pending(files.begin(), files.end());
+  for (auto step : {&PendingFile::openIfDirect, &PendingFile::writeTemporary,
+                    &PendingFile::writeDirect, &PendingFile::publish})
+    for (PendingFile &file : pending)
+      CLAST_TRY((file.*step)());
   return {};
 }
 

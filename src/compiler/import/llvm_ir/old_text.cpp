@@ -12,11 +12,27 @@ constexpr StringLiteral hoistedPrefix = "%constant.expression.";
 constexpr StringLiteral binaryOperators[] = {"add",  "sub",  "xor",  "mul",  "udiv", "sdiv", "urem",
                                              "srem", "and",  "or",   "shl",  "lshr", "ashr", "fadd",
                                              "fsub", "fmul", "fdiv", "frem", "icmp", "fcmp"};
-constexpr StringLiteral otherOperators[] = {
-    "trunc",         "zext",          "sext",       "fptrunc",  "fpext",          "fptoui",
-    "fptosi",        "uitofp",        "sitofp",     "ptrtoint", "inttoptr",       "bitcast",
-    "addrspacecast", "getelementptr", "select",     "fneg",     "extractelement", "insertelement",
-    "shufflevector", "extractvalue",  "insertvalue"};
+constexpr StringLiteral droppedOperators[] = {
+    "zext",   "sext", "fptrunc",      "fpext",       "fptoui", "fptosi", "uitofp", "sitofp",
+    "select", "fneg", "extractvalue", "insertvalue", "mul",    "udiv",   "sdiv",   "urem",
+    "srem",   "and",  "or",           "shl",         "lshr",   "ashr",   "fadd",   "fsub",
+    "fmul",   "fdiv", "frem",         "icmp",        "fcmp"};
+/// LLVM still has constant expressions of these.
+constexpr StringLiteral keptOperators[] = {
+    "add",          "sub",     "xor",           "trunc",         "ptrtoint",       "ptrtoaddr",
+    "inttoptr",     "bitcast", "addrspacecast", "getelementptr", "extractelement", "insertelement",
+    "shufflevector"};
+
+bool isOperator(StringRef word) {
+  return is_contained(droppedOperators, word) || is_contained(keptOperators, word);
+}
+
+/// Whether the words are an operator with its flags or its predicate. In `icmp eq ptr inttoptr`,
+/// the first is an instruction, and only the last starts an expression.
+bool isExpressionHead(StringRef words) {
+  auto [first, rest] = words.split(' ');
+  return words.ends_with(" ") && isOperator(first) && none_of(split(rest, ' '), isOperator);
+}
 
 bool isNamePart(char character) {
   return isAlnum(character) || StringRef("%@!_.$-").contains(character);
@@ -52,7 +68,8 @@ std::string withoutSecondType(StringRef operands) {
   return first + rest.str();
 }
 
-/// Turns the constant expressions of one function into instructions.
+/// Turns the constant expressions of one function that LLVM has dropped into instructions, along
+/// with those around them. All other text stays as it is.
 class Hoister {
 public:
   std::string rewrite(StringRef text, unsigned depth = 0) {
@@ -60,19 +77,24 @@ public:
     std::string result;
     while (!text.empty() && text[0] != ';' && depth < maxDepth) {
       StringRef token = firstToken(text);
-      bool isBinary = is_contained(binaryOperators, token);
       // Flags and a predicate stand between the operator and its operands.
       StringRef head =
           text.take_while([](char character) { return isLower(character) || character == ' '; });
-      StringRef operands = firstToken(text.drop_front(head.size()));
-      if ((isBinary || is_contained(otherOperators, token)) && head.ends_with(" ") &&
-          operands.starts_with("(") && operands.ends_with(")")) {
+      StringRef rest = text.drop_front(head.size());
+      StringRef operands = rest.starts_with("(") && isExpressionHead(head) ? firstToken(rest) : "";
+      if (operands.ends_with(")")) {
+        unsigned countBefore = count;
         std::string inner = rewrite(operands.drop_front().drop_back(), depth + 1);
-        std::string name = hoistedPrefix.str() + utostr(count++);
-        instructions +=
-            name + " = " + head.str() + (isBinary ? withoutSecondType(inner) : inner) + ' ';
-        result += name;
-        text = text.drop_front(head.size() + operands.size());
+        if (count == countBefore && is_contained(keptOperators, token)) {
+          result += head.str() + operands.str();
+        } else {
+          std::string name = hoistedPrefix.str() + utostr(count++);
+          bool isBinary = is_contained(binaryOperators, token);
+          instructions +=
+              name + " = " + head.str() + (isBinary ? withoutSecondType(inner) : inner) + ' ';
+          result += name;
+        }
+        text = rest.drop_front(operands.size());
         continue;
       }
       // Expressions are looked for in an argument list and in a phi, but not in other constants.
@@ -111,6 +133,7 @@ std::string upgradeText(std::string_view text) {
     if (line.starts_with("define ") || isEntryLabel)
       entry = result.size();
   }
+  result.pop_back();
   return result;
 }
 
