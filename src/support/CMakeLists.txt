@@ -1,1 +1,1 @@
-clast_component(support)
+clast_component(support DEPENDS Threads::Threads)

@@ -2,9 +2,9 @@
 #include "apps/cli/devices.h"
 #include "apps/command/compile.h"
 #include "compiler/pipeline/job.h"
+#include "support/os/this_process.h"
 #include "support/text.h"
 
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -47,8 +47,7 @@ Result<void> dispatch(const std::string &program, Words words, Console &console)
 
 int main(int argc, char **argv) {
   compiler::serveAsWorker(argc, argv);
-  // A limit on file size should fail a write, as a full disk does, and not end the process.
-  std::signal(SIGXFSZ, SIG_IGN);
+  os::ignoreFileSizeSignal();
   std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "clast";
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
   Console console(program);

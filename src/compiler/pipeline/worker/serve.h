@@ -4,6 +4,9 @@
 
 namespace clast::worker {
 
+/// The only argument of a process that is started as a worker.
+constexpr const char *workerArgument = "--clast-worker";
+
 /// Makes this process a worker: caps it, runs the job, sends the result to the socket and exits.
 [[noreturn]] void serve(Job job, const CompileRequest &request, int socket);
 

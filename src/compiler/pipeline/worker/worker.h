@@ -4,8 +4,7 @@
 #include "support/supervisor.h"
 
 /// A compile runs in a process of its own, under caps on memory, stack and time, so that no input
-/// can take down the application that asked for it. This folder is all that ties the compiler to
-/// Linux.
+/// can take down the application that asked for it.
 namespace clast::worker {
 
 using Job = CompileResult (*)(const CompileRequest &request, Supervisor &supervisor);

@@ -3,12 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace clast::worker {
-
-/// The descriptor on which a worker finds its socket.
-constexpr int workerSocket = 3;
-/// The only argument of a process that is started as a worker.
-constexpr const char *workerArgument = "--clast-worker";
+namespace clast::os {
 
 /// Sends the bytes after their count. A peer that is gone is no error, and raises no signal.
 void sendMessage(int socket, std::string_view bytes);
@@ -16,4 +11,4 @@ void sendMessage(int socket, std::string_view bytes);
 /// Empty if the peer went away before the whole of it came.
 std::string receiveMessage(int socket);
 
-} // namespace clast::worker
+} // namespace clast::os

@@ -1,9 +1,9 @@
-#include "compiler/pipeline/worker/channel.h"
+#include "support/os/channel.h"
 
 #include <cerrno>
 #include <sys/socket.h>
 
-namespace clast::worker {
+namespace clast::os {
 namespace {
 
 template <class Transfer> bool transferAll(size_t size, Transfer transfer) {
@@ -42,4 +42,4 @@ std::string receiveMessage(int socket) {
   return receiveAll(socket, bytes.data(), size) ? bytes : std::string();
 }
 
-} // namespace clast::worker
+} // namespace clast::os
