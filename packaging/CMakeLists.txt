@@ -23,7 +23,7 @@ foreach(name IN LISTS CLAST_COMPAT_NAMES)
 endforeach()
 
 install(EXPORT ClastTargets NAMESPACE Clast:: DESTINATION ${package_folder})
-write_basic_package_version_file(ClastConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ClastConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ClastConfig.cmake ../cmake/ClastKernels.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/ClastConfigVersion.cmake DESTINATION ${package_folder})
 

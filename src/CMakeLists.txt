@@ -6,6 +6,6 @@ foreach(folder
     compiler/lower/builtins compiler/lower/transforms compiler/lower/vulkan compiler/lower/kernel
     compiler/emit compiler/pipeline
     runtime
-    apps/command apps/cli apps/opencl apps/library)
+    apps/library apps/compat apps/cli apps/opencl)
   add_subdirectory(${folder})
 endforeach()

@@ -10,7 +10,7 @@ foreach(name png z zstd)
   find_library(${name}_archive lib${name}.a REQUIRED)
   target_link_libraries(clast PRIVATE ${${name}_archive})
 endforeach()
-target_link_libraries(clast PRIVATE clast_command clast_runtime)
+target_link_libraries(clast PRIVATE clast_compat clast_runtime)
 set_target_properties(clast PROPERTIES POSITION_INDEPENDENT_CODE OFF EXPORT_NAME Compiler)
 target_link_options(clast PRIVATE -no-pie -static-libstdc++ -static-libgcc -Wl,--as-needed)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/command/console.h"
+#include "apps/library/command/console.h"
 
 // Each takes the words after the command's name.
 namespace clast::cli {
@@ -11,7 +11,5 @@ using command::Words;
 Result<void> runCommand(Words words, Console &console);
 Result<void> devicesCommand(Words words, Console &console);
 Result<void> reflectCommand(Words words, Console &console);
-Result<void> clspvReflectionCommand(Words words, Console &console);
-Result<void> llvmSpirvCommand(Words words, Console &console);
 
 } // namespace clast::cli

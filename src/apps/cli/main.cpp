@@ -1,6 +1,6 @@
 #include "apps/cli/commands.h"
 #include "apps/cli/devices.h"
-#include "apps/command/compile.h"
+#include "apps/compat/commands.h"
 #include "compiler/pipeline/job.h"
 #include "support/os/this_process.h"
 #include "support/text.h"
@@ -25,11 +25,11 @@ bool isPlainWord(std::string_view word) {
 
 Result<void> dispatch(const std::string &program, Words words, Console &console) {
   if (program.starts_with("clspv-reflection"))
-    return clspvReflectionCommand(words, console);
+    return compat::clspvReflectionCommand(words, console);
   if (program.starts_with("clspv"))
-    return compileCommand(words, {command::Dialect::Clspv, lookUpDevice}, console);
+    return compileCommand(words, {compat::clspvDialect(), lookUpDevice}, console);
   if (program.starts_with("llvm-spirv"))
-    return llvmSpirvCommand(words, console);
+    return compat::llvmSpirvCommand(words, console);
   std::string_view name = words.empty() ? std::string_view() : words[0];
   if (name == "run")
     return runCommand(words.subspan(1), console);
@@ -40,7 +40,7 @@ Result<void> dispatch(const std::string &program, Words words, Console &console)
   if (std::error_code error; isPlainWord(name) && !std::filesystem::exists(name, error))
     return Error{inQuotes(name) + " is neither a file nor a command (run, reflect, devices); " +
                  "'clast --help' shows the usage"};
-  return compileCommand(words, {command::Dialect::Clast, lookUpDevice}, console);
+  return compileCommand(words, {command::clastDialect(), lookUpDevice}, console);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
-# libclast.so: the C++ API, the C API and the stand-in for clspv's library.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(clast_library SHARED ${sources})
+# The command line as functions, for `clast` and for the stand-ins.
+clast_component(command EXCEPT c_api.cpp DEPENDS clast_compiler clast_model clast_options)
+
+# libclast.so: the C++ API and the C API.
+add_library(clast_library SHARED c_api.cpp)
 add_library(Clast::Clast ALIAS clast_library)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(clast_library PROPERTIES OUTPUT_NAME clast EXPORT_NAME Clast

@@ -2,8 +2,8 @@
 
 #include "apps/cli/data/grid.h"
 #include "apps/cli/devices.h"
-#include "apps/command/console.h"
-#include "apps/command/files.h"
+#include "apps/library/command/console.h"
+#include "apps/library/command/files.h"
 #include "runtime/launch.h"
 
 #include <span>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "apps/cli/data/pixels.h"
-#include "apps/command/console.h"
-#include "apps/command/files.h"
+#include "apps/library/command/console.h"
+#include "apps/library/command/files.h"
 
 namespace clast::cli {
 

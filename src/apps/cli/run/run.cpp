@@ -4,7 +4,7 @@
 #include "apps/cli/devices.h"
 #include "apps/cli/run/arguments.h"
 #include "apps/cli/run/data_files.h"
-#include "apps/command/job.h"
+#include "apps/library/command/job.h"
 #include "options/compiler_options.h"
 #include "runtime/queue.h"
 #include "spirv/parser.h"

@@ -1,4 +1,4 @@
-#include "apps/command/console.h"
+#include "apps/library/command/console.h"
 
 #include "clast/compiler.h"
 #include "options/help.h"

@@ -1,4 +1,4 @@
-#include "apps/command/files.h"
+#include "apps/library/command/files.h"
 
 #include "support/text.h"
 #include "support/try.h"

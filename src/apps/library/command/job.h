@@ -1,7 +1,7 @@
 #pragma once
 
-#include "apps/command/console.h"
-#include "apps/command/files.h"
+#include "apps/library/command/console.h"
+#include "apps/library/command/files.h"
 #include "clast/compiler.h"
 
 #include <string>

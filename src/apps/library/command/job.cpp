@@ -1,4 +1,4 @@
-#include "apps/command/job.h"
+#include "apps/library/command/job.h"
 
 #include "clast/formats.h"
 #include "model/instructions.h"

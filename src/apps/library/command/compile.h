@@ -1,23 +1,30 @@
 #pragma once
 
-#include "apps/command/job.h"
+#include "apps/library/command/job.h"
 
 #include <functional>
 
 namespace clast::command {
 
-/// Whose defaults a command line has.
-enum class Dialect { Clast, Clspv };
+/// What sets one compile command apart from another.
+struct Dialect {
+  std::string_view usage;
+  /// Some defaults depend on what the command line has `asked` for, and on whether that is a
+  /// device.
+  std::function<void(Options &defaults, const Job &asked, bool isForDevice)> setDefaults;
+  /// Its modules are for hosts that know only ClspvReflection, and no input means standard input.
+  bool isClspv = false;
+};
+
+Dialect clastDialect();
 
 /// The options that describe a device that is present, given its number or a part of its name.
 using DeviceLookup = std::function<Result<Options>(const std::string &selector)>;
 
 struct CompileSetup {
-  Dialect dialect = Dialect::Clast;
+  Dialect dialect;
   /// Without it there is no `--device`.
   DeviceLookup lookUpDevice;
-  /// The caller has a sampler map or wants a descriptor map, whatever the options say.
-  bool usesMaps = false;
 };
 
 /// The job that a command line asks for, with no default for its files. Nothing if the command

@@ -1,6 +1,6 @@
 #include "clspv/Compiler.h"
 
-#include "apps/command/compile.h"
+#include "apps/compat/commands.h"
 #include "apps/library/c_strings.h"
 #include "clast/formats.h"
 #include "clspv/Sampler.h"
@@ -124,7 +124,7 @@ private:
 
   Result<void> run(const std::string &options, const std::string *samplerMap) {
     command::Console console("clspv");
-    command::CompileSetup setup = {command::Dialect::Clspv, {}, samplerMap != nullptr};
+    command::CompileSetup setup = {compat::clspvDialect(samplerMap != nullptr)};
     std::optional<command::Job> job =
         CLAST_TRY(parseCompileCommand(CLAST_TRY(target::splitWords(options)), setup, console));
     if (!job)
@@ -196,7 +196,7 @@ const char *GetSamplerFilteringModeName(uint32_t mask) {
 int Compile(int argc, const char *const argv[]) {
   command::Console console("clspv");
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
-  return console.finish(compileCommand(words, {command::Dialect::Clspv}, console));
+  return console.finish(compileCommand(words, {compat::clspvDialect()}, console));
 }
 
 int CompileFromSourcesStringWithHeaders(const std::vector<std::string> &programs,

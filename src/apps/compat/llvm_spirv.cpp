@@ -1,15 +1,15 @@
 // The command line of the Khronos translator, which Clang's driver and clvk call.
 
-#include "apps/cli/commands.h"
+#include "apps/compat/commands.h"
 
-#include "apps/command/job.h"
+#include "apps/library/command/job.h"
 #include "options/compiler_options.h"
 #include "spirv/spec_constants.h"
 #include "support/try.h"
 
 #include <filesystem>
 
-namespace clast::cli {
+namespace clast::compat {
 namespace {
 
 constexpr std::string_view usage = R"(Translates LLVM IR to SPIR-V for OpenCL, and back.
@@ -87,4 +87,4 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   return runJob(std::move(job), files, console);
 }
 
-} // namespace clast::cli
+} // namespace clast::compat

@@ -1,4 +1,4 @@
-#include "apps/command/compile.h"
+#include "apps/library/command/compile.h"
 
 #include "options/compiler_options.h"
 #include "support/try.h"
@@ -16,11 +16,6 @@ Usage: clast [OPTION...] FILE...            compile and link; '-' is standard in
 
 Options take one or two dashes, and a value after '=' or as the next word. @FILE reads options
 from a file. Each command has its own --help.
-)";
-
-constexpr std::string_view clspvUsage = R"(Clast, with the defaults of clspv.
-
-Usage: clspv [OPTION...] [FILE...]
 )";
 
 void addFileOptions(target::OptionTable &table, Job &job) {
@@ -57,43 +52,11 @@ struct Reading {
   std::string device;
 };
 
-/// Some defaults depend on what the command line asks for, which `asked` has.
 Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
   Options defaults;
   if (!asked.device.empty())
     defaults = CLAST_TRY(setup.lookUpDevice(asked.device));
-  if (setup.dialect == Dialect::Clast) {
-    // With these, a stored module takes its arguments as its source does.
-    defaults.interface.argumentInfo = true;
-    return defaults;
-  }
-
-  defaults.zeroPrivateVariables = true;
-  defaults.interface.enablePrintf = false;
-  if (asked.device.empty()) {
-    defaults.target = Target::Vulkan1_0;
-    defaults.device.maxUniformBufferSize = 65536;
-    // clspv never declares the capabilities of narrow storage or of special values, and clvk
-    // refuses them. Its hosts enable 64-bit integers only for a source that has them.
-    if (asked.job.options.targetsVulkan())
-      defaults.spirv.extensions = {"-SPV_KHR_8bit_storage", "-SPV_KHR_16bit_storage", "-Int64"};
-    DeviceFeatures &device = defaults.device;
-    for (FloatFeatures *width : {&device.half, &device.single, &device.doublePrecision})
-      width->preserveSpecialsMode = false;
-  }
-  if (setup.usesMaps || !asked.job.descriptorMap.empty() || !asked.job.samplerMap.empty()) {
-    defaults.interface.podStorage = PodStorage::StorageBuffer;
-    defaults.interface.clusterPodArguments = false;
-  }
-  const Options &options = asked.job.options;
-  defaults.language.defines = {"cl_khr_subgroups"};
-  if (options.language.standard == Standard::CL3_0)
-    defaults.language.featureMacros.emplace();
-  if (options.language.standard >= Standard::CL2_0) {
-    defaults.interface.regions = !options.interface.uniformWorkGroups;
-    if (options.interface.globalOffset != GlobalOffset::None)
-      defaults.interface.globalOffset = GlobalOffset::PushConstant;
-  }
+  setup.dialect.setDefaults(defaults, asked.job, !asked.device.empty());
   return defaults;
 }
 
@@ -109,15 +72,21 @@ const char *defaultOutput(OutputFormat format) {
 
 } // namespace
 
+Dialect clastDialect() {
+  // With its arguments' types, a stored module takes data as its source does.
+  return {clastUsage,
+          [](Options &defaults, const Job &, bool) { defaults.interface.argumentInfo = true; }};
+}
+
 Result<std::optional<Job>> parseCompileCommand(Words words, const CompileSetup &setup,
                                                Console &console) {
   Reading asked(setup, {}, console);
   CLAST_TRY(asked.parse(words));
-  if (console.answer(setup.dialect == Dialect::Clast ? clastUsage : clspvUsage, asked.table))
+  if (console.answer(setup.dialect.usage, asked.table))
     return std::optional<Job>();
   Reading settled(setup, CLAST_TRY(defaultsFor(asked, setup)), console);
   CLAST_TRY(settled.parse(words));
-  settled.job.forClspvHost = setup.dialect == Dialect::Clspv;
+  settled.job.forClspvHost = setup.dialect.isClspv;
   return std::optional(std::move(settled.job));
 }
 
@@ -128,7 +97,7 @@ Result<void> compileCommand(Words words, const CompileSetup &setup, Console &con
   if (!job)
     return {};
   if (job->inputs.empty()) {
-    if (setup.dialect == Dialect::Clast && (words.empty() || isTerminal(Stream::Input)))
+    if (!setup.dialect.isClspv && (words.empty() || isTerminal(Stream::Input)))
       return Error{"no input file; 'clast --help' shows the usage"};
     job->inputs = {"-"};
   }

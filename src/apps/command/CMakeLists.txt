@@ -1,1 +1,0 @@
-clast_component(command DEPENDS clast_compiler clast_model clast_options)
