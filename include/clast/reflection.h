@@ -40,7 +40,7 @@ struct ArgumentInfo {
   uint32_t addressQualifier = 0;
   uint32_t accessQualifier = 0;
   uint32_t typeQualifier = 0;
-  /// The type with its typedefs resolved. A compile's result has it, but a module does not.
+  /// The type with its typedefs resolved. For a module of release 0.1, this is `typeName`.
   std::string baseTypeName;
 };
 
