@@ -35,6 +35,12 @@ MDNode *hintsOf(const BasicBlock &header) {
 
 } // namespace
 
+bool marksLoopTie(const Instruction &instruction) {
+  std::optional<ir::PrimitiveCall> what = ir::asPrimitive(instruction);
+  return what && what->primitive == ir::Primitive::SpirvOp && what->code == spv::OpCopyObject &&
+         cast<CallInst>(instruction).isConvergent();
+}
+
 void tieToLoops(ArrayRef<LoopTie> ties, bool forVulkan) {
   for (auto [instruction, header] : ties) {
     BasicBlock *block = instruction->getParent();

@@ -23,4 +23,7 @@ struct LoopTie {
 ///   if (mine) { unlock(); break; }   =>   if (mine) { unlock(); if (never) continue; break; }
 void tieToLoops(llvm::ArrayRef<LoopTie> ties, bool forVulkan);
 
+/// Whether this is a part of the test for such an edge, in a module for Vulkan.
+bool marksLoopTie(const llvm::Instruction &instruction);
+
 } // namespace clast::transforms

@@ -1,8 +1,10 @@
 #include "compiler/lower/vulkan/control_flow/structure.h"
 
 #include "compiler/ir/variables.h"
+#include "compiler/lower/transforms/loop_ties.h"
 #include "compiler/lower/vulkan/control_flow/reducible.h"
 #include "compiler/lower/vulkan/control_flow/ssa_form.h"
+#include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
@@ -88,6 +90,9 @@ private:
   void survey(BasicBlock *block) {
     if (loops.isLoopHeader(block))
       loopControls[block] = loopControlOf(*loops.getLoopFor(block));
+    if (any_of(*block, transforms::marksLoopTie))
+      for (const Loop *loop = loops.getLoopFor(block); loop; loop = loop->getParentLoop())
+        leftAtTheEnd.insert(loop);
     if (block->isEntryBlock())
       return;
     BasicBlock *dominator = tree[block]->getIDom()->getBlock();
@@ -154,11 +159,15 @@ private:
   }
 
   /// Ends a merge block with a test of the routing variable. Returns the edges of both outcomes.
-  std::pair<OpenEdge, OpenEdge> testRoute(BasicBlock *block, BasicBlock *target) {
+  /// A driver cannot bypass a hidden test, as it cannot tell the outcome from where control was.
+  std::pair<OpenEdge, OpenEdge> testRoute(BasicBlock *block, BasicBlock *target,
+                                          bool isHidden = false) {
     block->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(block);
-    Value *isTarget = builder.CreateICmpEQ(builder.CreateLoad(builder.getInt32Ty(), route),
-                                           builder.getInt32(numbers.at(target)));
+    Value *number = builder.getInt32(numbers.at(target));
+    if (isHidden)
+      number = builder.CreateXor(emitUnknownZero(builder), number);
+    Value *isTarget = builder.CreateICmpEQ(builder.CreateLoad(builder.getInt32Ty(), route), number);
     builder.CreateCondBr(isTarget, target, block);
     return {{block, target, target}, {block, block, nullptr}};
   }
@@ -205,8 +214,9 @@ private:
     Scope scope = {&loop};
     Flow body = laySequence(header, nullptr, scope, depth + 1);
     if (body.targets.size() > 1) {
-      // An inner loop was left for a block outside this one.
-      auto [again, leave] = testRoute(body.edges.front().from, header);
+      // Some paths are bound for a block outside the loop.
+      auto [again, leave] =
+          testRoute(body.edges.front().from, header, leftAtTheEnd.contains(&loop));
       body.targets.erase(numbers.at(header));
       scope.breaks.absorb({{split(leave)}, std::move(body.targets)});
       body = merge(again.from, jump(again.from, header));
@@ -230,7 +240,9 @@ private:
       return jump(block, arms.front());
     }
 
-    auto isBreak = [&](BasicBlock *arm) { return scope.loop && !scope.loop->contains(arm); };
+    auto isBreak = [&](BasicBlock *arm) {
+      return scope.loop && !scope.loop->contains(arm) && !leftAtTheEnd.contains(scope.loop);
+    };
     // What follows `if (c) break;` need not nest.
     bool nests = count_if(arms, isBreak) + 1 < std::ssize(arms);
     Flow flow;
@@ -240,6 +252,7 @@ private:
         direct.edges.front() = split(direct.edges.front());
         scope.breaks.absorb(std::move(direct));
       } else if (nests && onlyEntrance.lookup(arm) == block &&
+                 (!scope.loop || scope.loop->contains(arm)) &&
                  (depth < deepestNesting || tree[arm]->isLeaf())) {
         waiting.erase(numbers.at(arm));
         flow.absorb(laySequence(arm, &direct.edges.front(), scope, depth + 1));
@@ -262,6 +275,10 @@ private:
   DenseMap<BasicBlock *, unsigned> numbers;
   DenseMap<BasicBlock *, BasicBlock *> onlyEntrance;
   DenseMap<BasicBlock *, spv::LoopControlMask> loopControls;
+  /// Loops with ties, and those around them. They have no `break`: all lanes meet at the end of
+  /// each round and leave from there. A driver that makes lanes meet only where all their paths do
+  /// would otherwise hold a lock's owner back at the start of its critical section.
+  SmallPtrSet<const Loop *, 2> leftAtTheEnd;
   /// The blocks that join a sequence once a block, or a whole loop, has been laid out.
   DenseMap<BasicBlock *, SmallVector<unsigned, 2>> afterBlock;
   DenseMap<const Loop *, SmallVector<unsigned, 2>> afterLoop;

@@ -153,11 +153,15 @@ private:
       insert(into.reachable[space], id);
   }
 
+  void holdAsAddress(ObjectId id) {
+    observe(id);
+    result.objects[id].escapes |= id >= printfObject;
+  }
+
   void escape(ObjectId id, unsigned throughSpace) {
     if (id < printfObject)
       return;
-    observe(id);
-    result.objects[id].escapes = true;
+    holdAsAddress(id);
     makeReachable(id, throughSpace);
   }
 
@@ -224,7 +228,7 @@ private:
     if (instruction.getType()->isPointerTy() && result.isAddress(&instruction)) {
       escapes[kernel].hasAddresses = true;
       for (ObjectId id : result.of(&instruction))
-        escape(id, result.objects[id].addressSpace);
+        holdAsAddress(id);
     } else if (auto *cast = dyn_cast<PtrToIntInst>(&instruction)) {
       if (!all_of(cast->users(), [&](User *user) { return result.isOffsetDifference(*user); }))
         for (ObjectId id : result.of(cast->getPointerOperand()))
