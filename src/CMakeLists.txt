@@ -2,7 +2,7 @@
 foreach(folder
     support spirv model options
     compiler/ir
-    compiler/import/dialect compiler/import/opencl_c compiler/import/llvm_ir compiler/import/spirv
+    compiler/import/opencl_c compiler/import/llvm_ir compiler/import/spirv
     compiler/lower/builtins compiler/lower/transforms compiler/lower/vulkan compiler/lower/kernel
     compiler/emit compiler/pipeline
     runtime

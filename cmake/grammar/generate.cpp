@@ -1,4 +1,4 @@
-// Writes the tables of src/compiler/import/dialect/grammar.cpp from SPIR-V's grammar files.
+// Writes the tables of src/compiler/ir/grammar.cpp from SPIR-V's grammar files.
 
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>

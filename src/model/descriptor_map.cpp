@@ -3,7 +3,7 @@
 #include "clast/formats.h"
 #include "model/instructions.h"
 #include "model/names.h"
-#include "options/samplers.h"
+#include "model/samplers.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -64,7 +64,8 @@ bool valuesAreClustered(const Kernel &kernel) {
 
 std::string samplerRow(const LiteralSampler &sampler, bool alphabetical) {
   return "sampler," + std::to_string(sampler.mask) + ",samplerExpr,\"" +
-         target::samplerExpression(sampler.mask, alphabetical) + '"' + fields(sampler.descriptor);
+         reflection::samplerExpression(sampler.mask, alphabetical) + '"' +
+         fields(sampler.descriptor);
 }
 
 std::string argumentRow(const std::string &kernelName, const Argument &argument) {

@@ -2,7 +2,7 @@
 
 #include "model/instructions.h"
 #include "model/names.h"
-#include "options/samplers.h"
+#include "model/samplers.h"
 #include "support/text.h"
 
 #include <nlohmann/json.hpp>
@@ -57,7 +57,7 @@ Json toJson(const PushConstant &constant) {
 }
 
 Json toJson(const LiteralSampler &sampler) {
-  Json json = {{"mask", sampler.mask}, {"expression", target::samplerExpression(sampler.mask)}};
+  Json json = {{"mask", sampler.mask}, {"expression", reflection::samplerExpression(sampler.mask)}};
   addDescriptor(json, sampler.descriptor);
   return json;
 }

@@ -2,7 +2,7 @@
 
 #include "model/instructions.h"
 #include "model/names.h"
-#include "options/samplers.h"
+#include "model/samplers.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -109,7 +109,7 @@ std::string formatSummary(const Reflection &reflection) {
   for (const Kernel &kernel : reflection.kernels)
     text += describe(kernel);
   for (const LiteralSampler &sampler : reflection.literalSamplers)
-    text += "sampler " + target::samplerExpression(sampler.mask) + ": " +
+    text += "sampler " + reflection::samplerExpression(sampler.mask) + ": " +
             place(sampler.descriptor) + '\n';
   if (const auto &constants = reflection.constants)
     text += describeBuffer("constant data", constants->binding, constants->bytes.size());

@@ -29,5 +29,5 @@ clast_fuzzer(printf_buffer SOURCES runtime/printf_format.cpp)
 clast_fuzzer(program_binary
   SOURCES opencl/program_binary.cpp opencl/record.cpp runtime/disk_cache.cpp)
 clast_fuzzer(reflection DEPENDS clast_model)
-clast_fuzzer(sampler_map DEPENDS clast_options)
+clast_fuzzer(sampler_map DEPENDS clast_model)
 clast_fuzzer(spirv_reader DEPENDS clast_reader clast_llvm_archives)

@@ -6,7 +6,7 @@
 #include "clspv/Sampler.h"
 #include "model/descriptor_map.h"
 #include "model/names.h"
-#include "options/samplers.h"
+#include "model/samplers.h"
 #include "support/text.h"
 #include "support/try.h"
 
@@ -182,15 +182,15 @@ ArgKind GetArgKindFromName(const std::string &name) {
 }
 
 const char *GetSamplerCoordsName(uint32_t mask) {
-  return target::samplerModeName(mask, kSamplerNormalizedCoordsMask);
+  return reflection::samplerModeName(mask, kSamplerNormalizedCoordsMask);
 }
 
 const char *GetSamplerAddressingModeName(uint32_t mask) {
-  return target::samplerModeName(mask, kSamplerAddressMask);
+  return reflection::samplerModeName(mask, kSamplerAddressMask);
 }
 
 const char *GetSamplerFilteringModeName(uint32_t mask) {
-  return target::samplerModeName(mask, kSamplerFilterMask);
+  return reflection::samplerModeName(mask, kSamplerFilterMask);
 }
 
 int Compile(int argc, const char *const argv[]) {

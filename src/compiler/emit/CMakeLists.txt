@@ -1,1 +1,1 @@
-clast_component(writer USES_LLVM DEPENDS clast_dialect clast_model)
+clast_component(writer USES_LLVM DEPENDS clast_ir clast_model)

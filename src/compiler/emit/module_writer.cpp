@@ -1,6 +1,7 @@
 #include "compiler/emit/module_writer.h"
 
 #include "compiler/ir/conventions.h"
+#include "options/profile.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
@@ -162,7 +163,8 @@ void ModuleWriter::writeInstruction(const Instruction &instruction) {
 
 void ModuleWriter::writeFunction(const Function &function) {
   // NVIDIA's Vulkan driver obeys DontInline, and then gets divergent calls wrong.
-  bool staysApart = function.hasFnAttribute(Attribute::NoInline) && !options.targetsVulkan();
+  bool staysApart =
+      function.hasFnAttribute(Attribute::NoInline) && target::profileOf(options).hasFullCalls;
   uint32_t control = staysApart ? spv::FunctionControlDontInlineMask
                      : function.hasFnAttribute(Attribute::AlwaysInline)
                          ? spv::FunctionControlInlineMask

@@ -4,7 +4,10 @@
 #include "compiler/import/opencl_c/frontend.h"
 #include "compiler/import/spirv/reader.h"
 #include "compiler/ir/conventions.h"
+#include "compiler/lower/builtins/builtins.h"
 #include "compiler/lower/transforms/keep_in_loops.h"
+#include "compiler/lower/transforms/regularize.h"
+#include "options/profile.h"
 #include "spirv/parser.h"
 #include "support/limits.h"
 #include "support/text.h"
@@ -105,7 +108,7 @@ private:
     std::optional<Source> text = decoded(source);
     if (!text)
       return nullptr;
-    bool wholeProgram = request.sources.size() == 1 && options.targetsVulkan() &&
+    bool wholeProgram = request.sources.size() == 1 && !target::profileOf(options).linksModules &&
                         options.outputFormat < OutputFormat::LlvmText;
     return frontend::translate({*text, request.headers, options, supervisor, wholeProgram}, context,
                                result, diagnostics);
@@ -142,10 +145,24 @@ private:
     return text ? parse({source.name, normalize::upgradeText(text->contents)}) : nullptr;
   }
 
+  /// Lowers what only IR and SPIR-V inputs have: vectors of pointers, and SPIR-V's built-ins unless
+  /// the output has them too.
+  bool resembleOpenCLC(Module &module) {
+    transforms::splitPointerVectors(module, diagnostics);
+    const bool keepsNames = options.outputFormat >= OutputFormat::LlvmText
+                                ? options.spirv.spirvBuiltinNames
+                                : target::profileOf(options).flavour == target::Flavour::Kernel;
+    if (!diagnostics.hasErrors() && !keepsNames) {
+      builtins::readSpirvVariables(module, diagnostics);
+      builtins::readSpirvCalls(module, options);
+    }
+    return !diagnostics.hasErrors();
+  }
+
   std::unique_ptr<Module> loadIr(const Source &source) {
     std::unique_ptr<Module> module =
         languageOf(source, options) == InputLanguage::Spirv ? readSpirv(source) : readIr(source);
-    if (!module || !normalize::adopt(*module, options, diagnostics))
+    if (!module || !normalize::adopt(*module, options, diagnostics) || !resembleOpenCLC(*module))
       return nullptr;
 
     Arch arch = module->getTargetTriple().isArch64Bit() ? Arch::Spir64 : Arch::Spir;

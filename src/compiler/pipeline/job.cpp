@@ -3,7 +3,7 @@
 #include "compiler/pipeline/inputs.h"
 #include "compiler/pipeline/output.h"
 #include "compiler/pipeline/routes.h"
-#include "options/versions.h"
+#include "options/profile.h"
 #include "support/limits.h"
 
 #include <ctime>
@@ -46,7 +46,7 @@ void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
     result.output = formatIr(module, options.outputFormat);
     return;
   }
-  spirv::Words words = options.targetsVulkan()
+  spirv::Words words = target::profileOf(options).flavour == target::Flavour::Shader
                            ? compileForVulkan(module, withoutUnusedFeatures(options, module),
                                               stages, result.reflection, diagnostics)
                            : compileForOpenCL(module, options, stages, diagnostics);

@@ -1,5 +1,6 @@
 #include "compiler/emit/kernel/write_kernel.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/lower/builtins/builtins.h"
 #include "compiler/lower/kernel/kernel.h"
 #include "compiler/lower/transforms/float_order.h"
 #include "compiler/lower/transforms/keep_in_loops.h"
@@ -14,8 +15,8 @@ namespace clast::compiler {
 spirv::Words compileForOpenCL(llvm::Module &module, const Options &options, Stages &stages,
                               Diagnostics &diagnostics) {
   using namespace kernel;
-  dialect::LoopControls loops;
-  dialect::PointerTypes pointers;
+  ir::LoopControls loops;
+  ir::PointerTypes pointers;
   spirv::Words words;
 
   stages.run("linkage", [&] { settleLinkage(module, options); });
@@ -27,12 +28,12 @@ spirv::Words compileForOpenCL(llvm::Module &module, const Options &options, Stag
   stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
   stages.run("optimize", [&] { transforms::optimize(module, options); });
   stages.run("float-order", [&] { transforms::keepFloatOrder(module); });
-  stages.run("builtins", [&] { lowerBuiltins(module, options, diagnostics); });
+  stages.run("builtins", [&] { builtins::writeAsSpirvCalls(module, options, diagnostics); });
   stages.run("outline-intrinsics", [&] { outlineIntrinsics(module); });
   stages.run("constant-expressions", [&] { expandConstantExpressions(module); });
   stages.run("memory", [&] { legalizeMemory(module, diagnostics); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
-  stages.run("intrinsics", [&] { lowerIntrinsics(module); });
+  stages.run("intrinsics", [&] { builtins::writeIntrinsicsAsSpirvCalls(module); });
   // The passes before may have folded instructions into new ones.
   stages.run("constant-expressions", [&] { expandConstantExpressions(module); });
   stages.run("control-flow", [&] { loops = orderControlFlow(module); });

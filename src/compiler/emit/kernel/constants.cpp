@@ -158,7 +158,7 @@ Id KernelWriter::constantFor(const Instruction &instruction) {
   if (!call || !call->getCalledFunction()->isDeclaration() || call->arg_empty())
     return 0;
   StringRef name = ir::baseName(call->getCalledFunction()->getName()).split('.').first;
-  if (name == dialect::samplerInitializer)
+  if (name == ir::samplerInitializer)
     return samplerConstant(*call);
   if (name == "__spirv_SpecConstant")
     return specConstant(*call);

@@ -1,7 +1,7 @@
 #include "compiler/emit/kernel/kernel_writer.h"
-#include "compiler/import/dialect/kernel_arguments.h"
-#include "compiler/import/dialect/types.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/kernel_arguments.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -50,7 +50,7 @@ Modes modesOfAttributes(const Function &kernel) {
   if (auto *value = hint && hint->getNumOperands() != 0
                         ? mdconst::dyn_extract_or_null<Constant>(hint->getOperand(0))
                         : nullptr)
-    if (std::optional<uint32_t> encoded = dialect::vectorHintOf(value->getType()))
+    if (std::optional<uint32_t> encoded = ir::vectorHintOf(value->getType()))
       modes[spv::ExecutionModeVecTypeHint] = {*encoded};
   return modes;
 }
@@ -73,7 +73,7 @@ void KernelWriter::writeExecutionModes(const Function &kernel) {
   if (any_of(ir::calleesFirst(const_cast<Function *>(&kernel)), forbidsContraction))
     modes[spv::ExecutionModeContractionOff];
   for (const auto &[mode, values] : modes) {
-    const dialect::Enumerant *known = dialect::findExecutionMode(mode);
+    const ir::Enumerant *known = ir::findExecutionMode(mode);
     if (!known) {
       report("the execution mode " + utostr(mode) + " is unknown");
       continue;
@@ -90,9 +90,9 @@ void KernelWriter::writeArgumentLists(const Function &kernel) {
   if (kernel.arg_empty())
     return;
   for (StringRef kind : {"kernel_arg_type", "kernel_arg_type_qual"}) {
-    std::string text = dialect::argumentListPrefix(kind, kernel.getName());
+    std::string text = ir::argumentListPrefix(kind, kernel.getName());
     for (unsigned index = 0; index < kernel.arg_size(); ++index)
-      text.append(dialect::argumentMetadata(kernel, kind, index)).append(",");
+      text.append(ir::argumentMetadata(kernel, kind, index)).append(",");
     builder.string(text);
   }
 }
@@ -116,7 +116,7 @@ IdList KernelWriter::interfaceOf(const Function &kernel) {
       continue;
     for (const Instruction &instruction : instructions(function))
       for_each(instruction.operand_values(), reach);
-    if (auto variable = dialect::parseSpirvVariable(function->getName());
+    if (auto variable = ir::parseSpirvVariable(function->getName());
         variable && function->isDeclaration())
       variables.insert(builtIns[variable->builtIn]);
   }

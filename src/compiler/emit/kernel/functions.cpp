@@ -1,7 +1,7 @@
 #include "compiler/emit/kernel/kernel_writer.h"
 #include "compiler/emit/kernel/write_kernel.h"
-#include "compiler/import/dialect/types.h"
 #include "compiler/ir/conventions.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -13,8 +13,8 @@ namespace {
 
 bool standsForInstruction(const Function &declaration) {
   StringRef name = declaration.getName();
-  return declaration.isIntrinsic() || name.starts_with(dialect::samplerInitializer) ||
-         dialect::parseSpirvFunction(name) || dialect::parseSpirvVariable(name);
+  return declaration.isIntrinsic() || name.starts_with(ir::samplerInitializer) ||
+         ir::parseSpirvFunction(name) || ir::parseSpirvVariable(name);
 }
 
 } // namespace
@@ -63,7 +63,7 @@ void KernelWriter::describeFunction(const Function &function) {
   if (function.getReturnType()->isIntegerTy())
     decorateParameter(idOf(&function), function.getAttributes().getRetAttrs());
   for (const llvm::Argument &parameter : function.args()) {
-    StringRef name = dialect::argumentMetadata(function, "kernel_arg_name", parameter.getArgNo());
+    StringRef name = ir::argumentMetadata(function, "kernel_arg_name", parameter.getArgNo());
     if (!name.empty() || parameter.hasName())
       builder.name(idOf(&parameter), name.empty() ? parameter.getName() : name);
     decorateParameter(idOf(&parameter), parameter.getAttributes());
@@ -136,8 +136,8 @@ spirv::Words KernelWriter::write() {
   return finish();
 }
 
-spirv::Words writeKernel(const Module &module, const dialect::PointerTypes &pointers,
-                         const dialect::LoopControls &loops, const Options &options,
+spirv::Words writeKernel(const Module &module, const ir::PointerTypes &pointers,
+                         const ir::LoopControls &loops, const Options &options,
                          Diagnostics &diagnostics) {
   return KernelWriter(module, pointers, loops, options, diagnostics).write();
 }

@@ -1,6 +1,6 @@
 #include "compiler/emit/kernel/kernel_writer.h"
-#include "compiler/import/dialect/environment.h"
 #include "compiler/ir/conventions.h"
+#include "options/profile.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -98,14 +98,14 @@ Id KernelWriter::builtInVariable(spv::BuiltIn builtIn, Type *type) {
     require(spv::CapabilityGroupNonUniformBallot);
   Id pointer = builder.type(spv::OpTypePointer, {spv::StorageClassInput, typeOf(type)});
   id = builder.addValue(Section::Globals, spv::OpVariable, pointer, {spv::StorageClassInput});
-  builder.name(id, "__spirv_BuiltIn" + std::string(dialect::findBuiltIn(builtIn)->name));
+  builder.name(id, "__spirv_BuiltIn" + std::string(ir::findBuiltIn(builtIn)->name));
   builder.decorate(id, spv::DecorationBuiltIn, {builtIn});
   builder.decorate(id, spv::DecorationConstant);
   return id;
 }
 
-void KernelWriter::writeSpirvCall(const CallInst &call, const dialect::SpirvFunction &function) {
-  const dialect::InstructionInfo &info = *function.instruction;
+void KernelWriter::writeSpirvCall(const CallInst &call, const ir::SpirvFunction &function) {
+  const ir::InstructionInfo &info = *function.instruction;
   IdList operands;
   bool fits = function.isOpenclStd ||
               (info.hasType ? !call.getType()->isVoidTy() : !info.hasResult && call.use_empty());
@@ -131,7 +131,7 @@ void KernelWriter::writeSpirvCall(const CallInst &call, const dialect::SpirvFunc
   define(call, function.opcode(), operands);
   if (!StringRef(info.name).contains("Convert"))
     return;
-  dialect::ConversionMode mode = dialect::ConversionMode::fromName(function.suffix);
+  ir::ConversionMode mode = ir::ConversionMode::fromName(function.suffix);
   if (mode.saturates && !info.name.starts_with("Sat"))
     builder.decorate(idOf(&call), spv::DecorationSaturatedConversion);
   if (mode.rounding)
@@ -150,11 +150,9 @@ bool KernelWriter::writeCall(const CallInst &call) {
   const Function &callee = *call.getCalledFunction();
   if (!callee.isDeclaration())
     return false;
-  if (std::optional<dialect::SpirvFunction> function =
-          dialect::parseSpirvFunction(callee.getName()))
+  if (std::optional<ir::SpirvFunction> function = ir::parseSpirvFunction(callee.getName()))
     writeSpirvCall(call, *function);
-  else if (std::optional<dialect::SpirvVariable> variable =
-               dialect::parseSpirvVariable(callee.getName()))
+  else if (std::optional<ir::SpirvVariable> variable = ir::parseSpirvVariable(callee.getName()))
     define(call, spv::OpLoad, {builtInVariable(variable->builtIn, call.getType())});
   else
     return false;
@@ -167,7 +165,7 @@ void KernelWriter::writeLoopMerge(const BasicBlock &header) {
     return;
   auto [merge, latch, mask, count] = found->second;
   IdList operands = {idOf(merge), idOf(latch), mask};
-  if (count != 0 && dialect::highestVersion(options) < spirvVersion(1, 4)) {
+  if (count != 0 && target::profileOf(options).spirvVersion < spirvVersion(1, 4)) {
     operands.back() = spv::LoopControlUnrollMask;
   } else if (count != 0) {
     require({"", "", spirvVersion(1, 4)}, "a count for unrolling");
@@ -194,7 +192,7 @@ void KernelWriter::noteFlags(const Instruction &instruction) {
 void KernelWriter::decorateWrapping() {
   constexpr std::string_view extension = "SPV_KHR_no_integer_wrap_decoration";
   if (version < spirvVersion(1, 4)) {
-    if (wrapping.empty() || !dialect::asksForExtension(options, extension))
+    if (wrapping.empty() || !target::asksForExtension(options, extension))
       return;
     builder.requireExtension(extension);
   }

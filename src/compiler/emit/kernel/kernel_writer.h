@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compiler/emit/module_writer.h"
-#include "compiler/import/dialect/annotations.h"
-#include "compiler/import/dialect/calls.h"
+#include "compiler/ir/annotations.h"
+#include "compiler/ir/calls.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,8 +14,8 @@ namespace clast::writer {
 /// The Kernel flavour: physical addressing, any control flow, linkage and OpenCL.std.
 class KernelWriter final : public ModuleWriter {
 public:
-  KernelWriter(const llvm::Module &module, const dialect::PointerTypes &pointers,
-               const dialect::LoopControls &loops, const Options &options, Diagnostics &diagnostics)
+  KernelWriter(const llvm::Module &module, const ir::PointerTypes &pointers,
+               const ir::LoopControls &loops, const Options &options, Diagnostics &diagnostics)
       : ModuleWriter(module, options, spirvVersion(1, 0), diagnostics), pointers(pointers),
         loops(loops) {}
   spirv::Words write();
@@ -23,9 +23,9 @@ public:
 private:
   // requirements.cpp
   /// Raises the version or declares the extension, or else reports that `what` is not allowed.
-  void require(const dialect::Availability &needs, std::string_view what);
+  void require(const ir::Availability &needs, std::string_view what);
   void require(spv::Capability capability);
-  void requireFor(const llvm::CallInst &call, const dialect::SpirvFunction &function);
+  void requireFor(const llvm::CallInst &call, const ir::SpirvFunction &function);
   void requireForImageOperands(const llvm::CallInst &call, unsigned first);
   void requireHalf();
 
@@ -58,7 +58,7 @@ private:
   void writePointerCast(const llvm::Instruction &cast);
   void writePointerComparison(const llvm::ICmpInst &comparison);
   bool writeCall(const llvm::CallInst &call);
-  void writeSpirvCall(const llvm::CallInst &call, const dialect::SpirvFunction &function);
+  void writeSpirvCall(const llvm::CallInst &call, const ir::SpirvFunction &function);
   void writeLoopMerge(const llvm::BasicBlock &header);
   void noteFlags(const llvm::Instruction &instruction);
   void decorateWrapping();
@@ -78,8 +78,8 @@ private:
   void writeArgumentLists(const llvm::Function &kernel);
   IdList interfaceOf(const llvm::Function &kernel);
 
-  const dialect::PointerTypes &pointers;
-  const dialect::LoopControls &loops;
+  const ir::PointerTypes &pointers;
+  const ir::LoopControls &loops;
   std::map<spv::BuiltIn, Id> builtIns;
   std::map<std::pair<uint64_t, Id>, Id> specConstants;
   llvm::DenseMap<const llvm::Instruction *, Id> constantInstructions;

@@ -1,5 +1,5 @@
 #include "compiler/emit/kernel/kernel_writer.h"
-#include "compiler/import/dialect/environment.h"
+#include "options/profile.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -43,33 +43,33 @@ bool containsHalf(const Type *type) {
 
 } // namespace
 
-void KernelWriter::require(const dialect::Availability &needs, std::string_view what) {
-  if (const dialect::Enumerant *capability = dialect::findCapability(needs.capability))
+void KernelWriter::require(const ir::Availability &needs, std::string_view what) {
+  if (const ir::Enumerant *capability = ir::findCapability(needs.capability))
     require(static_cast<spv::Capability>(capability->value));
   bool hasExtension = !needs.extension.empty();
   uint32_t core = needs.version;
-  if (core <= version || (core == dialect::noVersion && !hasExtension))
+  if (core <= version || (core == ir::noVersion && !hasExtension))
     return;
-  if (hasExtension && dialect::allowsExtension(options, needs.extension))
+  if (hasExtension && target::allowsExtension(options, needs.extension))
     return builder.requireExtension(needs.extension);
-  uint32_t highest = dialect::highestVersion(options);
+  uint32_t highest = target::profileOf(options).spirvVersion;
   if (core <= highest) {
     version = core;
     return;
   }
   report(std::string(what) + " needs " +
-         (core == dialect::noVersion ? "--spirv-ext=+" + std::string(needs.extension)
-                                     : "SPIR-V " + versionText(core) +
-                                           ", but the highest allowed is " + versionText(highest)));
+         (core == ir::noVersion ? "--spirv-ext=+" + std::string(needs.extension)
+                                : "SPIR-V " + versionText(core) + ", but the highest allowed is " +
+                                      versionText(highest)));
 }
 
 void KernelWriter::require(spv::Capability capability) {
   if (builder.hasCapability(capability))
     return;
   builder.requireCapability(capability);
-  const dialect::Enumerant *known = dialect::findCapability(capability);
+  const ir::Enumerant *known = ir::findCapability(capability);
   std::string what = "the capability " + std::string(known->name);
-  if (options.target == Target::OpenCL1_2 &&
+  if (!target::profileOf(options).hasOpenCL2 &&
       is_contained({spv::CapabilityGenericPointer, spv::CapabilityGroups, spv::CapabilityPipes,
                     spv::CapabilityDeviceEnqueue, spv::CapabilityImageReadWrite},
                    capability))
@@ -87,17 +87,17 @@ void KernelWriter::requireForImageOperands(const CallInst &call, unsigned first)
     require(spv::CapabilityImageMipmap);
 }
 
-void KernelWriter::requireFor(const CallInst &call, const dialect::SpirvFunction &function) {
+void KernelWriter::requireFor(const CallInst &call, const ir::SpirvFunction &function) {
   StringRef name = function.instruction->name;
   if (function.isOpenclStd) {
     if (name == "printf" && call.getArgOperand(0)->getType()->isPointerTy() &&
         storageOf(pointerTypeOf(call.getArgOperand(0))) != spv::StorageClassUniformConstant)
-      require({"", "SPV_EXT_relaxed_printf_string_address_space", dialect::noVersion},
+      require({"", "SPV_EXT_relaxed_printf_string_address_space", ir::noVersion},
               "a format outside constant memory");
     return;
   }
   spv::Op opcode = function.opcode();
-  dialect::Availability needs = function.instruction->needs;
+  ir::Availability needs = function.instruction->needs;
   if (name.starts_with("Atomic")) {
     Type *type = opcode == spv::OpAtomicStore ? call.getArgOperand(3)->getType() : call.getType();
     if (type->isIntegerTy(64))

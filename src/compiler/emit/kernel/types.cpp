@@ -1,4 +1,4 @@
-#include "compiler/import/dialect/types.h"
+#include "compiler/ir/types.h"
 
 #include "compiler/emit/kernel/kernel_writer.h"
 
@@ -34,11 +34,11 @@ Id KernelWriter::writeOpaqueType(Type *type) {
   auto *handle = dyn_cast<TargetExtType>(type);
   if (!handle || !handle->getName().starts_with("spirv."))
     return 0;
-  return dialect::imageShapeOf(handle) ? imageType(*handle) : handleType(*handle);
+  return ir::imageShapeOf(handle) ? imageType(*handle) : handleType(*handle);
 }
 
 Id KernelWriter::imageType(TargetExtType &type) {
-  dialect::ImageShape shape = *dialect::imageShapeOf(&type);
+  ir::ImageShape shape = *ir::imageShapeOf(&type);
   bool isRead = shape.access == spv::AccessQualifierReadOnly;
   require(spv::CapabilityImageBasic);
   if (shape.access == spv::AccessQualifierReadWrite)
@@ -50,12 +50,12 @@ Id KernelWriter::imageType(TargetExtType &type) {
   IdList operands = {builder.type(spv::OpTypeVoid)};
   append_range(operands, type.int_params());
   Id image = builder.type(spv::OpTypeImage, operands);
-  return dialect::isHandle(&type, "Image") ? image : builder.type(spv::OpTypeSampledImage, {image});
+  return ir::isHandle(&type, "Image") ? image : builder.type(spv::OpTypeSampledImage, {image});
 }
 
 Id KernelWriter::handleType(TargetExtType &type) {
   StringRef kind = type.getName().split('.').second;
-  const dialect::InstructionInfo *info = dialect::findInstruction("Type" + kind.str());
+  const ir::InstructionInfo *info = ir::findInstruction("Type" + kind.str());
   if (!info || kind.contains("Image") ||
       type.getNumTypeParameters() + type.getNumIntParameters() < info->requiredOperands)
     return 0;
@@ -84,7 +84,7 @@ TypedPointerType *KernelWriter::pointerTypeOf(const Value *pointer) const {
 }
 
 spv::StorageClass KernelWriter::storageOf(const TypedPointerType *type) {
-  std::optional<spv::StorageClass> storage = dialect::storageClassOf(type->getAddressSpace());
+  std::optional<spv::StorageClass> storage = ir::storageClassOf(type->getAddressSpace());
   if (!storage)
     report("SPIR-V has no address space " + utostr(type->getAddressSpace()));
   if (storage == spv::StorageClassGeneric)

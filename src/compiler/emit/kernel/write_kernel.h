@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clast/options.h"
-#include "compiler/import/dialect/annotations.h"
+#include "compiler/ir/annotations.h"
 #include "spirv/builder.h"
 #include "support/diagnostics.h"
 
@@ -13,8 +13,8 @@ namespace clast::writer {
 
 /// Writes what the passes of `kernel/kernel.h` leave as SPIR-V for OpenCL, in the lowest version
 /// and with the fewest capabilities that it needs. It repairs nothing.
-spirv::Words writeKernel(const llvm::Module &module, const dialect::PointerTypes &pointers,
-                         const dialect::LoopControls &loops, const Options &options,
+spirv::Words writeKernel(const llvm::Module &module, const ir::PointerTypes &pointers,
+                         const ir::LoopControls &loops, const Options &options,
                          Diagnostics &diagnostics);
 
 } // namespace clast::writer

@@ -3,7 +3,7 @@
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/subgroups.h"
 #include "model/encode.h"
-#include "options/versions.h"
+#include "options/profile.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -23,7 +23,7 @@ bool usesDevicePointers(const Module &module) {
 VulkanWriter::VulkanWriter(const Module &module, const ir::Structure &structure,
                            const Reflection &reflection, const Options &options,
                            Diagnostics &diagnostics)
-    : ModuleWriter(module, options, target::vulkanModuleVersion(options), diagnostics),
+    : ModuleWriter(module, options, target::profileOf(options).spirvVersion, diagnostics),
       structure(structure), reflection(reflection) {}
 
 void VulkanWriter::requireUnlessCore(std::string_view extension, uint32_t coreVersion) {

@@ -1,6 +1,6 @@
 #include "compiler/emit/vulkan/vulkan_writer.h"
 
-#include "options/versions.h"
+#include "options/profile.h"
 
 #include <numeric>
 

@@ -1,1 +1,1 @@
-clast_component(normalize USES_LLVM DEPENDS clast_dialect clast_transforms)
+clast_component(normalize USES_LLVM DEPENDS clast_ir)

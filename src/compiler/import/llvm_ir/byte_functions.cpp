@@ -1,6 +1,6 @@
-#include "compiler/import/dialect/calls.h"
 #include "compiler/import/llvm_ir/passes.h"
 #include "compiler/ir/branches.h"
+#include "compiler/ir/calls.h"
 
 #include <llvm/IR/Module.h>
 
@@ -58,7 +58,7 @@ void defineByteFunctions(Module &module) {
     if (!function || !function->isDeclaration() || !function->getReturnType()->isIntegerTy())
       continue;
     const ir::ValueList arguments(make_pointer_range(function->args()));
-    if (arguments.size() != parameters.size() || !dialect::hasClasses(arguments, parameters))
+    if (arguments.size() != parameters.size() || !ir::hasClasses(arguments, parameters))
       continue;
     function->setSubprogram(nullptr);
     function->setLinkage(GlobalValue::LinkOnceODRLinkage);

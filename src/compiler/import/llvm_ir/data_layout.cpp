@@ -1,6 +1,6 @@
-#include "compiler/import/dialect/types.h"
 #include "compiler/import/llvm_ir/passes.h"
 #include "compiler/ir/conventions.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IRBuilder.h>
@@ -62,7 +62,7 @@ private:
 
 void adoptDataLayout(Module &module, Diagnostics &diagnostics) {
   DataLayout before = module.getDataLayout();
-  dialect::setSpirTarget(module, module.getTargetTriple().isArch64Bit() ? 64 : 32);
+  ir::setSpirTarget(module, module.getTargetTriple().isArch64Bit() ? 64 : 32);
   // LLVM's readers give a module without a layout this one.
   if (before.isDefault() || before.getStringRepresentation() == "G1" ||
       before == module.getDataLayout())

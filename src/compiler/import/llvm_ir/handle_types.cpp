@@ -1,7 +1,7 @@
 #include "compiler/import/llvm_ir/handle_types.h"
 
-#include "compiler/import/dialect/calls.h"
-#include "compiler/import/dialect/types.h"
+#include "compiler/ir/calls.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -11,7 +11,7 @@ namespace clast::normalize {
 namespace {
 
 bool canStandFor(const Type *type, const TargetExtType *handle) {
-  return type->isPointerTy() || (type->isIntegerTy(32) && dialect::isHandle(handle, "Sampler"));
+  return type->isPointerTy() || (type->isIntegerTy(32) && ir::isHandle(handle, "Sampler"));
 }
 
 bool onlyMoves(const Value *value) {
@@ -25,7 +25,7 @@ const Function *definitionCalledBy(const CallInst &call) {
 
 /// The kind of handle that a built-in returns, whatever its arguments.
 StringRef resultKindOf(StringRef name) {
-  if (name == dialect::samplerInitializer)
+  if (name == ir::samplerInitializer)
     return "Sampler";
   if (name.starts_with("async_work_group_") || name == "__spirv_GroupAsyncCopy")
     return "Event";
@@ -63,7 +63,7 @@ public:
 
 private:
   void seedParameters(const Function &function) {
-    for (auto [parameter, declared] : zip(function.args(), dialect::declaredTypes(function)))
+    for (auto [parameter, declared] : zip(function.args(), ir::declaredTypes(function)))
       if (declared.handle)
         mark(&parameter, declared.handle);
     propagate();
@@ -71,7 +71,7 @@ private:
 
   void seedCalls(const Function &function) {
     StringRef name = ir::baseName(function.getName());
-    SmallVector<dialect::DeclaredType> declared = dialect::declaredTypes(function);
+    SmallVector<ir::DeclaredType> declared = ir::declaredTypes(function);
     for (const User *user : function.users()) {
       const auto *call = dyn_cast<CallInst>(user);
       if (!call || call->getCalledFunction() != &function)
@@ -80,13 +80,13 @@ private:
         if (type.handle)
           markOperand(argument, type.handle);
       if (std::optional<unsigned> position = samplerPosition(*call, name))
-        markOperand(call->getArgOperandUse(*position), dialect::handleType(context, "Sampler"));
+        markOperand(call->getArgOperandUse(*position), ir::handleType(context, "Sampler"));
       if (StringRef kind = resultKindOf(name); !kind.empty())
-        mark(call, dialect::handleType(context, kind));
+        mark(call, ir::handleType(context, kind));
       propagate();
       if (name == "__spirv_SampledImage" && !call->arg_empty())
         if (TargetExtType *image = result.values.lookup(call->getArgOperand(0)))
-          mark(call, dialect::sampledImageType(image));
+          mark(call, ir::sampledImageType(image));
       propagate();
     }
   }

@@ -1,5 +1,5 @@
-#include "compiler/import/dialect/calls.h"
 #include "compiler/import/llvm_ir/passes.h"
+#include "compiler/ir/calls.h"
 
 using namespace llvm;
 
@@ -18,8 +18,8 @@ void rewriteExtract(CallInst &call) {
   if (!component)
     return;
   IRBuilder<> builder(&call);
-  Value *result = dialect::emitOverloadedCall(builder, "__spirv_VectorExtractDynamic", component,
-                                              {call.getArgOperand(1), call.getArgOperand(2)});
+  Value *result = ir::emitOverloadedCall(builder, "__spirv_VectorExtractDynamic", component,
+                                         {call.getArgOperand(1), call.getArgOperand(2)});
   builder.CreateAlignedStore(result, call.getArgOperand(0), call.getParamAlign(0));
   call.eraseFromParent();
 }
@@ -30,9 +30,9 @@ void rewriteInsert(CallInst &call) {
     return;
   IRBuilder<> builder(&call);
   Value *value = builder.CreateAlignedLoad(component, call.getArgOperand(1), call.getParamAlign(1));
-  dialect::replaceCall(
-      call, dialect::emitOverloadedCall(builder, "__spirv_VectorInsertDynamic", call.getType(),
-                                        {call.getArgOperand(0), value, call.getArgOperand(2)}));
+  ir::replaceCall(call,
+                  ir::emitOverloadedCall(builder, "__spirv_VectorInsertDynamic", call.getType(),
+                                         {call.getArgOperand(0), value, call.getArgOperand(2)}));
 }
 
 } // namespace
@@ -43,7 +43,7 @@ void passComponentsByValue(Module &module) {
     bool extracts = name == "__spirv_VectorExtractDynamic";
     if (!function.isDeclaration() || (!extracts && name != "__spirv_VectorInsertDynamic"))
       continue;
-    for (CallInst *call : dialect::callsTo(function))
+    for (CallInst *call : ir::callsTo(function))
       extracts ? rewriteExtract(*call) : rewriteInsert(*call);
     if (function.use_empty())
       function.eraseFromParent();

@@ -1,12 +1,11 @@
 #include "compiler/import/llvm_ir/normalize.h"
 
-#include "compiler/import/dialect/calls.h"
-#include "compiler/import/dialect/kernel_arguments.h"
-#include "compiler/import/dialect/types.h"
 #include "compiler/import/llvm_ir/passes.h"
 #include "compiler/import/llvm_ir/rounding.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/empty_assembly.h"
-#include "compiler/lower/transforms/regularize.h"
+#include "compiler/ir/kernel_arguments.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
@@ -96,10 +95,9 @@ void adoptConventions(Module &module, Diagnostics &diagnostics) {
   for_each(module, respellInstructions);
   passComponentsByValue(module);
   expandRareIntrinsics(module);
-  transforms::splitPointerVectors(module, diagnostics);
   for (Function &function : module)
     if (ir::isKernel(function))
-      dialect::completeArgumentMetadata(function);
+      ir::completeArgumentMetadata(function);
 }
 
 } // namespace
@@ -120,12 +118,6 @@ bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
 
   if (options.outputFormat < OutputFormat::LlvmText)
     defineByteFunctions(module);
-  bool keepsNames = options.outputFormat >= OutputFormat::LlvmText ? options.spirv.spirvBuiltinNames
-                                                                   : !options.targetsVulkan();
-  if (!diagnostics.hasErrors() && !keepsNames) {
-    rewriteSpirvVariables(module, diagnostics);
-    rewriteSpirvCalls(module, options);
-  }
   return !diagnostics.hasErrors();
 }
 

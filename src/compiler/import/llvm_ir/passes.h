@@ -35,8 +35,4 @@ void respellInstructions(llvm::Function &function);
 /// target. A definition in another input takes its place.
 void defineByteFunctions(llvm::Module &module);
 
-/// Turns calls of `__spirv_*` functions into instructions and OpenCL C's built-ins. Leaves those
-/// that OpenCL C lacks, and those whose arguments do not fit the instruction.
-void rewriteSpirvCalls(llvm::Module &module, const Options &options);
-
 } // namespace clast::normalize

@@ -1,8 +1,8 @@
-#include "compiler/import/dialect/calls.h"
-#include "compiler/import/dialect/types.h"
 #include "compiler/import/llvm_ir/passes.h"
 #include "compiler/import/llvm_ir/rounding.h"
 #include "compiler/ir/branches.h"
+#include "compiler/ir/calls.h"
+#include "compiler/ir/types.h"
 #include "compiler/ir/variables.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -212,10 +212,10 @@ Value *spellAsSpirv(IRBuilderBase &builder, CallInst &call, StringRef name) {
     uint32_t semantics = spv::MemorySemanticsAcquireReleaseMask |
                          spv::MemorySemanticsWorkgroupMemoryMask |
                          spv::MemorySemanticsCrossWorkgroupMemoryMask;
-    return dialect::emitOverloadedCall(builder, "__spirv_ControlBarrier", call.getType(),
-                                       {scope, scope, builder.getInt32(semantics)});
+    return ir::emitOverloadedCall(builder, "__spirv_ControlBarrier", call.getType(),
+                                  {scope, scope, builder.getInt32(semantics)});
   }
-  SmallVector<dialect::TypedArgument> arguments(call.args());
+  SmallVector<ir::TypedArgument> arguments(call.args());
   if (name == "wave.ballot")
     arguments.insert(arguments.begin(), builder.getInt32(spv::ScopeSubgroup));
   StringRef counterpart =
@@ -238,8 +238,7 @@ Value *spellAsSpirv(IRBuilderBase &builder, CallInst &call, StringRef name) {
           .Default("");
   if (counterpart.empty())
     return nullptr;
-  return dialect::emitOverloadedCall(builder, "__spirv_" + counterpart.str(), call.getType(),
-                                     arguments);
+  return ir::emitOverloadedCall(builder, "__spirv_" + counterpart.str(), call.getType(), arguments);
 }
 
 Value *expand(IntrinsicInst &call) {
@@ -303,7 +302,7 @@ void expandRareIntrinsics(Module &module) {
   for (Function &function : make_early_inc_range(module)) {
     // Or inlining would make constrained intrinsics again.
     function.removeFnAttr(Attribute::StrictFP);
-    SmallVector<CallInst *> calls = dialect::callsTo(function);
+    SmallVector<CallInst *> calls = ir::callsTo(function);
     for (CallInst *call : calls)
       call->removeFnAttr(Attribute::StrictFP);
     if (function.getIntrinsicID() == Intrinsic::not_intrinsic ||
@@ -312,7 +311,7 @@ void expandRareIntrinsics(Module &module) {
       continue;
     for (CallInst *call : calls)
       if (Value *result = expand(*cast<IntrinsicInst>(call)))
-        dialect::replaceCall(*call, result);
+        ir::replaceCall(*call, result);
     if (function.use_empty())
       function.eraseFromParent();
   }

@@ -1,8 +1,8 @@
-#include "compiler/import/dialect/calls.h"
-#include "compiler/import/dialect/types.h"
 #include "compiler/import/llvm_ir/handle_types.h"
 #include "compiler/import/llvm_ir/passes.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/signatures.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
@@ -32,7 +32,7 @@ Value *convertOperand(Use &operand, TargetExtType *handle) {
     if (auto *variable = dyn_cast<GlobalVariable>(load->getPointerOperand()->stripPointerCasts());
         variable && variable->hasInitializer() && variable->getValueType() == load->getType())
       value = variable->getInitializer();
-  if (!value->getType()->isIntegerTy() || !dialect::isHandle(handle, "Sampler"))
+  if (!value->getType()->isIntegerTy() || !ir::isHandle(handle, "Sampler"))
     return operand.get();
 
   auto *user = cast<Instruction>(operand.getUser());
@@ -40,8 +40,8 @@ Value *convertOperand(Use &operand, TargetExtType *handle) {
   IRBuilder<> builder(isa<Constant>(value) ? &*user->getFunction()->getEntryBlock().begin()
                       : phi                ? phi->getIncomingBlock(operand)->getTerminator()
                                            : user);
-  return dialect::emitCall(builder, dialect::samplerInitializer, handle,
-                           {builder.CreateZExtOrTrunc(value, builder.getInt32Ty())});
+  return ir::emitCall(builder, ir::samplerInitializer, handle,
+                      {builder.CreateZExtOrTrunc(value, builder.getInt32Ty())});
 }
 
 /// The parameters already have their new types.
@@ -66,7 +66,7 @@ std::string nameForTypes(StringRef symbol, FunctionType *type) {
     return symbol.str();
   for (auto [parameter, actual] : zip(mangled->parameters, type->params()))
     if (actual->isTargetExtTy())
-      parameter = dialect::mangledTypeOf(actual);
+      parameter = ir::mangledTypeOf(actual);
   return ir::mangle(mangled->name, mangled->parameters);
 }
 
@@ -131,7 +131,7 @@ private:
     // The old declaration gives up its name, which the new one may need.
     const std::string &name = oldNames.insert({&callee, callee.getName().str()}).first->second;
     callee.setName(name + ".old");
-    Function *retyped = dialect::declare(module, nameForTypes(name, type), type);
+    Function *retyped = ir::declare(module, nameForTypes(name, type), type);
     retyped->setAttributes(withoutHandleAttributes(callee.getAttributes(), type));
     retyped->setCallingConv(callee.getCallingConv());
     return retyped;

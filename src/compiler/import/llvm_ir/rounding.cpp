@@ -1,7 +1,8 @@
 #include "compiler/import/llvm_ir/rounding.h"
 
-#include "compiler/import/dialect/types.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/types.h"
+#include "options/profile.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -9,7 +10,7 @@
 #include <array>
 
 using namespace llvm;
-using clast::dialect::ConversionMode;
+using clast::ir::ConversionMode;
 
 namespace clast::normalize {
 namespace {
@@ -41,9 +42,9 @@ Value *emitRoundingToFloat(IRBuilderBase &builder, Instruction::CastOps opcode, 
   const std::string name = opcode == Instruction::FPTrunc ? "FConvert"
                            : isSigned                     ? "ConvertSToF"
                                                           : "ConvertUToF";
-  return dialect::emitOverloadedCall(
-      builder, "__spirv_" + name + "_R" + dialect::nameOfType(type) + mode.suffix(), type,
-      {{value, isSigned}});
+  return ir::emitOverloadedCall(builder,
+                                "__spirv_" + name + "_R" + ir::nameOfType(type) + mode.suffix(),
+                                type, {{value, isSigned}});
 }
 
 /// Null if the call is no conversion.
@@ -62,10 +63,10 @@ Value *emitCallInMode(IRBuilderBase &builder, CallInst &call, ConversionMode mod
   const ConversionMode named = ConversionMode::fromName(name);
   name.consume_back(named.suffix());
   mode = {mode.saturates || named.saturates, mode.rounding ? mode.rounding : named.rounding};
-  dialect::TypedArgument argument = call.getArgOperand(0);
+  ir::TypedArgument argument = call.getArgOperand(0);
   if (const auto mangled = ir::demangle(callee->getName()); mangled && !mangled->parameters.empty())
     argument.type = mangled->parameters.front();
-  return dialect::emitOverloadedCall(builder, name.str() + mode.suffix(), call.getType(), argument);
+  return ir::emitOverloadedCall(builder, name.str() + mode.suffix(), call.getType(), argument);
 }
 
 void forbidContraction(Instruction &instruction) {
@@ -128,7 +129,7 @@ void applyDecorations(Instruction &instruction, const MDNode &list, Diagnostics 
 }
 
 /// An entry holds a kernel, a mode and its operands.
-void applyExecutionMode(const MDNode &entry, bool forVulkan, Diagnostics &diagnostics) {
+void applyExecutionMode(const MDNode &entry, bool onlyToNearest, Diagnostics &diagnostics) {
   const std::optional<uint64_t> mode = numberAt(&entry, 1);
   auto *kernel = mode ? mdconst::dyn_extract_or_null<Function>(entry.getOperand(0)) : nullptr;
   if (!kernel)
@@ -139,7 +140,7 @@ void applyExecutionMode(const MDNode &entry, bool forVulkan, Diagnostics &diagno
   for (auto [directed, name] : {std::pair(spv::ExecutionModeRoundingModeRTZ, "RoundingModeRTZ"),
                                 {spv::ExecutionModeRoundingModeRTPINTEL, "RoundingModeRTPINTEL"},
                                 {spv::ExecutionModeRoundingModeRTNINTEL, "RoundingModeRTNINTEL"}})
-    if (forVulkan && mode == directed)
+    if (onlyToNearest && mode == directed)
       diagnostics.error(ir::locationOf(*kernel), ("the execution mode " + Twine(name) + " of '" +
                                                   kernel->getName() + "' is not supported")
                                                      .str());
@@ -193,7 +194,8 @@ void applyRoundingModes(Module &module, const Options &options, Diagnostics &dia
     }
   if (const NamedMDNode *modes = module.getNamedMetadata("spirv.ExecutionMode"))
     for (const MDNode *entry : modes->operands())
-      applyExecutionMode(*entry, isLowered && options.targetsVulkan(), diagnostics);
+      applyExecutionMode(*entry, isLowered && !target::profileOf(options).hasDirectedRounding,
+                         diagnostics);
 }
 
 } // namespace clast::normalize

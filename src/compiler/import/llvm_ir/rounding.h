@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clast/options.h"
-#include "compiler/import/dialect/calls.h"
+#include "compiler/ir/calls.h"
 #include "support/diagnostics.h"
 
 namespace clast::normalize {
@@ -9,7 +9,7 @@ namespace clast::normalize {
 /// A cast between numbers that rounds and saturates as `mode` says, in terms that later passes
 /// know. Null for a directed rounding of more than 64 bits.
 llvm::Value *emitConversion(llvm::IRBuilderBase &builder, llvm::Instruction::CastOps opcode,
-                            llvm::Value *value, llvm::Type *type, dialect::ConversionMode mode);
+                            llvm::Value *value, llvm::Type *type, ir::ConversionMode mode);
 
 /// Obeys the metadata that changes a number, which an optimizer would ignore: the decorations
 /// FPRoundingMode, SaturatedConversion and NoContraction, and the execution mode ContractionOff.

@@ -1,6 +1,7 @@
 #include "compiler/import/opencl_c/arguments.h"
 
 #include "clast/compiler.h"
+#include "options/profile.h"
 
 #include <algorithm>
 #include <array>
@@ -40,6 +41,7 @@ void addSubgroups(Arguments &arguments, Standard standard) {
 
 void addFeatures(Arguments &arguments, Standard standard, const Options &options) {
   const std::vector<std::string> features = supportedFeatures(options);
+  const target::Profile profile = target::profileOf(options);
   std::string enabled = "-cl-ext=-all,+cl_clang_storage_class_specifiers,+__cl_clang_bitfields,"
                         "+__cl_clang_non_portable_kernel_param_types";
   for (const std::string &feature : features) {
@@ -52,13 +54,14 @@ void addFeatures(Arguments &arguments, Standard standard, const Options &options
       append(arguments, {"-D__opencl_subgroup_builtins=1"});
   }
   append(arguments, {enabled, "-D__OPENCL_VERSION__=300"});
-  if (options.targetsVulkan() && std::ranges::count(features, "__opencl_c_subgroups") != 0)
+  if (!profile.subgroupsProgressIndependently &&
+      std::ranges::count(features, "__opencl_c_subgroups") != 0)
     addSubgroups(arguments, standard);
   if (options.device.images)
     append(arguments, {"-D__IMAGE_SUPPORT__=1"});
   else
     append(arguments, {"-U__IMAGE_SUPPORT__"});
-  if (options.targetsVulkan())
+  if (profile.flavour == target::Flavour::Shader)
     append(arguments, {"-DVULKAN=100", "-D__CLAST_VULKAN__"});
 }
 

@@ -1,1 +1,1 @@
-clast_component(reader USES_LLVM DEPENDS clast_dialect clast_spirv)
+clast_component(reader USES_LLVM DEPENDS clast_ir clast_spirv)

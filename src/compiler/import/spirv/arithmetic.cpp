@@ -1,5 +1,5 @@
-#include "compiler/import/dialect/builtins.h"
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/enumerations.h"
 
 using namespace llvm;
 
@@ -48,7 +48,7 @@ std::optional<CmpInst::Predicate> predicateOf(spv::Op opcode) {
   case spv::OpSLessThan: return CmpInst::ICMP_SLT;
   case spv::OpULessThanEqual: return CmpInst::ICMP_ULE;
   case spv::OpSLessThanEqual: return CmpInst::ICMP_SLE;
-  default: return dialect::floatPredicateOf(opcode);
+  default: return ir::floatPredicateOf(opcode);
   }
 }
 

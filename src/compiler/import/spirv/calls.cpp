@@ -1,6 +1,6 @@
-#include "compiler/import/dialect/calls.h"
-#include "compiler/import/dialect/types.h"
+#include "compiler/ir/calls.h"
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/types.h"
 
 #include <spirv/unified1/OpenCL.std.h>
 
@@ -9,29 +9,29 @@ using namespace llvm;
 namespace clast::reader {
 namespace {
 
-dialect::TypedArgument typedArgument(State &state, Id id) {
+ir::TypedArgument typedArgument(State &state, Id id) {
   Value *value = state.value(id);
   if (!value->getType()->isPointerTy())
     return value;
-  return {value, dialect::mangledTypeOf(state.pointeeOfValue(id))
+  return {value, ir::mangledTypeOf(state.pointeeOfValue(id))
                      .pointerIn(value->getType()->getPointerAddressSpace())};
 }
 
 Value *emitInstruction(State &state, const Op &op, const std::string &name,
-                       const dialect::InstructionInfo &info, Words operands) {
+                       const ir::InstructionInfo &info, Words operands) {
   require(operands.size() >= info.requiredOperands, "an operand is missing");
-  SmallVector<dialect::TypedArgument, 4> arguments;
+  SmallVector<ir::TypedArgument, 4> arguments;
   for (auto [index, word] : enumerate(operands))
     arguments.push_back(info.isLiteral(index) ? state.builder.getInt32(word)
                                               : typedArgument(state, word));
   bool isVoid = op.type == 0 || state.type(op.type)->isVoidTy();
   Type *result = isVoid ? state.builder.getVoidTy() : state.sizedType(op.type);
-  return dialect::emitOverloadedCall(state.builder, name, result, arguments);
+  return ir::emitOverloadedCall(state.builder, name, result, arguments);
 }
 
 /// For instructions whose operands do not tell the result's type.
 std::string resultSuffix(State &state, const Op &op, bool isSigned = true) {
-  return "_R" + dialect::nameOfType(state.type(op.type), isSigned);
+  return "_R" + ir::nameOfType(state.type(op.type), isSigned);
 }
 
 Value *readPrintf(State &state, const Op &op) {
@@ -44,12 +44,11 @@ Value *readPrintf(State &state, const Op &op) {
     arguments.push_back(argument);
   }
   auto *type = FunctionType::get(state.builder.getInt32Ty(), {arguments[0]->getType()}, true);
-  return dialect::emitCall(state.builder, dialect::declare(state.module, "printf", type),
-                           arguments);
+  return ir::emitCall(state.builder, ir::declare(state.module, "printf", type), arguments);
 }
 
 Value *readExtended(State &state, const Op &op) {
-  const dialect::InstructionInfo *info = dialect::findOpenclInstruction(op[1]);
+  const ir::InstructionInfo *info = ir::findOpenclInstruction(op[1]);
   require(info != nullptr, "an instruction of OpenCL.std is unknown");
   if (op[1] == OpenCLLIB::Printf)
     return readPrintf(state, op);
@@ -60,7 +59,7 @@ Value *readExtended(State &state, const Op &op) {
 }
 
 std::string conversionSuffix(State &state, const Op &op) {
-  dialect::ConversionMode mode = {
+  ir::ConversionMode mode = {
       state.index.isDecorated(op.result, spv::DecorationSaturatedConversion)};
   if (std::optional<uint32_t> rounding =
           state.index.decoration(op.result, spv::DecorationFPRoundingMode)) {

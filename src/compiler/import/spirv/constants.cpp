@@ -1,5 +1,5 @@
-#include "compiler/import/dialect/types.h"
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 
@@ -53,7 +53,7 @@ Constant *composite(State &state, const Op &op) {
 Constant *evaluate(State &state, const Op &op) {
   Op inner = op;
   inner.opcode = static_cast<spv::Op>(op[0] & spv::OpCodeMask);
-  inner.info = dialect::findInstruction(inner.opcode);
+  inner.info = ir::findInstruction(inner.opcode);
   inner.operands = op.from(1);
   require(inner.info && inner.info->hasType && inner.opcode != spv::OpVariable,
           "OpSpecConstantOp names no operation");
@@ -156,7 +156,7 @@ void readGlobalVariable(State &state, const Op &op) {
   state.define(op, variable);
 
   if (std::optional<uint32_t> builtIn = index.decoration(op.result, spv::DecorationBuiltIn)) {
-    const dialect::Enumerant *known = dialect::findBuiltIn(*builtIn);
+    const ir::Enumerant *known = ir::findBuiltIn(*builtIn);
     require(known != nullptr, "a built-in variable is unknown");
     variable->setName("__spirv_BuiltIn" + Twine(known->name));
     return;

@@ -1,7 +1,7 @@
-#include "compiler/import/dialect/calls.h"
-#include "compiler/import/dialect/kernel_arguments.h"
-#include "compiler/import/dialect/types.h"
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/calls.h"
+#include "compiler/ir/kernel_arguments.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -13,7 +13,7 @@ namespace {
 
 /// A list that the producer kept from the source; empty unless it has an entry for each argument.
 SmallVector<std::string> recordedList(const Index &index, StringRef kind, const Function &kernel) {
-  std::string prefix = dialect::argumentListPrefix(kind, kernel.getName());
+  std::string prefix = ir::argumentListPrefix(kind, kernel.getName());
   for (StringRef text : index.strings) {
     if (!text.consume_front(prefix))
       continue;
@@ -37,17 +37,17 @@ SmallVector<std::string> recordedList(const Index &index, StringRef kind, const 
 void describeArguments(State &state, const Op &function, Function &kernel) {
   SmallVector<std::string> types = recordedList(state.index, "kernel_arg_type", kernel);
   SmallVector<std::string> qualifiers = recordedList(state.index, "kernel_arg_type_qual", kernel);
-  SmallVector<dialect::ArgumentSpelling> spellings(kernel.arg_size());
+  SmallVector<ir::ArgumentSpelling> spellings(kernel.arg_size());
   Words parameterTypes = state.index.definition(function[1]).from(1);
   for (auto [index, spelling, argument] : enumerate(spellings, kernel.args())) {
     if (argument.getType()->isPointerTy() && !argument.hasByValAttr())
       spelling.baseType =
-          dialect::nameOfType(state.type(state.index.pointeeOf(parameterTypes[index]))) + "*";
+          ir::nameOfType(state.type(state.index.pointeeOf(parameterTypes[index]))) + "*";
     spelling.type = types.empty() ? spelling.baseType : types[index];
     if (!qualifiers.empty())
       spelling.qualifiers = qualifiers[index];
   }
-  dialect::completeArgumentMetadata(kernel, spellings);
+  ir::completeArgumentMetadata(kernel, spellings);
 }
 
 void applyExecutionMode(State &state, const Op &mode, Function &kernel) {
@@ -73,7 +73,7 @@ void applyExecutionMode(State &state, const Op &mode, Function &kernel) {
     require(kernel.arg_empty(), "an initializer has parameters");
     return appendToGlobalCtors(state.module, &kernel, UINT16_MAX);
   case spv::ExecutionModeVecTypeHint: {
-    Type *type = dialect::typeFromVectorHint(state.context, mode[2]);
+    Type *type = ir::typeFromVectorHint(state.context, mode[2]);
     require(type != nullptr, "a vector type hint is unknown");
     Metadata *isSigned =
         ConstantAsMetadata::get(state.builder.getInt32(type->isIntOrIntVectorTy()));
@@ -93,7 +93,7 @@ Function *wrap(Function &body) {
   for (auto [outer, inner] : zip(kernel->args(), body.args()))
     outer.setName(inner.getName());
   IRBuilder<> builder(BasicBlock::Create(body.getContext(), "", kernel));
-  dialect::emitCall(builder, &body, SmallVector<Value *>(make_pointer_range(kernel->args())));
+  ir::emitCall(builder, &body, SmallVector<Value *>(make_pointer_range(kernel->args())));
   builder.CreateRetVoid();
   return kernel;
 }

@@ -1,6 +1,6 @@
-#include "compiler/import/dialect/calls.h"
 #include "compiler/import/spirv/lines.h"
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/calls.h"
 
 #include <llvm/IR/CFG.h>
 
@@ -104,7 +104,7 @@ private:
     SmallVector<Value *> arguments;
     for (auto [id, parameter] : zip(op.from(1), callee->args()))
       arguments.push_back(state.value(id, parameter.getType()));
-    return dialect::emitCall(builder, callee, arguments);
+    return ir::emitCall(builder, callee, arguments);
   }
 
   Instruction *readTerminator(const Op &op) {

@@ -88,7 +88,7 @@ void Index::add(const spirv::Instruction &instruction, size_t position, uint32_t
   auto refuse = [&](const std::string &problem) {
     throw Refusal("invalid SPIR-V module: " + problem + " at word " + std::to_string(position));
   };
-  const dialect::InstructionInfo *info = dialect::findInstruction(instruction.opcode);
+  const ir::InstructionInfo *info = ir::findInstruction(instruction.opcode);
   if (!info)
     refuse("unknown opcode " + std::to_string(instruction.opcode));
   Op op = {instruction.opcode, info, position};

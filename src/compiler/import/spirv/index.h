@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/import/dialect/grammar.h"
+#include "compiler/ir/grammar.h"
 #include "spirv/parser.h"
 
 #include <optional>
@@ -27,7 +27,7 @@ inline void require(bool holds, const char *problem) {
 
 struct Op {
   spv::Op opcode;
-  const dialect::InstructionInfo *info;
+  const ir::InstructionInfo *info;
   /// In words from the start of the module.
   size_t position;
   Id type = 0;

@@ -1,5 +1,5 @@
-#include "compiler/import/dialect/calls.h"
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/calls.h"
 
 using namespace llvm;
 
@@ -36,9 +36,9 @@ void restoreCall(CallInst &call, Function &intrinsic) {
       return;
   IRBuilder<> builder(&call);
   Value *result = builder.CreateCall(&intrinsic, SmallVector<Value *>(call.args()));
-  dialect::replaceCall(call, call.getType()->isStructTy()
-                                 ? builder.CreateAggregateCast(result, call.getType())
-                                 : result);
+  ir::replaceCall(call, call.getType()->isStructTy()
+                            ? builder.CreateAggregateCast(result, call.getType())
+                            : result);
 }
 
 } // namespace
@@ -49,7 +49,7 @@ void restoreIntrinsics(Module &module) {
     Function *intrinsic = id == Intrinsic::not_intrinsic ? nullptr : declareIntrinsic(helper, id);
     if (!intrinsic || ir::isKernel(helper))
       continue;
-    for (CallInst *call : dialect::callsTo(helper))
+    for (CallInst *call : ir::callsTo(helper))
       restoreCall(*call, *intrinsic);
     if (helper.use_empty())
       helper.eraseFromParent();

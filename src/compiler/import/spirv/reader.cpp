@@ -1,7 +1,7 @@
 #include "compiler/import/spirv/reader.h"
 
-#include "compiler/import/dialect/types.h"
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/types.h"
 
 #include <llvm/IR/Verifier.h>
 
@@ -39,7 +39,7 @@ void readGlobal(State &state, const Op &op) {
   if (op.opcode == spv::OpVariable)
     return readGlobalVariable(state, op);
   if (op.opcode == spv::OpConstantSampler) {
-    require(dialect::isHandle(state.type(op.type), "Sampler"), "a sampler type is expected");
+    require(ir::isHandle(state.type(op.type), "Sampler"), "a sampler type is expected");
     return state.bind(op.result, state.builder.getInt32(samplerFlags(op)));
   }
   if (!isAnnotation(state.index, op))
@@ -62,7 +62,7 @@ void recordLanguageVersion(State &state) {
 }
 
 void readModule(State &state) {
-  dialect::setSpirTarget(state.module, state.index.pointerBits);
+  ir::setSpirTarget(state.module, state.index.pointerBits);
   // Only a kernel can forbid it, so a library has to expect that its callers do.
   state.mayContract =
       !state.index.entryPoints.empty() && none_of(state.index.executionModes, [](const Op *mode) {

@@ -1,6 +1,6 @@
 #include "compiler/import/spirv/state.h"
 
-#include "compiler/import/dialect/calls.h"
+#include "compiler/ir/calls.h"
 
 using namespace llvm;
 
@@ -72,7 +72,7 @@ Value *State::value(Id id) {
   require(function != nullptr, "a sampler is part of a constant");
   IRBuilder<> atEntry(&function->getEntryBlock(), function->getEntryBlock().begin());
   atEntry.SetCurrentDebugLocation({});
-  return dialect::emitCall(atEntry, dialect::samplerInitializer, type(definition.type), {known});
+  return ir::emitCall(atEntry, ir::samplerInitializer, type(definition.type), {known});
 }
 
 Value *State::value(Id id, Type *expected) {

@@ -1,4 +1,4 @@
-#include "compiler/import/dialect/types.h"
+#include "compiler/ir/types.h"
 #include "compiler/import/spirv/state.h"
 #include "support/limits.h"
 
@@ -47,7 +47,7 @@ Type *structType(State &state, const Op &op) {
 }
 
 Type *pointerType(State &state, uint32_t storage) {
-  std::optional<unsigned> space = dialect::addressSpaceOf(
+  std::optional<unsigned> space = ir::addressSpaceOf(
       static_cast<spv::StorageClass>(std::min<uint32_t>(storage, spv::StorageClassMax)));
   if (!space)
     throw Refusal("the storage class " + std::to_string(storage) + " is not one of OpenCL");
@@ -65,15 +65,15 @@ Type *functionType(State &state, const Op &op) {
 Type *imageType(State &state, const Op &op) {
   SmallVector<unsigned> operands(op.from(1).begin(), op.from(1).end());
   operands.resize(7, spv::AccessQualifierReadOnly);
-  Type *image = dialect::handleType(state.context, "Image", state.builder.getVoidTy(), operands);
-  require(dialect::imageShapeOf(image).has_value(), "an image type is not one of OpenCL");
+  Type *image = ir::handleType(state.context, "Image", state.builder.getVoidTy(), operands);
+  require(ir::imageShapeOf(image).has_value(), "an image type is not one of OpenCL");
   return image;
 }
 
 Type *sampledImageType(State &state, const Op &op) {
   Type *image = state.type(op[0]);
-  require(dialect::isHandle(image, "Image"), "an image type is expected");
-  return dialect::sampledImageType(cast<TargetExtType>(image));
+  require(ir::isHandle(image, "Image"), "an image type is expected");
+  return ir::sampledImageType(cast<TargetExtType>(image));
 }
 
 Type *matrixType(State &state, const Op &op) {
@@ -82,7 +82,7 @@ Type *matrixType(State &state, const Op &op) {
   SmallVector<unsigned> operands;
   for (Id operand : op.from(1))
     operands.push_back(state.constantInteger(operand));
-  return dialect::handleType(state.context, op.info->name.substr(4), component, operands);
+  return ir::handleType(state.context, op.info->name.substr(4), component, operands);
 }
 
 Type *translateType(State &state, const Op &op) {
@@ -107,12 +107,12 @@ Type *translateType(State &state, const Op &op) {
   case spv::OpTypeFunction: return functionType(state, op);
   case spv::OpTypeImage: return imageType(state, op);
   case spv::OpTypeSampledImage: return sampledImageType(state, op);
-  case spv::OpTypePipe: return dialect::handleType(state.context, "Pipe", {}, op[0]);
+  case spv::OpTypePipe: return ir::handleType(state.context, "Pipe", {}, op[0]);
   case spv::OpTypeSampler:
   case spv::OpTypeEvent:
   case spv::OpTypeDeviceEvent:
   case spv::OpTypeReserveId:
-  case spv::OpTypeQueue: return dialect::handleType(state.context, op.info->name.substr(4));
+  case spv::OpTypeQueue: return ir::handleType(state.context, op.info->name.substr(4));
   default:
     if (op.info->name == "TypeJointMatrixINTEL" || op.info->name == "TypeCooperativeMatrixKHR")
       return matrixType(state, op);

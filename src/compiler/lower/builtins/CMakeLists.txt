@@ -1,4 +1,4 @@
-clast_component(builtins USES_LLVM EXCEPT library/pack.cpp DEPENDS clast_dialect)
+clast_component(builtins USES_LLVM EXCEPT library/pack.cpp DEPENDS clast_ir)
 
 # The packer runs during the build, and is no part of the compiler.
 add_executable(clast_pack_library library/pack.cpp)

@@ -1,7 +1,5 @@
 #include "compiler/lower/builtins/synchronization.h"
 
-#include <llvm/ADT/StringSwitch.h>
-
 using namespace llvm;
 
 namespace clast::builtins {
@@ -90,40 +88,25 @@ Value *update(Call &call, const Access &access, Operation operation, Value *oper
                             type);
 }
 
-std::optional<Operation> operationNamed(const Call &call, StringRef name) {
-  return StringSwitch<std::optional<Operation>>(name)
-      .Case("add", Operation::Add)
-      .Case("sub", Operation::Sub)
-      .Case("and", Operation::And)
-      .Case("or", Operation::Or)
-      .Case("xor", Operation::Xor)
-      .Case("xchg", Operation::Xchg)
-      .Case("min", call.isSigned() ? Operation::Min : Operation::UMin)
-      .Case("max", call.isSigned() ? Operation::Max : Operation::UMax)
-      .Default(std::nullopt);
+Value *updateAsNamed(Call &call, const Access &access) {
+  const Operation operation = atomicOperationOf(call);
+  return operation == Operation::BAD_BINOP ? nullptr : update(call, access, operation, call[1]);
 }
 
-Value *lowerLegacy(Call &call) {
-  const Access access = legacyAccess(call);
-  if (call.arguments.size() == 1 && (call.suffix == "inc" || call.suffix == "dec") &&
-      call.resultType()->isIntegerTy())
-    return update(call, access, call.suffix == "inc" ? Operation::Add : Operation::Sub,
-                  ConstantInt::get(call.resultType(), 1));
-  if (call.arguments.size() == 3 && call.suffix == "cmpxchg")
-    return compareExchange(call, access, call[1], call[2]).first;
-  const std::optional<Operation> operation = operationNamed(call, call.suffix);
-  return operation && call.arguments.size() == 2 ? update(call, access, *operation, call[1])
-                                                 : nullptr;
+Value *lowerLegacyUpdate(Call &call) { return updateAsNamed(call, legacyAccess(call)); }
+
+Value *lowerLegacyStep(Call &call) {
+  if (!call.resultType()->isIntegerTy())
+    return nullptr;
+  return update(call, legacyAccess(call), atomicOperationOf(call),
+                ConstantInt::get(call.resultType(), 1));
 }
 
-Value *lowerFetch(Call &call) {
-  const std::optional<Operation> operation = operationNamed(call, call.suffix.split('_').first);
-  return operation ? update(call, c11Access(call, 2), *operation, call[1]) : nullptr;
+Value *lowerLegacyCompareExchange(Call &call) {
+  return compareExchange(call, legacyAccess(call), call[1], call[2]).first;
 }
 
-Value *lowerExchange(Call &call) {
-  return update(call, c11Access(call, 2), Operation::Xchg, call[1]);
-}
+Value *lowerUpdate(Call &call) { return updateAsNamed(call, c11Access(call, 2)); }
 
 Value *lowerCompareExchange(Call &call) {
   const AtomicOrdering order =
@@ -166,19 +149,31 @@ Value *lowerFlagClear(Call &call) {
 }
 
 constexpr Builtin table[] = {
-    {"atomic_init", "pn", lowerInit},
-    {"atomic_load*", "p|uu", lowerLoad},
-    {"atomic_store*", "pn|uu", lowerStore},
-    {"atomic_exchange*", "pn|uu", lowerExchange},
-    {"atomic_compare_exchange_*", "ppn|uuu", lowerCompareExchange},
-    {"atomic_fetch_*", "pn|uu", lowerFetch},
-    {"atomic_flag_test_and_set*", "p|uu", lowerFlagSet},
-    {"atomic_flag_clear*", "p|uu", lowerFlagClear},
-    {"atomic_*", "p|NN", lowerLegacy},
-    {"atom_*", "p|NN", lowerLegacy},
+    {"atomic_init", "pn", irregular(writeAtomicInit), lowerInit},
+    {"atomic_load[_explicit]", "p|uu", irregular(writeAtomicLoad), lowerLoad},
+    {"atomic_store[_explicit]", "pn|uu", irregular(writeAtomicStore), lowerStore},
+    {"atomic_exchange[_explicit]", "pn|uu", irregular(writeAtomicUpdate), lowerUpdate,
+     Operation::Xchg},
+    {"atomic_fetch_{op}[_explicit]", "pn|uu", irregular(writeAtomicUpdate), lowerUpdate},
+    {"atomic_compare_exchange_strong[_explicit]", "ppn|uuu", irregular(writeCompareExchange),
+     lowerCompareExchange},
+    {"atomic_compare_exchange_weak[_explicit]", "ppn|uuu", irregular(writeCompareExchange),
+     lowerCompareExchange},
+    {"atomic_flag_test_and_set[_explicit]", "p|uu", irregular(writeFlagSet), lowerFlagSet},
+    {"atomic_flag_clear[_explicit]", "p|uu", irregular(writeFlagClear), lowerFlagClear},
+    {"atom[ic]_{op}", "pn", irregular(writeLegacyUpdate), lowerLegacyUpdate},
+    {"atom[ic]_xchg", "pn", irregular(writeLegacyUpdate), lowerLegacyUpdate, Operation::Xchg},
+    {"atom[ic]_inc", "p", irregular(writeLegacyStep), lowerLegacyStep, Operation::Add},
+    {"atom[ic]_dec", "p", irregular(writeLegacyStep), lowerLegacyStep, Operation::Sub},
+    {"atom[ic]_cmpxchg", "pII", irregular(writeLegacyCompareExchange), lowerLegacyCompareExchange},
 };
 
 } // namespace
+
+Operation atomicOperationOf(const Call &call) {
+  const Combiner *combiner = call.variant.combiner;
+  return combiner ? combiner->atomicOperation(call.isSigned()) : static_cast<Operation>(call.code);
+}
 
 Family atomicBuiltins() { return table; }
 

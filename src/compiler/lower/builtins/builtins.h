@@ -17,6 +17,22 @@ namespace clast::builtins {
 /// of functions that it does not know.
 void expandCalls(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
+/// Turns OpenCL C's built-ins and LLVM's atomic instructions into calls of `__spirv_*` functions,
+/// each of which stands for one instruction of Kernel-flavour SPIR-V.
+///
+///   max(uint4, uint)   =>   __spirv_ocl_u_max(uint4, uint4)
+void writeAsSpirvCalls(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
+
+/// Does the same for intrinsics. Needs: regular types. Leaves: memcpy.
+void writeIntrinsicsAsSpirvCalls(llvm::Module &module);
+
+/// The reverse: turns calls of `__spirv_*` functions into instructions and OpenCL C's built-ins.
+/// Leaves those that OpenCL C lacks, and those whose arguments do not fit the instruction.
+void readSpirvCalls(llvm::Module &module, const Options &options);
+
+/// Turns reads of `__spirv_BuiltIn*` into calls of OpenCL C's work-item functions.
+void readSpirvVariables(llvm::Module &module, Diagnostics &diagnostics);
+
 /// Gives a body to a function of the built-in library that is only declared, and says if it did.
 bool defineLibraryFunction(llvm::Function &function, const Options &options,
                            Diagnostics &diagnostics);

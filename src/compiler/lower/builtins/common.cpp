@@ -44,11 +44,15 @@ Value *lowerSign(Call &call) {
 }
 
 constexpr Builtin table[] = {
-    {"min", "FF", lowerMin},        {"max", "FF", lowerMax},
-    {"clamp", "FFF", lowerClamp},   {"degrees", "F", lowerDegrees},
-    {"radians", "F", lowerRadians}, {"mix", "FFF", lowerMix},
-    {"step", "FF", lowerStep},      {"smoothstep", "FFF", lowerSmoothStep},
-    {"sign", "F", lowerSign},
+    {"min", "FF", openclStdNamed("fmin_common"), lowerMin},
+    {"max", "FF", openclStdNamed("fmax_common"), lowerMax},
+    {"clamp", "FFF", openclStdNamed("fclamp"), lowerClamp},
+    {"degrees", "F", openclStd, lowerDegrees},
+    {"radians", "F", openclStd, lowerRadians},
+    {"mix", "FFF", openclStd, lowerMix},
+    {"step", "FF", openclStd, lowerStep},
+    {"smoothstep", "FFF", openclStd, lowerSmoothStep},
+    {"sign", "F", openclStd, lowerSign},
 };
 
 } // namespace

@@ -93,32 +93,22 @@ Value *lowerConvert(Call &call) {
   Type *from = call[0]->getType();
   if ((!to->isIntOrIntVectorTy() && !to->isFPOrFPVectorTy()) || laneCount(to) != laneCount(from))
     return nullptr;
-  StringRef name = call.suffix;
-  const std::optional<Rounding> rounding = consumeRounding(name);
-  const bool saturate = name.consume_back("_sat");
-  const bool toSigned = !name.starts_with("u");
+  const bool saturate = call.variant.conversion.saturates;
+  const bool toSigned = !call.variant.text.starts_with("u");
 
   if (to->isFPOrFPVectorTy())
     return (from->isFPOrFPVectorTy() ? floatToFloat : integerToFloat)(
-        call, to, rounding.value_or(Rounding::NearestEven));
+        call, to, call.roundingOr(Rounding::NearestEven));
   if (from->isFPOrFPVectorTy())
-    return floatToInteger(call, to, toSigned, saturate, rounding.value_or(Rounding::TowardZero));
+    return floatToInteger(call, to, toSigned, saturate, call.roundingOr(Rounding::TowardZero));
   return integerToInteger(call, to, toSigned, saturate);
 }
 
-constexpr Builtin table[] = {{"convert_*", "n", lowerConvert}};
+constexpr Builtin table[] = {
+    {"convert_{type}{sat}{rounding}", "n", irregular(writeConvert), lowerConvert},
+};
 
 } // namespace
-
-std::optional<Rounding> consumeRounding(StringRef &name) {
-  for (auto [ending, rounding] : {std::pair("_rte", Rounding::NearestEven),
-                                  {"_rtz", Rounding::TowardZero},
-                                  {"_rtp", Rounding::Up},
-                                  {"_rtn", Rounding::Down}})
-    if (name.consume_back(ending))
-      return rounding;
-  return std::nullopt;
-}
 
 Value *emitHalfBitsToFloat(Emitter &emitter, Value *bits) {
   Type *shape = bits->getType();

@@ -4,9 +4,6 @@
 
 namespace clast::builtins {
 
-/// Removes `_rte`, `_rtz`, `_rtp` or `_rtn` from the end of a name.
-std::optional<Rounding> consumeRounding(llvm::StringRef &name);
-
 // These work on any device, and keep denormals.
 
 /// Converts the bits of half values to float.

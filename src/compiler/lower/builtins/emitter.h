@@ -13,7 +13,8 @@ namespace clast::builtins {
 using ir::ValueList;
 using ir::Values;
 
-/// The direction of a rounding. The library's `half_bits` takes these numbers.
+/// The direction of a rounding, as SPIR-V numbers it. The library's `half_bits` takes these
+/// numbers.
 enum class Rounding { NearestEven, TowardZero, Up, Down };
 
 /// An IRBuilder that knows the target, and writes in front of the instruction that is being

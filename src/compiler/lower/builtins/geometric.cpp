@@ -98,14 +98,14 @@ Value *lowerNormalize(Call &call) {
 }
 
 constexpr Builtin table[] = {
-    {"dot", "FF", lowerDot},
-    {"cross", "FF", lowerCross},
-    {"length", "F", lowerLength, Guarded},
-    {"distance", "FF", lowerDistance, Guarded},
-    {"normalize", "F", lowerNormalize, Guarded},
-    {"fast_length", "F", lowerLength, Fast},
-    {"fast_distance", "FF", lowerDistance, Fast},
-    {"fast_normalize", "F", lowerNormalize, Fast},
+    {"dot", "FF", instruction(spv::OpDot).writtenBy(writeDot), lowerDot},
+    {"cross", "FF", openclStd, lowerCross},
+    {"length", "F", openclStd, lowerLength, Guarded},
+    {"distance", "FF", openclStd, lowerDistance, Guarded},
+    {"normalize", "F", openclStd, lowerNormalize, Guarded},
+    {"fast_length", "F", openclStd, lowerLength, Fast},
+    {"fast_distance", "FF", openclStd, lowerDistance, Fast},
+    {"fast_normalize", "F", openclStd, lowerNormalize, Fast},
 };
 
 } // namespace

@@ -1,33 +1,15 @@
 #include "compiler/lower/builtins/group_operation.h"
 
-#include <array>
-
 using namespace llvm;
 
 namespace clast::builtins {
 
-std::optional<GroupOperation> GroupOperation::parse(const Call &call, StringRef name) {
-  GroupOperation operation;
-  if (name.consume_front("scan_inclusive_"))
-    operation.kind = spv::GroupOperationInclusiveScan;
-  else if (name.consume_front("scan_exclusive_"))
-    operation.kind = spv::GroupOperationExclusiveScan;
-  else if (name.consume_front("clustered_reduce_"))
-    operation.kind = spv::GroupOperationClusteredReduce;
-  else if (!name.consume_front("reduce_"))
-    return std::nullopt;
-  operation.isLogical = name.consume_front("logical_");
-  operation.isSigned = call.isSigned();
-
-  constexpr std::array<StringLiteral, 7> names = {"add", "mul", "min", "max", "and", "or", "xor"};
-  const auto *found = find(names, name);
-  if (found == names.end())
-    return std::nullopt;
-  operation.op = static_cast<Operator>(found - names.begin());
+std::optional<GroupOperation> GroupOperation::of(const Call &call) {
+  const Combiner &combiner = *call.variant.combiner;
   const Type *type = call[0]->getType();
-  if (type->isVectorTy() || (type->isFloatingPointTy() && operation.op >= And))
+  if (type->isVectorTy() || combiner.nonUniform.of(type, call.isSigned()) == spv::OpNop)
     return std::nullopt;
-  return operation;
+  return GroupOperation{call.groupOperation(), combiner.op, call.isSigned(), combiner.isLogical};
 }
 
 Value *GroupOperation::combine(Emitter &emitter, Value *a, Value *b) const {

@@ -6,7 +6,8 @@ namespace clast::builtins {
 
 /// A reduction or scan over a subgroup or a work-group.
 struct GroupOperation {
-  enum Operator { Add, Multiply, Min, Max, And, Or, Xor };
+  using Operator = Combiner::Operator;
+  using enum Combiner::Operator;
 
   spv::GroupOperation kind = spv::GroupOperationReduce;
   Operator op = Add;
@@ -14,8 +15,8 @@ struct GroupOperation {
   /// The operand counts as true or false.
   bool isLogical = false;
 
-  /// Reads the end of a built-in's name, such as `scan_inclusive_add`.
-  static std::optional<GroupOperation> parse(const Call &call, llvm::StringRef name);
+  /// That of a built-in with `{op}` in its name, if it can combine the first argument.
+  static std::optional<GroupOperation> of(const Call &call);
 
   llvm::Value *combine(Emitter &emitter, llvm::Value *a, llvm::Value *b) const;
   llvm::Constant *identity(llvm::Type *type) const;

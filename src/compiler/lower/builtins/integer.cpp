@@ -110,12 +110,14 @@ Value *lowerBitfieldInsert(Call &call) {
   return call.CreateSelect(call.CreateIsNull(count), call[0], result);
 }
 
+enum Extension : unsigned { Unsigned, Signed };
+
 Value *lowerBitfieldExtract(Call &call) {
   Value *offset = fieldArgument(call, 1);
   Value *count = fieldArgument(call, 2);
   Value *spare = call.CreateSub(integerLike(count, count->getType()->getScalarSizeInBits()), count);
   Value *atTop = call.CreateShl(call[0], call.CreateSub(spare, offset));
-  Value *result = shiftRight(call, atTop, spare, call.suffix == "signed");
+  Value *result = shiftRight(call, atTop, spare, call.code == Signed);
   return call.CreateSelect(call.CreateIsNull(count), count, result);
 }
 
@@ -140,56 +142,64 @@ Value *dotByLanes(Call &call, Value *a, bool aSigned, Value *b, bool bSigned) {
   return sum;
 }
 
-enum Accumulation : unsigned { Wrapping, Saturating };
+/// The packed forms take words, whose types do not tell the signs of their bytes.
+enum DotProduct : unsigned { Wrapping = 0, Saturating = 1, FirstSigned = 2, SecondSigned = 4 };
 
-/// The packed forms spell the operands' signs in their names, as in `su_int`.
 Value *lowerDot(Call &call) {
   if (call[0]->getType()->getPrimitiveSizeInBits() != 32)
     return nullptr;
-  const bool packed = !call.suffix.empty();
-  const bool aSigned = packed ? call.suffix.starts_with("s") : call.isSigned(0);
-  const bool bSigned = packed ? call.suffix.drop_front().starts_with("s") : call.isSigned(1);
+  const bool packed = !call[0]->getType()->isVectorTy();
+  const bool aSigned = packed ? (call.code & FirstSigned) != 0 : call.isSigned(0);
+  const bool bSigned = packed ? (call.code & SecondSigned) != 0 : call.isSigned(1);
   Type *type = packed ? FixedVectorType::get(call.getInt8Ty(), 4) : call[0]->getType();
   Value *a = call.CreateBitCast(call[0], type);
   Value *b = call.CreateBitCast(call[1], type);
   const bool onDevice = call.options.device.integerDotProduct && laneCount(type) == 4;
   Value *sum = (onDevice ? dotOnDevice : dotByLanes)(call, a, aSigned, b, bSigned);
-  if (call.code == Wrapping)
+  if (!(call.code & Saturating))
     return plusThird(call, sum);
   return call.CreateBinaryIntrinsic(aSigned || bSigned ? Intrinsic::sadd_sat : Intrinsic::uadd_sat,
                                     sum, call[2]);
 }
 
 constexpr Builtin table[] = {
-    {"abs", "I", lowerAbs},
-    {"abs_diff", "II", lowerAbsDiff},
-    {"add_sat", "II", lowerAddSat},
-    {"sub_sat", "II", lowerSubSat},
-    {"hadd", "II", lowerHadd},
-    {"rhadd", "II", lowerRhadd},
-    {"min", "II", lowerMin},
-    {"max", "II", lowerMax},
-    {"clamp", "III", lowerClamp},
-    {"clz", "I", lowerCountZeros, Intrinsic::ctlz},
-    {"ctz", "I", lowerCountZeros, Intrinsic::cttz},
-    {"popcount", "I", lowerToIntrinsic, Intrinsic::ctpop},
-    {"mul_hi", "II", lowerMulHi},
-    {"mad_hi", "III", lowerMulHi},
-    {"mul24", "II", lowerMul24},
-    {"mad24", "III", lowerMul24},
-    {"mad_sat", "III", lowerMadSat},
-    {"rotate", "II", lowerRotate},
-    {"upsample", "II", lowerUpsample},
-    {"bit_reverse", "I", lowerToIntrinsic, Intrinsic::bitreverse},
-    {"bitfield_insert", "IIuu", lowerBitfieldInsert},
-    {"bitfield_extract_*", "Iuu", lowerBitfieldExtract},
-    {"dot", "II", lowerDot, Wrapping},
-    {"dot_4x8packed_*", "II", lowerDot, Wrapping},
-    {"dot_acc_sat", "IIu", lowerDot, Saturating},
-    {"dot_acc_sat_4x8packed_*", "III", lowerDot, Saturating},
-    {"arm_dot", "II", lowerDot, Wrapping},
-    {"arm_dot_acc", "IIu", lowerDot, Wrapping},
-    {"arm_dot_acc_sat", "IIu", lowerDot, Saturating},
+    {"abs", "I", openclStd, lowerAbs},
+    {"abs_diff", "II", openclStd, lowerAbsDiff},
+    {"add_sat", "II", openclStd, lowerAddSat},
+    {"sub_sat", "II", openclStd, lowerSubSat},
+    {"hadd", "II", openclStd, lowerHadd},
+    {"rhadd", "II", openclStd, lowerRhadd},
+    {"min", "II", openclStd, lowerMin},
+    {"max", "II", openclStd, lowerMax},
+    {"clamp", "III", openclStd, lowerClamp},
+    {"clz", "I", openclStd, lowerCountZeros, Intrinsic::ctlz},
+    {"ctz", "I", openclStd, lowerCountZeros, Intrinsic::cttz},
+    {"popcount", "I", openclStd, lowerToIntrinsic, Intrinsic::ctpop},
+    {"mul_hi", "II", openclStd, lowerMulHi},
+    {"mad_hi", "III", openclStd, lowerMulHi},
+    {"mul24", "II", openclStd, lowerMul24},
+    {"mad24", "III", openclStd, lowerMul24},
+    {"mad_sat", "III", openclStd, lowerMadSat},
+    {"rotate", "II", openclStd, lowerRotate},
+    {"upsample", "II", openclStd, lowerUpsample},
+    {"bit_reverse", "I", asForVulkan, lowerToIntrinsic, Intrinsic::bitreverse},
+    {"bitfield_insert", "IIuu", asForVulkan, lowerBitfieldInsert},
+    {"bitfield_extract_signed", "Iuu", asForVulkan, lowerBitfieldExtract, Signed},
+    {"bitfield_extract_unsigned", "Iuu", asForVulkan, lowerBitfieldExtract, Unsigned},
+    {"dot", "II", asForVulkan, lowerDot, Wrapping},
+    {"dot_4x8packed_uu_uint", "II", asForVulkan, lowerDot, Wrapping},
+    {"dot_4x8packed_su_int", "II", asForVulkan, lowerDot, Wrapping | FirstSigned},
+    {"dot_4x8packed_us_int", "II", asForVulkan, lowerDot, Wrapping | SecondSigned},
+    {"dot_4x8packed_ss_int", "II", asForVulkan, lowerDot, Wrapping | FirstSigned | SecondSigned},
+    {"dot_acc_sat", "IIu", asForVulkan, lowerDot, Saturating},
+    {"dot_acc_sat_4x8packed_uu_uint", "III", asForVulkan, lowerDot, Saturating},
+    {"dot_acc_sat_4x8packed_su_int", "III", asForVulkan, lowerDot, Saturating | FirstSigned},
+    {"dot_acc_sat_4x8packed_us_int", "III", asForVulkan, lowerDot, Saturating | SecondSigned},
+    {"dot_acc_sat_4x8packed_ss_int", "III", asForVulkan, lowerDot,
+     Saturating | FirstSigned | SecondSigned},
+    {"arm_dot", "II", asForVulkan, lowerDot, Wrapping},
+    {"arm_dot_acc", "IIu", asForVulkan, lowerDot, Wrapping},
+    {"arm_dot_acc_sat", "IIu", asForVulkan, lowerDot, Saturating},
 };
 
 } // namespace

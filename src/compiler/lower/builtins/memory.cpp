@@ -47,7 +47,7 @@ Value *lowerLoadHalf(Call &call) {
 }
 
 Value *lowerStoreHalf(Call &call) {
-  const Rounding rounding = consumeRounding(call.suffix).value_or(Rounding::NearestEven);
+  const Rounding rounding = call.roundingOr(Rounding::NearestEven);
   const bool isHalf = call[0]->getType()->getScalarType()->isHalfTy();
   return store(call, isHalf ? call[0] : emitHalfBits(call, call[0], rounding));
 }
@@ -72,18 +72,26 @@ Value *lowerGetFence(Call &call) {
                            call.getInt32(GlobalFence));
 }
 
+constexpr Form loads(StringLiteral stem) { return openclStdNamed(stem).writtenBy(writeVectorLoad); }
+constexpr Form stores(StringLiteral stem) {
+  return openclStdNamed(stem).writtenBy(writeVectorStore);
+}
+constexpr Form castsGeneric = instruction(spv::OpGenericCastToPtrExplicit).neverRead();
+
 constexpr Builtin table[] = {
-    {"vload_half*", "up", lowerLoadHalf, Packed},
-    {"vloada_half*", "up", lowerLoadHalf, AlignedAsVector},
-    {"vstore_half*", "fup", lowerStoreHalf, Packed},
-    {"vstorea_half*", "fup", lowerStoreHalf, AlignedAsVector},
-    {"vload*", "up", lowerLoad, Packed},
-    {"vstore*", "nup", lowerStore, Packed},
-    {"prefetch", "pu", lowerPrefetch},
-    {"__to_global", "p", lowerToAddressSpace, ir::Global},
-    {"__to_local", "p", lowerToAddressSpace, ir::Local},
-    {"__to_private", "p", lowerToAddressSpace, ir::Private},
-    {"get_fence", "p", lowerGetFence},
+    {"vload_half{n}", "up", loads("vload_half"), lowerLoadHalf, Packed},
+    {"vloada_half{n}", "up", loads("vloada_half"), lowerLoadHalf, AlignedAsVector},
+    {"vstore_half{n}{rounding}", "fup", stores("vstore_half"), lowerStoreHalf, Packed},
+    {"vstorea_half{n}{rounding}", "fup", stores("vstorea_half"), lowerStoreHalf, AlignedAsVector},
+    {"vload{n}", "up", loads("vload"), lowerLoad, Packed},
+    {"vstore{n}", "nup", stores("vstore"), lowerStore, Packed},
+    {"prefetch", "pu", openclStd, lowerPrefetch},
+    {"__to_global", "p", castsGeneric, lowerToAddressSpace, ir::Global},
+    {"__to_local", "p", castsGeneric, lowerToAddressSpace, ir::Local},
+    {"__to_private", "p", castsGeneric, lowerToAddressSpace, ir::Private},
+    {"get_fence", "p", irregular(writeGetFence), lowerGetFence},
+    // For Vulkan, `lowerPrintf` replaces it once its strings are known.
+    {"printf", "p*", irregular(writePrintf)},
 };
 
 } // namespace

@@ -76,27 +76,31 @@ Value *lowerShuffle(Call &call) {
   });
 }
 
+// These are read as LLVM's own tests and reductions.
+constexpr Form test(spv::Op opcode) { return instruction(opcode, GivesPredicate).neverRead(); }
+constexpr Form ofSigns(spv::Op opcode) { return test(opcode).writtenBy(writeAnyOrAll); }
+
 constexpr Builtin table[] = {
-    {"isequal", "FF", lowerComparison, CmpInst::FCMP_OEQ},
-    {"isnotequal", "FF", lowerComparison, CmpInst::FCMP_UNE},
-    {"isgreater", "FF", lowerComparison, CmpInst::FCMP_OGT},
-    {"isgreaterequal", "FF", lowerComparison, CmpInst::FCMP_OGE},
-    {"isless", "FF", lowerComparison, CmpInst::FCMP_OLT},
-    {"islessequal", "FF", lowerComparison, CmpInst::FCMP_OLE},
-    {"islessgreater", "FF", lowerComparison, CmpInst::FCMP_ONE},
-    {"isordered", "FF", lowerComparison, CmpInst::FCMP_ORD},
-    {"isunordered", "FF", lowerComparison, CmpInst::FCMP_UNO},
-    {"isnan", "F", lowerComparison, CmpInst::FCMP_UNO},
-    {"isinf", "F", lowerIsInf},
-    {"isfinite", "F", lowerIsFinite},
-    {"isnormal", "F", lowerIsNormal},
-    {"signbit", "F", lowerSignBit},
-    {"any", "I", lowerAnyOrAll, Instruction::Or},
-    {"all", "I", lowerAnyOrAll, Instruction::And},
-    {"bitselect", "NNN", lowerBitSelect},
-    {"select", "NNi", lowerSelect},
-    {"shuffle", "Ni", lowerShuffle},
-    {"shuffle2", "NNi", lowerShuffle},
+    {"isequal", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_OEQ},
+    {"isnotequal", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_UNE},
+    {"isgreater", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_OGT},
+    {"isgreaterequal", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_OGE},
+    {"isless", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_OLT},
+    {"islessequal", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_OLE},
+    {"islessgreater", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_ONE},
+    {"isordered", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_ORD},
+    {"isunordered", "FF", asForVulkan, lowerComparison, CmpInst::FCMP_UNO},
+    {"isnan", "F", test(spv::OpIsNan), lowerComparison, CmpInst::FCMP_UNO},
+    {"isinf", "F", test(spv::OpIsInf), lowerIsInf},
+    {"isfinite", "F", test(spv::OpIsFinite), lowerIsFinite},
+    {"isnormal", "F", test(spv::OpIsNormal), lowerIsNormal},
+    {"signbit", "F", test(spv::OpSignBitSet), lowerSignBit},
+    {"any", "I", ofSigns(spv::OpAny), lowerAnyOrAll, Instruction::Or},
+    {"all", "I", ofSigns(spv::OpAll), lowerAnyOrAll, Instruction::And},
+    {"bitselect", "NNN", openclStd, lowerBitSelect},
+    {"select", "NNi", openclStd, lowerSelect},
+    {"shuffle", "Ni", openclStd, lowerShuffle},
+    {"shuffle2", "NNi", openclStd, lowerShuffle},
 };
 
 } // namespace

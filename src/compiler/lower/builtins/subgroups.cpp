@@ -1,9 +1,9 @@
 #include "compiler/lower/builtins/group_operation.h"
 #include "compiler/lower/builtins/work_items.h"
 
-#include <array>
-
 using namespace llvm;
+using enum spv::Op;
+using enum spv::GroupOperation;
 
 namespace clast::builtins {
 namespace {
@@ -14,6 +14,9 @@ Value *subgroupOp(Call &call, spv::Op opcode, Type *result, Values operands,
   append_range(withScope, operands);
   return ir::emitSpirvOp(call, opcode, result, withScope, effects, literals << 1);
 }
+
+/// Vulkan has the same instruction as Kernel-flavour SPIR-V.
+spv::Op opcodeOf(const Call &call) { return static_cast<spv::Op>(call.builtin.form.number); }
 
 Type *maskType(Call &call) { return FixedVectorType::get(call.getInt32Ty(), 4); }
 
@@ -50,7 +53,7 @@ Value *move(Call &call, spv::Op opcode, Value *value, Values selector) {
 }
 
 Value *lowerMove(Call &call) {
-  return move(call, static_cast<spv::Op>(call.code), call[0], Values(call.arguments).drop_front());
+  return move(call, opcodeOf(call), call[0], Values(call.arguments).drop_front());
 }
 
 /// Before SPIR-V 1.5, a broadcast takes only a constant index.
@@ -98,31 +101,16 @@ Value *lowerBallotCount(Call &call) {
 }
 
 Value *lowerBallotFind(Call &call) {
-  return subgroupOp(call, static_cast<spv::Op>(call.code), call.getInt32Ty(), {call[0]},
-                    ir::Effects::None);
-}
-
-spv::Op opcodeOf(const GroupOperation &operation, const Type *type) {
-  using namespace spv;
-  // By operator: for unsigned integers, signed ones and floats.
-  constexpr std::array<std::array<Op, 3>, 7> opcodes = {{
-      {OpGroupNonUniformIAdd, OpGroupNonUniformIAdd, OpGroupNonUniformFAdd},
-      {OpGroupNonUniformIMul, OpGroupNonUniformIMul, OpGroupNonUniformFMul},
-      {OpGroupNonUniformUMin, OpGroupNonUniformSMin, OpGroupNonUniformFMin},
-      {OpGroupNonUniformUMax, OpGroupNonUniformSMax, OpGroupNonUniformFMax},
-      {OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseAnd},
-      {OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseOr},
-      {OpGroupNonUniformBitwiseXor, OpGroupNonUniformBitwiseXor},
-  }};
-  return opcodes[operation.op][type->isFloatingPointTy() ? 2 : operation.isSigned];
+  return subgroupOp(call, opcodeOf(call), call.getInt32Ty(), {call[0]}, ir::Effects::None);
 }
 
 Value *collectOnDevice(Call &call, const GroupOperation &operation, Value *value) {
   ValueList operands = {call.getInt32(operation.kind), value};
   if (operation.kind == spv::GroupOperationClusteredReduce)
     operands.push_back(call[1]);
-  return subgroupOp(call, opcodeOf(operation, value->getType()), value->getType(), operands,
-                    ir::Effects::Convergent, 1);
+  const spv::Op opcode =
+      combiners()[operation.op].nonUniform.of(value->getType(), operation.isSigned);
+  return subgroupOp(call, opcode, value->getType(), operands, ir::Effects::Convergent, 1);
 }
 
 Value *contributes(Call &call, const GroupOperation &operation, Value *other, Value *id) {
@@ -165,10 +153,8 @@ Value *collect(Call &call, const GroupOperation &operation, Value *value) {
 }
 
 Value *lowerCollective(Call &call) {
-  call.suffix.consume_front("non_uniform_");
-  const std::optional<GroupOperation> operation = GroupOperation::parse(call, call.suffix);
-  if (!operation ||
-      call.arguments.size() != (operation->kind == spv::GroupOperationClusteredReduce ? 2 : 1))
+  const std::optional<GroupOperation> operation = GroupOperation::of(call);
+  if (!operation)
     return nullptr;
   Type *type = call[0]->getType();
   if (operation->isLogical)
@@ -184,31 +170,57 @@ Value *lowerCollective(Call &call) {
   return call.CreateTrunc(operation->combine(call, result, widen(operation->identity(type))), type);
 }
 
+constexpr Form ofSubgroup(spv::Op opcode, unsigned traits = 0) {
+  return instruction(opcode, InSubgroup | traits);
+}
+constexpr Form rotates = ofSubgroup(OpGroupNonUniformRotateKHR).writtenBy(writeRotate);
+constexpr Form countsBits = ofSubgroup(OpGroupNonUniformBallotBitCount, HasCodeOperand);
+constexpr Form nonUniformCollective = irregular(writeNonUniformCollective, InSubgroup);
+/// These are read as Khronos's shuffles.
+constexpr Form intel(spv::Op opcode) { return instruction(opcode).neverRead(); }
+
 constexpr Builtin table[] = {
-    {"sub_group_elect", "", lowerVote, spv::OpGroupNonUniformElect},
-    {"sub_group_all", "u", lowerVote, spv::OpGroupNonUniformAll},
-    {"sub_group_any", "u", lowerVote, spv::OpGroupNonUniformAny},
-    {"sub_group_non_uniform_all", "u", lowerVote, spv::OpGroupNonUniformAll},
-    {"sub_group_non_uniform_any", "u", lowerVote, spv::OpGroupNonUniformAny},
-    {"sub_group_non_uniform_all_equal", "n", lowerAllEqual},
-    {"sub_group_broadcast", "nu", lowerBroadcast},
-    {"sub_group_non_uniform_broadcast", "nu", lowerBroadcast},
-    {"sub_group_broadcast_first", "n", lowerMove, spv::OpGroupNonUniformBroadcastFirst},
-    {"sub_group_shuffle", "nu", lowerMove, spv::OpGroupNonUniformShuffle},
-    {"sub_group_shuffle_xor", "nu", lowerMove, spv::OpGroupNonUniformShuffleXor},
-    {"sub_group_shuffle_up", "nu", lowerMove, spv::OpGroupNonUniformShuffleUp},
-    {"sub_group_shuffle_down", "nu", lowerMove, spv::OpGroupNonUniformShuffleDown},
-    {"sub_group_rotate", "nu", lowerRotate},
-    {"sub_group_clustered_rotate", "nuu", lowerRotate},
-    {"sub_group_ballot", "u", lowerBallot},
-    {"sub_group_inverse_ballot", "i", lowerBallotBit},
-    {"sub_group_ballot_bit_extract", "iu", lowerBallotBit},
-    {"sub_group_ballot_bit_count", "i", lowerBallotCount, spv::GroupOperationReduce},
-    {"sub_group_ballot_inclusive_scan", "i", lowerBallotCount, spv::GroupOperationInclusiveScan},
-    {"sub_group_ballot_exclusive_scan", "i", lowerBallotCount, spv::GroupOperationExclusiveScan},
-    {"sub_group_ballot_find_lsb", "i", lowerBallotFind, spv::OpGroupNonUniformBallotFindLSB},
-    {"sub_group_ballot_find_msb", "i", lowerBallotFind, spv::OpGroupNonUniformBallotFindMSB},
-    {"sub_group_*", "n|u", lowerCollective},
+    {"sub_group_elect", "", ofSubgroup(OpGroupNonUniformElect, GivesPredicate), lowerVote,
+     OpGroupNonUniformElect},
+    {"sub_group_all", "u", ofSubgroup(OpGroupAll, Votes), lowerVote, OpGroupNonUniformAll},
+    {"sub_group_any", "u", ofSubgroup(OpGroupAny, Votes), lowerVote, OpGroupNonUniformAny},
+    {"sub_group_non_uniform_all", "u", ofSubgroup(OpGroupNonUniformAll, Votes), lowerVote,
+     OpGroupNonUniformAll},
+    {"sub_group_non_uniform_any", "u", ofSubgroup(OpGroupNonUniformAny, Votes), lowerVote,
+     OpGroupNonUniformAny},
+    {"sub_group_non_uniform_all_equal", "n", ofSubgroup(OpGroupNonUniformAllEqual, GivesPredicate),
+     lowerAllEqual},
+    {"sub_group_broadcast", "nu", irregular(writeBroadcast, InSubgroup), lowerBroadcast},
+    {"sub_group_non_uniform_broadcast", "nu",
+     ofSubgroup(OpGroupNonUniformBroadcast).writtenBy(writeNonUniformBroadcast), lowerBroadcast},
+    {"sub_group_broadcast_first", "n", ofSubgroup(OpGroupNonUniformBroadcastFirst), lowerMove},
+    {"sub_group_shuffle", "nu", ofSubgroup(OpGroupNonUniformShuffle), lowerMove},
+    {"sub_group_shuffle_xor", "nu", ofSubgroup(OpGroupNonUniformShuffleXor), lowerMove},
+    {"sub_group_shuffle_up", "nu", ofSubgroup(OpGroupNonUniformShuffleUp), lowerMove},
+    {"sub_group_shuffle_down", "nu", ofSubgroup(OpGroupNonUniformShuffleDown), lowerMove},
+    {"sub_group_rotate", "nu", rotates, lowerRotate},
+    {"sub_group_clustered_rotate", "nuu", rotates, lowerRotate},
+    {"sub_group_ballot", "u", ofSubgroup(OpGroupNonUniformBallot, TakesPredicate), lowerBallot},
+    {"sub_group_inverse_ballot", "i", ofSubgroup(OpGroupNonUniformInverseBallot, GivesPredicate),
+     lowerBallotBit},
+    {"sub_group_ballot_bit_extract", "iu",
+     ofSubgroup(OpGroupNonUniformBallotBitExtract, GivesPredicate), lowerBallotBit},
+    {"sub_group_ballot_bit_count", "i", countsBits, lowerBallotCount, GroupOperationReduce},
+    {"sub_group_ballot_inclusive_scan", "i", countsBits, lowerBallotCount,
+     GroupOperationInclusiveScan},
+    {"sub_group_ballot_exclusive_scan", "i", countsBits, lowerBallotCount,
+     GroupOperationExclusiveScan},
+    {"sub_group_ballot_find_lsb", "i", ofSubgroup(OpGroupNonUniformBallotFindLSB), lowerBallotFind},
+    {"sub_group_ballot_find_msb", "i", ofSubgroup(OpGroupNonUniformBallotFindMSB), lowerBallotFind},
+    {"sub_group_{scan}_{op}", "n", irregular(writeUniformCollective, InSubgroup), lowerCollective},
+    {"sub_group_non_uniform_{scan}_{op}", "n", nonUniformCollective, lowerCollective},
+    {"sub_group_clustered_reduce_{op}", "nu", nonUniformCollective, lowerCollective},
+    {"intel_sub_group_shuffle", "nu", intel(OpSubgroupShuffleINTEL)},
+    {"intel_sub_group_shuffle_xor", "nu", intel(OpSubgroupShuffleXorINTEL)},
+    {"intel_sub_group_shuffle_up", "nnu", intel(OpSubgroupShuffleUpINTEL)},
+    {"intel_sub_group_shuffle_down", "nnu", intel(OpSubgroupShuffleDownINTEL)},
+    {"intel_sub_group_block_read{rest}", "x*", irregular(writeBlockRead)},
+    {"intel_sub_group_block_write{rest}", "x*", irregular(writeBlockWrite)},
 };
 
 } // namespace

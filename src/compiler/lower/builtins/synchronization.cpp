@@ -73,22 +73,22 @@ Value *lowerWorkItemFence(Call &call) {
 }
 
 constexpr Builtin table[] = {
-    {"barrier", "u", lowerBarrier, spv::ScopeWorkgroup},
-    {"work_group_barrier", "u|u", lowerBarrier, spv::ScopeWorkgroup},
-    {"sub_group_barrier", "u|u", lowerBarrier, spv::ScopeSubgroup},
-    {"mem_fence", "u", lowerMemFence},
-    {"read_mem_fence", "u", lowerMemFence},
-    {"write_mem_fence", "u", lowerMemFence},
-    {"atomic_work_item_fence", "uuu", lowerWorkItemFence},
+    {"barrier", "u", irregular(writeBarrier), lowerBarrier, spv::ScopeWorkgroup},
+    {"work_group_barrier", "u|u", irregular(writeBarrier), lowerBarrier, spv::ScopeWorkgroup},
+    {"sub_group_barrier", "u|u", irregular(writeBarrier), lowerBarrier, spv::ScopeSubgroup},
+    {"mem_fence", "u", irregular(writeMemFence), lowerMemFence, ir::AcquireRelease},
+    {"read_mem_fence", "u", irregular(writeMemFence), lowerMemFence, ir::Acquire},
+    {"write_mem_fence", "u", irregular(writeMemFence), lowerMemFence, ir::Release},
+    {"atomic_work_item_fence", "uuu", irregular(writeWorkItemFence), lowerWorkItemFence},
 };
 
 } // namespace
 
 spv::Scope scopeArgument(const Call &call, size_t index) {
-  switch (call.constant(index).value_or(dialect::DeviceScope)) {
-  case dialect::WorkItemScope:
-  case dialect::WorkGroupScope: return spv::ScopeWorkgroup;
-  case dialect::SubGroupScope: return spv::ScopeSubgroup;
+  switch (call.constant(index).value_or(ir::DeviceScope)) {
+  case ir::WorkItemScope:
+  case ir::WorkGroupScope: return spv::ScopeWorkgroup;
+  case ir::SubGroupScope: return spv::ScopeSubgroup;
   default: return spv::ScopeDevice;
   }
 }
@@ -100,7 +100,7 @@ SyncScope::ID syncScopeOf(const Emitter &emitter, spv::Scope scope) {
 }
 
 AtomicOrdering orderArgument(const Call &call, size_t index) {
-  using enum dialect::MemoryOrder;
+  using enum ir::MemoryOrder;
   switch (call.constant(index).value_or(SequentiallyConsistent)) {
   case Relaxed: return AtomicOrdering::Monotonic;
   case Acquire: return AtomicOrdering::Acquire;

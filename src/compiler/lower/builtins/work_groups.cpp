@@ -89,7 +89,7 @@ Value *collect(Call &call, const GroupOperation &operation) {
 }
 
 Value *lowerCollective(Call &call) {
-  const std::optional<GroupOperation> operation = GroupOperation::parse(call, call.suffix);
+  const std::optional<GroupOperation> operation = GroupOperation::of(call);
   return operation ? collect(call, *operation) : nullptr;
 }
 
@@ -154,13 +154,17 @@ Value *lowerWait(Call &call) {
 }
 
 constexpr Builtin table[] = {
-    {"work_group_all", "u", lowerVote, GroupOperation::And},
-    {"work_group_any", "u", lowerVote, GroupOperation::Or},
-    {"work_group_broadcast", "nu|uu", lowerBroadcast},
-    {"work_group_*", "n", lowerCollective},
-    {"async_work_group_copy", "ppIx", lowerAsyncCopy},
-    {"async_work_group_strided_copy", "ppIIx", lowerAsyncCopy},
-    {"wait_group_events", "up", lowerWait},
+    {"work_group_all", "u", instruction(spv::OpGroupAll, InWorkGroup | Votes), lowerVote,
+     Combiner::And},
+    {"work_group_any", "u", instruction(spv::OpGroupAny, InWorkGroup | Votes), lowerVote,
+     Combiner::Or},
+    {"work_group_broadcast", "nu|uu", irregular(writeBroadcast, InWorkGroup), lowerBroadcast},
+    {"work_group_{scan}_{op}", "n", irregular(writeUniformCollective, InWorkGroup),
+     lowerCollective},
+    {"async_work_group_copy", "ppIx", irregular(writeAsyncCopy, InWorkGroup), lowerAsyncCopy},
+    {"async_work_group_strided_copy", "ppIIx", irregular(writeAsyncCopy, InWorkGroup),
+     lowerAsyncCopy},
+    {"wait_group_events", "up", irregular(writeWaitEvents, InWorkGroup), lowerWait},
 };
 
 } // namespace

@@ -94,7 +94,8 @@ Value *lowerGlobalLinearId(Call &call) {
 Value *lowerLocalLinearId(Call &call) { return toResult(call, emitLocalLinearId(call)); }
 
 Value *lowerBuiltInVariable(Call &call) {
-  return ir::emitBuiltInVariable(call, static_cast<spv::BuiltIn>(call.code), call.resultType());
+  return ir::emitBuiltInVariable(call, static_cast<spv::BuiltIn>(call.builtin.form.number),
+                                 call.resultType());
 }
 
 /// Vulkan tells only the size of a full subgroup; the work-group's last one may be smaller.
@@ -114,28 +115,48 @@ Value *lowerSubgroupCount(Call &call) {
 }
 
 constexpr Builtin table[] = {
-    {"get_global_id", "u", lowerPerDimension, codeOf(WorkItem::GlobalId)},
-    {"get_local_id", "u", lowerPerDimension, codeOf(WorkItem::LocalId)},
-    {"get_group_id", "u", lowerPerDimension, codeOf(WorkItem::GroupId)},
-    {"get_global_size", "u", lowerPerDimension, codeOf(WorkItem::GlobalSize)},
-    {"get_local_size", "u", lowerPerDimension, codeOf(WorkItem::LocalSize)},
-    {"get_enqueued_local_size", "u", lowerPerDimension, codeOf(WorkItem::EnqueuedLocalSize)},
-    {"get_num_groups", "u", lowerPerDimension, codeOf(WorkItem::NumGroups)},
-    {"get_global_offset", "u", lowerPerDimension, codeOf(WorkItem::GlobalOffset)},
-    {"get_work_dim", "", lowerWithoutDimension, codeOf(WorkItem::WorkDimensions)},
-    {"get_global_linear_id", "", lowerGlobalLinearId},
-    {"get_local_linear_id", "", lowerLocalLinearId},
-    {"get_max_sub_group_size", "", lowerWithoutDimension, codeOf(WorkItem::MaxSubgroupSize)},
-    {"get_sub_group_size", "", lowerSubgroupSize},
-    {"get_enqueued_num_sub_groups", "", lowerSubgroupCount, codeOf(WorkItem::EnqueuedLocalSize)},
-    {"get_num_sub_groups", "", lowerSubgroupCount, codeOf(WorkItem::LocalSize)},
-    {"get_sub_group_id", "", lowerBuiltInVariable, spv::BuiltInSubgroupId},
-    {"get_sub_group_local_id", "", lowerBuiltInVariable, spv::BuiltInSubgroupLocalInvocationId},
-    {"get_sub_group_eq_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupEqMask},
-    {"get_sub_group_ge_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupGeMask},
-    {"get_sub_group_gt_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupGtMask},
-    {"get_sub_group_le_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupLeMask},
-    {"get_sub_group_lt_mask", "", lowerBuiltInVariable, spv::BuiltInSubgroupLtMask},
+    {"get_global_id", "u", variable(spv::BuiltInGlobalInvocationId, OfSizeT), lowerPerDimension,
+     codeOf(WorkItem::GlobalId)},
+    {"get_local_id", "u", variable(spv::BuiltInLocalInvocationId, OfSizeT), lowerPerDimension,
+     codeOf(WorkItem::LocalId)},
+    {"get_group_id", "u", variable(spv::BuiltInWorkgroupId, OfSizeT), lowerPerDimension,
+     codeOf(WorkItem::GroupId)},
+    {"get_global_size", "u", variable(spv::BuiltInGlobalSize, OfSizeT | IsCount), lowerPerDimension,
+     codeOf(WorkItem::GlobalSize)},
+    {"get_local_size", "u", variable(spv::BuiltInWorkgroupSize, OfSizeT | IsCount),
+     lowerPerDimension, codeOf(WorkItem::LocalSize)},
+    {"get_enqueued_local_size", "u", variable(spv::BuiltInEnqueuedWorkgroupSize, OfSizeT | IsCount),
+     lowerPerDimension, codeOf(WorkItem::EnqueuedLocalSize)},
+    {"get_num_groups", "u", variable(spv::BuiltInNumWorkgroups, OfSizeT | IsCount),
+     lowerPerDimension, codeOf(WorkItem::NumGroups)},
+    {"get_global_offset", "u", variable(spv::BuiltInGlobalOffset, OfSizeT), lowerPerDimension,
+     codeOf(WorkItem::GlobalOffset)},
+    {"get_work_dim", "", variable(spv::BuiltInWorkDim), lowerWithoutDimension,
+     codeOf(WorkItem::WorkDimensions)},
+    {"get_global_linear_id", "", variable(spv::BuiltInGlobalLinearId, OfSizeT),
+     lowerGlobalLinearId},
+    {"get_local_linear_id", "", variable(spv::BuiltInLocalInvocationIndex, OfSizeT),
+     lowerLocalLinearId},
+    {"get_max_sub_group_size", "", variable(spv::BuiltInSubgroupMaxSize), lowerWithoutDimension,
+     codeOf(WorkItem::MaxSubgroupSize)},
+    {"get_sub_group_size", "", variable(spv::BuiltInSubgroupSize), lowerSubgroupSize},
+    {"get_enqueued_num_sub_groups", "", variable(spv::BuiltInNumEnqueuedSubgroups),
+     lowerSubgroupCount, codeOf(WorkItem::EnqueuedLocalSize)},
+    {"get_num_sub_groups", "", variable(spv::BuiltInNumSubgroups), lowerSubgroupCount,
+     codeOf(WorkItem::LocalSize)},
+    {"get_sub_group_id", "", variable(spv::BuiltInSubgroupId), lowerBuiltInVariable},
+    {"get_sub_group_local_id", "", variable(spv::BuiltInSubgroupLocalInvocationId),
+     lowerBuiltInVariable},
+    {"get_sub_group_eq_mask", "", variable(spv::BuiltInSubgroupEqMask, IsMask),
+     lowerBuiltInVariable},
+    {"get_sub_group_ge_mask", "", variable(spv::BuiltInSubgroupGeMask, IsMask),
+     lowerBuiltInVariable},
+    {"get_sub_group_gt_mask", "", variable(spv::BuiltInSubgroupGtMask, IsMask),
+     lowerBuiltInVariable},
+    {"get_sub_group_le_mask", "", variable(spv::BuiltInSubgroupLeMask, IsMask),
+     lowerBuiltInVariable},
+    {"get_sub_group_lt_mask", "", variable(spv::BuiltInSubgroupLtMask, IsMask),
+     lowerBuiltInVariable},
 };
 
 } // namespace

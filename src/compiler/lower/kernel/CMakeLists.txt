@@ -1,1 +1,1 @@
-clast_component(kernel USES_LLVM DEPENDS clast_builtins clast_normalize clast_transforms)
+clast_component(kernel USES_LLVM DEPENDS clast_ir clast_transforms)

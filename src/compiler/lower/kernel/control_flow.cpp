@@ -50,7 +50,7 @@ std::pair<spv::LoopControlMask, uint32_t> controlOf(const Loop &loop) {
   return {unrolls ? spv::LoopControlUnrollMask : spv::LoopControlMaskNone, 0};
 }
 
-void findLoopControls(Function &function, dialect::LoopControls &controls) {
+void findLoopControls(Function &function, ir::LoopControls &controls) {
   if (none_of(function, [](const BasicBlock &block) {
         return block.getTerminator()->hasMetadata(LLVMContext::MD_loop);
       }))
@@ -77,8 +77,8 @@ void findLoopControls(Function &function, dialect::LoopControls &controls) {
 
 } // namespace
 
-dialect::LoopControls orderControlFlow(Module &module) {
-  dialect::LoopControls controls;
+ir::LoopControls orderControlFlow(Module &module) {
+  ir::LoopControls controls;
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;

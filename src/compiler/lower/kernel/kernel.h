@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clast/options.h"
-#include "compiler/import/dialect/annotations.h"
+#include "compiler/ir/annotations.h"
 #include "support/diagnostics.h"
 
 namespace llvm {
@@ -14,12 +14,6 @@ namespace clast::kernel {
 /// Leaves: no alias and no `llvm.*` variable; of the linkages only internal, external and, if its
 /// extension is allowed, linkonce_odr.
 void settleLinkage(llvm::Module &module, const Options &options);
-
-/// Turns OpenCL C's built-ins and LLVM's atomic instructions into calls of `__spirv_*` functions,
-/// each of which stands for one SPIR-V instruction.
-///
-///   max(uint4, uint)   =>   __spirv_ocl_u_max(uint4, uint4)
-void lowerBuiltins(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
 /// Calls a helper `spirv.llvm_*` for memset and for those intrinsics that other readers of SPIR-V
 /// also turn back. Expands memmove.
@@ -36,19 +30,16 @@ void expandConstantExpressions(llvm::Module &module);
 /// Leaves: allocas of one object each, all in the entry block.
 void legalizeMemory(llvm::Module &module, Diagnostics &diagnostics);
 
-/// Turns intrinsics into `__spirv_*` calls. Needs: regular types. Leaves: memcpy.
-void lowerIntrinsics(llvm::Module &module);
-
 /// Finds the loops that have controls, and puts each block after those that dominate it.
 ///
 /// Leaves: no unreachable block; no select of an image, a sampler or an event.
-dialect::LoopControls orderControlFlow(llvm::Module &module);
+ir::LoopControls orderControlFlow(llvm::Module &module);
 
 /// Finds what each pointer points to, from kernel metadata, mangled names and uses, and carries
 /// that through phis, casts and calls. Changes nothing.
-dialect::PointerTypes recoverPointerTypes(const llvm::Module &module);
+ir::PointerTypes recoverPointerTypes(const llvm::Module &module);
 
 /// Inserts a bitcast wherever a use needs a pointer of another type, and records its type.
-void castPointers(llvm::Module &module, dialect::PointerTypes &types);
+void castPointers(llvm::Module &module, ir::PointerTypes &types);
 
 } // namespace clast::kernel

@@ -1,8 +1,8 @@
-#include "compiler/import/dialect/environment.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"
 #include "compiler/lower/kernel/kernel.h"
 #include "compiler/lower/transforms/prepare_program.h"
+#include "options/profile.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
@@ -26,7 +26,7 @@ void markConstructors(Module &module, const Options &options) {
     if (!constructor)
       continue;
     constructor->setCallingConv(CallingConv::SPIR_KERNEL);
-    if (dialect::highestVersion(options) >= spirvVersion(1, 1))
+    if (target::profileOf(options).spirvVersion >= spirvVersion(1, 1))
       module.getOrInsertNamedMetadata("spirv.ExecutionMode")
           ->addOperand(MDNode::get(
               context, {ConstantAsMetadata::get(constructor), ConstantAsMetadata::get(mode)}));
@@ -42,7 +42,7 @@ GlobalValue::LinkageTypes linkageOf(const GlobalObject &global, const Options &o
       global.getName().starts_with("__clang_ocl_kern_imp_"))
     return GlobalValue::InternalLinkage;
   if ((global.hasLinkOnceODRLinkage() || global.hasWeakODRLinkage()) &&
-      dialect::allowsExtension(options, "SPV_KHR_linkonce_odr"))
+      target::allowsExtension(options, "SPV_KHR_linkonce_odr"))
     return GlobalValue::LinkOnceODRLinkage;
   // Each module that needs such a function has its own copy, and two exports would clash.
   return function && global.hasLinkOnceLinkage() ? GlobalValue::InternalLinkage

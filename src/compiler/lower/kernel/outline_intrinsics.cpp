@@ -1,5 +1,5 @@
-#include "compiler/import/dialect/calls.h"
 #include "compiler/ir/branches.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/conventions.h"
 #include "compiler/lower/kernel/kernel.h"
 #include "compiler/lower/kernel/memory_types.h"
@@ -33,7 +33,7 @@ void callHelper(CallInst &call, std::string name, FunctionType *type,
       exit->setOperand(0, value);
   }
   IRBuilder<> builder(&call);
-  dialect::replaceCall(call, dialect::emitCall(builder, helper, SmallVector<Value *>(call.args())));
+  ir::replaceCall(call, ir::emitCall(builder, helper, SmallVector<Value *>(call.args())));
 }
 
 void emitByteLoop(IRBuilderBase &builder, Value *size, function_ref<void(Value *)> body) {
@@ -110,7 +110,7 @@ void outlineIntrinsics(Module &module) {
     bool hasHelper = is_contained({Intrinsic::fshl, Intrinsic::fshr, Intrinsic::umul_with_overflow},
                                   function.getIntrinsicID()) &&
                      isStorable(function.getArg(0)->getType());
-    for (CallInst *call : dialect::callsTo(function)) {
+    for (CallInst *call : ir::callsTo(function)) {
       auto *memory = dyn_cast<MemIntrinsic>(call);
       if (memory && memory->getLengthInBytes() == 0U)
         call->eraseFromParent();

@@ -1,5 +1,5 @@
-#include "compiler/import/dialect/types.h"
 #include "compiler/ir/conventions.h"
+#include "compiler/ir/types.h"
 #include "compiler/lower/kernel/kernel.h"
 #include "compiler/lower/kernel/memory_types.h"
 #include "compiler/lower/kernel/operands.h"
@@ -33,8 +33,8 @@ Type *inherentPointee(const Value &pointer) {
 
 /// The structure that a kernel's metadata names, as in `struct Particle*`.
 Type *namedRecord(const llvm::Argument &parameter) {
-  StringRef name = dialect::argumentMetadata(*parameter.getParent(), "kernel_arg_base_type",
-                                             parameter.getArgNo());
+  StringRef name =
+      ir::argumentMetadata(*parameter.getParent(), "kernel_arg_base_type", parameter.getArgNo());
   if (!name.consume_back("*"))
     return nullptr;
   bool isUnion = name.consume_front("union ");
@@ -91,7 +91,7 @@ public:
     }
   }
 
-  dialect::PointerTypes run() {
+  ir::PointerTypes run() {
     for (const Value *pointer : pointers)
       seedDeclared(*pointer);
     propagate();
@@ -148,7 +148,7 @@ private:
       return;
     auto [entry, isNew] = declared.try_emplace(parameter->getParent());
     if (isNew)
-      entry->second = dialect::declaredTypes(*parameter->getParent());
+      entry->second = ir::declaredTypes(*parameter->getParent());
     assign(pointer, entry->second[parameter->getArgNo()].pointee);
     assign(pointer, namedRecord(*parameter));
   }
@@ -195,13 +195,13 @@ private:
 
   std::vector<const Value *> pointers;
   DenseMap<const Value *, SmallVector<const Value *, 2>> neighbours;
-  DenseMap<const Function *, SmallVector<dialect::DeclaredType>> declared;
+  DenseMap<const Function *, SmallVector<ir::DeclaredType>> declared;
   MapVector<const Value *, Type *> chosen;
   size_t visited = 0;
-  dialect::PointerTypes result;
+  ir::PointerTypes result;
 };
 
-TypedPointerType *typeRequiredBy(const Use &pointer, const dialect::PointerTypes &types) {
+TypedPointerType *typeRequiredBy(const Use &pointer, const ir::PointerTypes &types) {
   const User *user = pointer.getUser();
   if (const Value *receiver = receiverOf(pointer))
     return types.values.lookup(receiver);
@@ -219,9 +219,9 @@ TypedPointerType *typeRequiredBy(const Use &pointer, const dialect::PointerTypes
 
 } // namespace
 
-dialect::PointerTypes recoverPointerTypes(const Module &module) { return Recovery(module).run(); }
+ir::PointerTypes recoverPointerTypes(const Module &module) { return Recovery(module).run(); }
 
-void castPointers(Module &module, dialect::PointerTypes &types) {
+void castPointers(Module &module, ir::PointerTypes &types) {
   for (Function &function : module)
     for (Instruction &instruction : instructions(function))
       for (Use &operand : instruction.operands()) {

@@ -1,17 +1,17 @@
 #include "compiler/lower/kernel/pointer_uses.h"
 
-#include "compiler/import/dialect/calls.h"
-#include "compiler/import/dialect/types.h"
+#include "compiler/ir/calls.h"
+#include "compiler/ir/types.h"
 
 using namespace llvm;
 
 namespace clast::kernel {
 namespace {
 
-std::optional<dialect::SpirvFunction> instructionCalledBy(const Value &value) {
+std::optional<ir::SpirvFunction> instructionCalledBy(const Value &value) {
   const auto *call = dyn_cast<CallInst>(&value);
   const Function *callee = call ? call->getCalledFunction() : nullptr;
-  return callee && callee->isDeclaration() ? dialect::parseSpirvFunction(callee->getName())
+  return callee && callee->isDeclaration() ? ir::parseSpirvFunction(callee->getName())
                                            : std::nullopt;
 }
 
@@ -27,7 +27,7 @@ Type *pointeeInOpenclStd(const CallInst &call, StringRef name) {
   return name == "prefetch" ? nullptr : data;
 }
 
-Type *pointeeInInstruction(const CallInst &call, const dialect::SpirvFunction &function,
+Type *pointeeInInstruction(const CallInst &call, const ir::SpirvFunction &function,
                            unsigned index) {
   LLVMContext &context = call.getContext();
   StringRef name = function.instruction->name;
@@ -39,8 +39,8 @@ Type *pointeeInInstruction(const CallInst &call, const dialect::SpirvFunction &f
   if (name.starts_with("Atomic"))
     return name == "AtomicStore" ? std::prev(call.arg_end())->get()->getType() : call.getType();
   if (name == "GroupWaitEvents")
-    return dialect::handleType(context, "Event");
-  return dialect::declaredTypes(*call.getCalledFunction())[index].pointee;
+    return ir::handleType(context, "Event");
+  return ir::declaredTypes(*call.getCalledFunction())[index].pointee;
 }
 
 } // namespace
@@ -54,7 +54,7 @@ Type *pointeeRequiredBy(const Use &pointer) {
   if (isa<StoreInst>(user) && pointer.getOperandNo() == StoreInst::getPointerOperandIndex())
     return user->getOperand(0)->getType();
   const auto *call = dyn_cast<CallInst>(user);
-  std::optional<dialect::SpirvFunction> function = instructionCalledBy(*user);
+  std::optional<ir::SpirvFunction> function = instructionCalledBy(*user);
   if (!function || !call->isArgOperand(&pointer) || changesAddressSpace(*call))
     return nullptr;
   return pointeeInInstruction(*call, *function, pointer.getOperandNo());
@@ -73,7 +73,7 @@ const Value *receiverOf(const Use &pointer) {
 }
 
 bool changesAddressSpace(const Value &value) {
-  std::optional<dialect::SpirvFunction> function = instructionCalledBy(value);
+  std::optional<ir::SpirvFunction> function = instructionCalledBy(value);
   return isa<AddrSpaceCastInst>(value) || (function && !function->isOpenclStd &&
                                            function->opcode() == spv::OpGenericCastToPtrExplicit);
 }

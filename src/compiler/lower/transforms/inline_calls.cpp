@@ -2,6 +2,7 @@
 #include "compiler/ir/conventions.h"
 #include "compiler/lower/transforms/optimize.h"
 #include "compiler/lower/transforms/pass_runner.h"
+#include "options/profile.h"
 #include "support/limits.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -115,7 +116,7 @@ private:
 
   bool mustInline(const Function &function) const {
     return function.hasFnAttribute(Attribute::AlwaysInline) ||
-           (options.targetsVulkan() && !vulkanCanCall(function));
+           (!target::profileOf(options).hasFullCalls && !vulkanCanCall(function));
   }
 
   bool checkSize(uint64_t size, const Function &function) {
@@ -145,7 +146,7 @@ private:
     if (mustInline(function))
       return true;
     // A lock is recognized only where its loop and its release are in one function.
-    if (options.targetsVulkan() && size <= smallFunction &&
+    if (target::profileOf(options).flavour == target::Flavour::Shader && size <= smallFunction &&
         any_of(instructions(function), std::mem_fn(&Instruction::isAtomic)))
       return true;
     if (options.optimization == Optimization::O0 || function.hasFnAttribute(Attribute::NoInline))

@@ -5,6 +5,7 @@
 #include "compiler/ir/promote.h"
 #include "compiler/ir/reach.h"
 #include "compiler/lower/transforms/loop_ties.h"
+#include "options/profile.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -187,7 +188,7 @@ void keepInLoops(Module &module, const Options &options) {
         !(kinds.subgroupOperation.occursIn(function) || kinds.sharedRead.occursIn(function)))
       continue;
     ir::promoteVariables(function);
-    tieToLoops(TieFinder(function, kinds).find(), options.targetsVulkan());
+    tieToLoops(TieFinder(function, kinds).find(), target::profileOf(options).flavour);
   }
 }
 

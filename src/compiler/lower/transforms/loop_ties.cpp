@@ -2,6 +2,7 @@
 
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/variables.h"
+#include "options/profile.h"
 
 using namespace llvm;
 
@@ -9,10 +10,10 @@ namespace clast::transforms {
 namespace {
 
 /// A false that no optimizer knows, not even from an earlier one that came out false.
-Value *emitNever(IRBuilderBase &builder, bool forVulkan) {
+Value *emitNever(IRBuilderBase &builder, target::Flavour flavour) {
   Type *word = builder.getInt32Ty();
   Function &function = *builder.GetInsertBlock()->getParent();
-  if (!forVulkan) {
+  if (flavour == target::Flavour::Kernel) {
     Value *variable = ir::createAlloca(function, word);
     builder.CreateStore(builder.getInt32(0), variable);
     return builder.CreateIsNotNull(builder.CreateLoad(word, variable, /*isVolatile=*/true));
@@ -41,7 +42,7 @@ bool marksLoopTie(const Instruction &instruction) {
          cast<CallInst>(instruction).isConvergent();
 }
 
-void tieToLoops(ArrayRef<LoopTie> ties, bool forVulkan) {
+void tieToLoops(ArrayRef<LoopTie> ties, target::Flavour flavour) {
   for (auto [instruction, header] : ties) {
     BasicBlock *block = instruction->getParent();
     BasicBlock *rest = block->splitBasicBlock(instruction->getNextNode());
@@ -49,7 +50,7 @@ void tieToLoops(ArrayRef<LoopTie> ties, bool forVulkan) {
     IRBuilder<> builder(block);
     builder.SetCurrentDebugLocation(instruction->getDebugLoc());
     MDNode *hints = hintsOf(*header);
-    builder.CreateCondBr(emitNever(builder, forVulkan), header, rest)
+    builder.CreateCondBr(emitNever(builder, flavour), header, rest)
         ->setMetadata(LLVMContext::MD_loop, hints);
     for (PHINode &phi : header->phis())
       phi.addIncoming(&phi, block);

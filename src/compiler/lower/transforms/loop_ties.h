@@ -1,5 +1,7 @@
 #pragma once
 
+#include "options/profile.h"
+
 #include <llvm/ADT/ArrayRef.h>
 
 namespace llvm {
@@ -21,7 +23,7 @@ struct LoopTie {
 /// the whole subgroup has left. With the edge, no pass of ours or of a driver's can put it there.
 ///
 ///   if (mine) { unlock(); break; }   =>   if (mine) { unlock(); if (never) continue; break; }
-void tieToLoops(llvm::ArrayRef<LoopTie> ties, bool forVulkan);
+void tieToLoops(llvm::ArrayRef<LoopTie> ties, target::Flavour flavour);
 
 /// Whether this is a part of the test for such an edge, in a module for Vulkan.
 bool marksLoopTie(const llvm::Instruction &instruction);

@@ -3,6 +3,7 @@
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/transforms/integer_forms.h"
 #include "compiler/lower/transforms/unroll_loops.h"
+#include "options/profile.h"
 #include "support/limits.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -108,12 +109,12 @@ void optimize(Module &module, const Options &options) {
     unrollArrayLoops(function, runner, growthBudget);
     if (level == Optimization::O3 || deservesScalarPasses(function, runner)) {
       runScalarPasses(function, runner);
-      if (options.targetsVulkan())
+      if (!target::profileOf(options).unrollsLoops)
         unrollLoadingLoops(function, runner);
     }
     runner.forget(function);
   }
-  if (options.targetsVulkan())
+  if (!target::profileOf(options).unrollsLoops)
     hintUnrolling(module, runner);
 }
 

@@ -3,7 +3,7 @@
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/subgroups.h"
 #include "compiler/lower/vulkan/memory/usage.h"
-#include "options/versions.h"
+#include "options/profile.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -30,7 +30,7 @@ bool isAddress(const Value *value) {
 
 std::string problemWith(const Instruction &instruction, const Options &options) {
   const DeviceFeatures &device = options.device;
-  if (!target::versionHasSubgroups(options) && ir::usesSubgroups(instruction))
+  if (!target::profileOf(options).hasSubgroups && ir::usesSubgroups(instruction))
     return "subgroup functions need SPIR-V 1.3: use -spv-version=1.3 or --target=vulkan1.1";
   const auto *call = dyn_cast<CallInst>(&instruction);
   for (const Value *operand : call ? call->args() : instruction.operands()) {

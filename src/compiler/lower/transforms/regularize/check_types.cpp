@@ -40,11 +40,11 @@ private:
 
   std::string problemWith(const Type &type) const {
     if (type.isHalfTy())
-      return legality.isVulkan() && !options.device.float16
+      return legality.profile.typesAreOptional && !options.device.float16
                  ? "half needs cl_khr_fp16, but the device lacks the shaderFloat16 feature"
                  : "";
     if (type.isDoubleTy())
-      return legality.isVulkan() && !options.device.float64
+      return legality.profile.typesAreOptional && !options.device.float64
                  ? "double needs cl_khr_fp64, but the device lacks the shaderFloat64 feature"
                  : "";
     if (type.isFloatingPointTy() || isa<ScalableVectorType>(type))

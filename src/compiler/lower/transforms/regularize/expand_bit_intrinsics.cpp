@@ -130,7 +130,7 @@ Value *expandBitIntrinsic(Expansion expansion, IntrinsicInst &call) {
   auto [builder, legality] = expansion;
   Value *value = call.getArgOperand(0);
   bool isWord = widthOf(value) == wordBits;
-  bool canCount = legality.isVulkan() ? isWord : legality.hasArithmetic(value->getType());
+  bool canCount = legality.profile.hasOpenclStd ? legality.hasArithmetic(value->getType()) : isWord;
   switch (Intrinsic::ID id = call.getIntrinsicID()) {
   case Intrinsic::fshl:
   case Intrinsic::fshr:
@@ -140,13 +140,13 @@ Value *expandBitIntrinsic(Expansion expansion, IntrinsicInst &call) {
   case Intrinsic::bitreverse:
     if (!isWord)
       return reverseByWords(builder, id, value);
-    return legality.isVulkan() ? nullptr : reverseWord(builder, value);
+    return legality.profile.hasBitReverse ? nullptr : reverseWord(builder, value);
   case Intrinsic::ctpop: return canCount ? nullptr : countOnesByWords(builder, value);
   case Intrinsic::ctlz:
   case Intrinsic::cttz:
     if (!canCount)
       return countZerosByWords(builder, id, value);
-    if (!legality.isVulkan())
+    if (legality.profile.hasOpenclStd)
       return nullptr;
     return legality.lacksVector(value->getType()) ? scalarize(builder, call)
                                                   : countZerosWithGlsl(builder, id, value);

@@ -1,4 +1,5 @@
 #include "compiler/lower/transforms/regularize/expansions.h"
+#include "options/profile.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
@@ -108,9 +109,9 @@ Value *expandDivision(Expansion expansion, BinaryOperator &division) {
   Value *right = division.getOperand(1);
 
   // NVIDIA's compiler gives zero for a vector's quotient that is moved into a longer vector.
-  if (legality.isVulkan() && division.getType()->isVectorTy())
+  if (legality.profile.flavour == target::Flavour::Shader && division.getType()->isVectorTy())
     return scalarize(builder, division);
-  if (legality.isVulkan() && widthOf(&division) == 64) {
+  if (legality.profile.flavour == target::Flavour::Shader && widthOf(&division) == 64) {
     // No GPU has this instruction, and NVIDIA's compiler gets shaders that ask for it wrong.
     auto fitsWord = [&](const Value *value) {
       return computeKnownBits(value, division.getDataLayout()).countMaxActiveBits() <= 32;
@@ -119,7 +120,7 @@ Value *expandDivision(Expansion expansion, BinaryOperator &division) {
       return divideWords(builder, left, right);
   } else if (legality.hasArithmetic(division.getType())) {
     // Vulkan leaves the remainder of negative operands undefined.
-    if (opcode != Instruction::SRem || !legality.isVulkan())
+    if (opcode != Instruction::SRem || legality.profile.hasSignedRemainder)
       return nullptr;
   } else if (unsigned bits = legality.containerFor(widthOf(&division))) {
     Type *wide = integersLike(&division, bits);

@@ -124,7 +124,7 @@ Value *expandRound(IRBuilderBase &builder, Value *value) {
 
 Value *expandFloatIntrinsic(Expansion expansion, IntrinsicInst &call) {
   IRBuilderBase &builder = expansion.builder;
-  bool vulkan = expansion.legality.isVulkan();
+  const bool onlyGlsl = !expansion.legality.profile.hasOpenclStd;
   Value *value = call.getArgOperand(0);
   switch (Intrinsic::ID id = call.getIntrinsicID()) {
   case Intrinsic::is_fpclass:
@@ -137,17 +137,17 @@ Value *expandFloatIntrinsic(Expansion expansion, IntrinsicInst &call) {
   case Intrinsic::canonicalize:
     return builder.CreateFMul(value, ConstantFP::get(value->getType(), 1));
   case Intrinsic::copysign:
-    return vulkan ? expandCopySign(builder, value, call.getArgOperand(1)) : nullptr;
+    return onlyGlsl ? expandCopySign(builder, value, call.getArgOperand(1)) : nullptr;
   case Intrinsic::minnum:
-  case Intrinsic::maxnum: return vulkan ? expandExtreme(builder, call) : nullptr;
+  case Intrinsic::maxnum: return onlyGlsl ? expandExtreme(builder, call) : nullptr;
   case Intrinsic::minimum:
   case Intrinsic::maximum:
   case Intrinsic::minimumnum:
   case Intrinsic::maximumnum: return expandExtreme(builder, call);
-  case Intrinsic::round: return vulkan ? expandRound(builder, value) : nullptr;
+  case Intrinsic::round: return onlyGlsl ? expandRound(builder, value) : nullptr;
   case Intrinsic::trunc:
   case Intrinsic::roundeven:
-    return vulkan && widthOf(value) == 64 ? expandDoubleRounding(builder, id, value) : nullptr;
+    return onlyGlsl && widthOf(value) == 64 ? expandDoubleRounding(builder, id, value) : nullptr;
   case Intrinsic::rint:
   case Intrinsic::nearbyint: return builder.CreateUnaryIntrinsic(Intrinsic::roundeven, value);
   case Intrinsic::lrint:

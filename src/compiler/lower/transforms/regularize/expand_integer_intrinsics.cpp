@@ -79,7 +79,8 @@ Value *expandIntegerIntrinsic(Expansion expansion, IntrinsicInst &call) {
     return builder.CreateInsertValue(pair, overflowed, 1);
   }
   if (auto *saturating = dyn_cast<SaturatingInst>(&call))
-    return native && !legality.isVulkan() ? nullptr : expandSaturating(builder, *saturating);
+    return native && legality.profile.hasOpenclStd ? nullptr
+                                                   : expandSaturating(builder, *saturating);
   if (auto *compare = dyn_cast<CmpIntrinsic>(&call))
     return expandThreeWay(builder, *compare);
   if (auto *extreme = dyn_cast<MinMaxIntrinsic>(&call); extreme && !native)

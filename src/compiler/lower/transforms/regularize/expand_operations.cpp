@@ -140,7 +140,8 @@ void legalizeOperands(Expansion expansion, Instruction &instruction) {
   } else if (auto *address = dyn_cast<GetElementPtrInst>(&instruction)) {
     for (Use &index : address->indices())
       legalizeOperand(expansion, index,
-                      expansion.legality.isVulkan() ? 32 : layout.getIndexSizeInBits(0), true);
+                      expansion.legality.profile.hasWideIndices ? layout.getIndexSizeInBits(0) : 32,
+                      true);
   } else {
     unsigned bits = isa<IntToPtrInst>(instruction) ? layout.getPointerSizeInBits() : 32;
     if (expansion.legality.hasInteger(bits))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clast/options.h"
+#include "options/profile.h"
 
 #include <llvm/IR/DerivedTypes.h>
 
@@ -10,12 +11,16 @@ namespace clast::transforms {
 class Legality {
 public:
   explicit Legality(const Options &options)
-      : vulkan(options.targetsVulkan()), int8(!vulkan || options.device.int8),
-        int16(!vulkan || options.device.int16), int64(!vulkan || options.device.int64),
-        nearest(!vulkan || options.device.single.roundToNearestMode || int64),
-        wideFloats(!vulkan || !options.workarounds.expandWideFloatOperations) {}
+      : profile(target::profileOf(options)), int8(!profile.typesAreOptional || options.device.int8),
+        int16(!profile.typesAreOptional || options.device.int16),
+        int64(!profile.typesAreOptional || options.device.int64),
+        nearest(profile.flavour != target::Flavour::Shader ||
+                options.device.single.roundToNearestMode || int64),
+        wideFloats(profile.flavour != target::Flavour::Shader ||
+                   !options.workarounds.expandWideFloatOperations) {}
 
-  bool isVulkan() const { return vulkan; }
+  const target::Profile profile;
+
   /// Whether conversions to float round to nearest. SwiftShader, which has neither the mode nor
   /// 64-bit integers, is the only device known not to.
   bool roundsToNearest() const { return nearest; }
@@ -42,7 +47,8 @@ public:
     if (!vector)
       return false;
     unsigned lanes = vector->getNumElements();
-    bool hasLength = (lanes >= 2 && lanes <= 4) || (!vulkan && (lanes == 8 || lanes == 16));
+    bool hasLength =
+        (lanes >= 2 && lanes <= 4) || (profile.hasLongVectors && (lanes == 8 || lanes == 16));
     const llvm::Type *element = vector->getElementType();
     return !hasLength || lacksInteger(element) || element->isPointerTy();
   }
@@ -54,7 +60,6 @@ public:
   }
 
 private:
-  bool vulkan;
   bool int8;
   bool int16;
   bool int64;

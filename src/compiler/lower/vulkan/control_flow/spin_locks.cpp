@@ -7,6 +7,7 @@
 #include "compiler/ir/subgroups.h"
 #include "compiler/ir/variables.h"
 #include "compiler/lower/transforms/loop_ties.h"
+#include "options/profile.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -247,7 +248,7 @@ void encloseCriticalSections(Module &module) {
       for (Instruction *release : lock.releases)
         ties.push_back({release, header});
     }
-    transforms::tieToLoops(ties, /*forVulkan=*/true);
+    transforms::tieToLoops(ties, target::Flavour::Shader);
     if (!ties.empty())
       ir::promoteVariables(*function);
   }
