@@ -92,8 +92,8 @@ TEST_F(SharedHostMemory, KeepsTheOrderOfCommandsOnTheSameBytes) {
 }
 
 TEST_F(SharedHostMemory, IsReachedThroughAStoredPointer) {
-  if (infoText(clGetDeviceInfo, device(), CL_DEVICE_NAME).starts_with("SwiftShader"))
-    GTEST_SKIP() << "SwiftShader has no addresses, so a kernel reaches only its arguments";
+  if (!deviceHasAddresses())
+    GTEST_SKIP() << "without addresses, a kernel reaches only its arguments";
   Program program(R"(typedef struct { global uchar *to; } Link;
     kernel void keep(global Link *link, global uchar *bytes) { link->to = bytes + 2; }
     kernel void follow(global Link *link) { ++*link->to; })");
@@ -119,22 +119,32 @@ TEST_F(SharedHostMemory, MayBeConstant) {
 TEST_F(SharedHostMemory, HoldsImages) {
   const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT8};
   cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 2, 2, 1, 1, 32};
-  Handle<cl_mem> target = create(clReleaseMemObject, clCreateImage, context(), CL_MEM_USE_HOST_PTR,
-                                 &format, &shape, &host[4096]);
-  Program program(R"(kernel void k(read_only image2d_t from, write_only image2d_t to) {
+  auto image = [&](cl_mem_flags flags, void *texels) {
+    return create(clReleaseMemObject, clCreateImage, context(), flags, &format, &shape, texels);
+  };
+  Program program(R"(kernel void add(read_only image2d_t from, write_only image2d_t to) {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imageui(to, at, read_imageui(from, at) + 1);
+  }
+  kernel void look(read_only image2d_t from, global uint *v) {
+    *v = read_imageui(from, (int2)(1, 1)).y;
   })");
+  Handle<cl_mem> source = image(CL_MEM_USE_HOST_PTR, &host[0]);
+  Handle<cl_mem> target = image(CL_MEM_USE_HOST_PTR, &host[4096]);
+  host[32 + 5] = 40;
+  host[4096 + 8] = 99;
+  program.run("add", {{2, 2}}, source, target);
+  EXPECT_EQ(host[4096 + 32 + 5], 41);
+  EXPECT_EQ(host[4096 + 8], 99) << "between the rows";
+
   for (size_t start : {0, 4}) {
     Handle<cl_mem> storage = over(&host[start], 64);
     shape.buffer = storage;
-    Handle<cl_mem> source =
-        create(clReleaseMemObject, clCreateImage, context(), 0, &format, &shape, nullptr);
-    host[start + 32 + 5] = 40 + start;
-    host[4096 + 8] = 99;
-    program.run("k", {{2, 2}}, source, target);
-    EXPECT_EQ(host[4096 + 32 + 5], 41 + start);
-    EXPECT_EQ(host[4096 + 8], 99) << "between the rows";
+    Handle<cl_mem> inBuffer = image(0, nullptr);
+    host[start + 32 + 5] = 50 + start;
+    std::vector<unsigned> seen(1);
+    program.run("look", {{1}}, inBuffer, seen);
+    EXPECT_EQ(seen[0], 50 + start);
   }
 }
 

@@ -163,6 +163,16 @@ TEST(Fork, AChildGetsErrorsAndItsParentGoesOn) {
       "forked after its parent opened a device");
 }
 
+TEST(Fork, AChildExitsWhateverTheOtherThreadsWereDoing) {
+  expectCleanExit([] {
+    turnValidationOff();
+    bool exited = buildsAndRuns() && startWorkers(1);
+    for (int child = 0; child < 20; ++child)
+      exited &= awaitRounds(roundsDone + 1) && holdsInAChild([] { return true; });
+    return exited;
+  });
+}
+
 TEST(Signals, NoneComesOfALimitOnTheSizeOfFiles) {
   expectCleanExit([] {
     // A Vulkan driver may keep memory in a file, so the limit comes once there is some.

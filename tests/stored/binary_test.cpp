@@ -11,6 +11,7 @@
 #include <cstring>
 #include <fstream>
 #include <numeric>
+#include <optional>
 #include <sstream>
 
 namespace clast::test {
@@ -80,7 +81,13 @@ TEST(StoredBinaries, NameTheirDeviceAsItIsStillNamed) {
 
 class StoredBinary : public testing::TestWithParam<const char *> {
 protected:
-  const Program program{load(GetParam())};
+  void SetUp() override {
+    if (GetParam() == std::string("addresses.bin") && !deviceHasAddresses())
+      GTEST_SKIP() << "the device has no buffer addresses";
+    program.emplace(load(GetParam()));
+  }
+
+  std::optional<Program> program;
   const Range group{{8}, {8}};
   const std::vector<int> counting{0, 1, 2, 3, 4, 5, 6, 7};
   std::vector<int> out = std::vector<int>(8);
@@ -91,30 +98,30 @@ TEST_P(StoredBinary, TakesEachKindOfValue) {
     int add;
     float scale;
   } step{1, 2};
-  program.run("values", {{8}, {8}, {1000}}, out, counting, Local{32}, step);
+  program->run("values", {{8}, {8}, {1000}}, out, counting, Local{32}, step);
   EXPECT_EQ(out, (std::vector{1267, 1205, 1131, 1089, 1043, 1021, 1007, 1001}));
 }
 
 TEST_P(StoredBinary, ObservesAddresses) {
   Handle<cl_mem> a = makeBuffer(counting);
-  program.run("addresses", group, out, a, makeBuffer(std::vector(8, 50)));
+  program->run("addresses", group, out, a, makeBuffer(std::vector(8, 50)));
   EXPECT_EQ(out, (std::vector{0, 50, 2, 50, 4, 50, 6, 50}));
-  program.run("addresses", group, out, a, a);
+  program->run("addresses", group, out, a, a);
   EXPECT_EQ(out, (std::vector{1000, 1001, 1002, 1003, 1004, 1005, 1006, 1007}));
-  program.run("addresses", group, out, a, nullptr);
+  program->run("addresses", group, out, a, nullptr);
   EXPECT_EQ(out, (std::vector{100, 101, 102, 103, 104, 105, 106, 107}));
 }
 
 TEST_P(StoredBinary, KeepsVariablesBetweenLaunches) {
   for (int expected : {101, 102}) {
-    program.run("variables", group, out);
+    program->run("variables", group, out);
     EXPECT_EQ(out[0], expected);
   }
 }
 
 TEST_P(StoredBinary, Prints) {
   testing::internal::CaptureStdout();
-  EXPECT_NO_THROW(program.run("prints", group, counting));
+  EXPECT_NO_THROW(program->run("prints", group, counting));
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "stored 2 0.5 3,4\n");
 }
 
@@ -129,8 +136,8 @@ TEST_P(StoredBinary, UsesImagesAndSamplers) {
   };
   const cl_sampler_properties border[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, 0};
   Handle<cl_mem> result = image();
-  program.run("images", group, result, image(),
-              create(clReleaseSampler, clCreateSamplerWithProperties, context(), border));
+  program->run("images", group, result, image(),
+               create(clReleaseSampler, clCreateSamplerWithProperties, context(), border));
   const size_t origin[] = {0, 0, 0};
   const size_t region[] = {8, 1, 1};
   check(clEnqueueReadImage(queue(), result, CL_TRUE, origin, region, 0, 0, texels.data(), 0,
@@ -139,7 +146,7 @@ TEST_P(StoredBinary, UsesImagesAndSamplers) {
 }
 
 TEST_P(StoredBinary, DescribesItsArguments) {
-  EXPECT_EQ(infoText(clGetKernelArgInfo, Kernel(program, "values"), 3, CL_KERNEL_ARG_TYPE_NAME),
+  EXPECT_EQ(infoText(clGetKernelArgInfo, Kernel(*program, "values"), 3, CL_KERNEL_ARG_TYPE_NAME),
             "Step");
 }
 

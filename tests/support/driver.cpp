@@ -45,6 +45,11 @@ bool deviceHas(const std::string &feature) {
   return std::ranges::any_of(names, [&](const auto &entry) { return entry.name == feature; });
 }
 
+bool deviceHasAddresses() {
+  return clBuildProgram(programFromSource("kernel void k() {}"), 0, nullptr,
+                        "-physical-storage-buffers", nullptr, nullptr) == CL_SUCCESS;
+}
+
 Handle<cl_mem> makeBuffer(const void *data, size_t size) {
   return create(clReleaseMemObject, clCreateBuffer, context(),
                 CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, const_cast<void *>(data));

@@ -24,6 +24,8 @@ cl_command_queue queue();
 
 /// Whether the device has an extension (`cl_*`) or an OpenCL C feature (`__opencl_c_*`).
 bool deviceHas(const std::string &feature);
+/// Whether kernels can reach buffers by their Vulkan addresses.
+bool deviceHasAddresses();
 
 void check(cl_int code, const std::string &what = "an OpenCL call");
 

@@ -1,6 +1,7 @@
 #include "apps/opencl/environment.h"
 #include "apps/opencl/platform.h"
 #include "clast/compiler.h"
+#include "support/os/foreign_exit_handlers.h"
 
 #include <algorithm>
 #include <set>
@@ -78,6 +79,7 @@ Status Device::open() {
   std::lock_guard lock(mutex);
   if (isOpen)
     return {};
+  os::ForeignExitHandlers ofVulkan;
   auto device = runtime::Device::open(instance, description,
                                       {.stageTransfers = environment().stageTransfers});
   if (!device)

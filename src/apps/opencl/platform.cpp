@@ -3,6 +3,7 @@
 #include "apps/opencl/entry.h"
 #include "apps/opencl/environment.h"
 #include "clast/compiler.h"
+#include "support/os/foreign_exit_handlers.h"
 #include "support/text.h"
 
 namespace clast::opencl {
@@ -11,6 +12,7 @@ namespace {
 constexpr const char *platformExtensions[] = {"cl_khr_icd", "cl_khr_extended_versioning"};
 
 runtime::Outcome<std::vector<std::shared_ptr<Platform>>> findPlatforms() {
+  os::ForeignExitHandlers ofVulkan;
   runtime::InstanceOptions options;
   if (environment().validate)
     options.onValidationMessage = [](std::string_view message) {

@@ -19,6 +19,7 @@ constexpr auto devicePatience = 5s;
 constexpr auto callPatience = 30s;
 /// An interrupted call may hold a lock that the other threads wait for.
 constexpr auto interruptedPatience = 1s;
+constexpr auto startingTime = 10s;
 constexpr auto holdTime = 2s;
 /// A registration cannot be taken back, and an application may start threads without end.
 constexpr unsigned maxRenewals = 4096;
@@ -27,6 +28,7 @@ constexpr ExitDeadline never = ExitDeadline::max();
 
 std::atomic<unsigned> guardedThreads = 0;
 std::atomic<bool> wasEntered = true;
+std::atomic<bool> mainThreadIsKnown = false;
 std::atomic<bool> wasClosed = false;
 std::atomic<bool> compilingHasEnded = false;
 std::atomic<ExitDeadline> closedUntil = ExitDeadline();
@@ -54,6 +56,10 @@ void enter() {
 
 /// `exit` destroys its own thread's variables before it runs any handler.
 struct ThreadEnd {
+  ThreadEnd() {
+    if (gettid() == getpid())
+      mainThreadIsKnown = true;
+  }
   ~ThreadEnd() {
     if (void (*handler)() = exitHandler; handler && gettid() == getpid())
       std::atexit(handler);
@@ -61,6 +67,19 @@ struct ThreadEnd {
       renewExitHandler();
   }
 };
+
+/// Nothing tells of an `exit` on a main thread that never used a guard, so the handler has to stay
+/// ahead of the static objects that a driver makes as it starts and first compiles.
+void renewWhileStarting() {
+  const ExitDeadline end = Clock::now() + startingTime;
+  for (unsigned left = maxRenewals / 2; left != 0 && !mainThreadIsKnown && Clock::now() < end;) {
+    std::this_thread::sleep_for(1ms);
+    if (guardedThreads != 0 && closedUntil.load() == ExitDeadline()) {
+      renewExitHandler();
+      --left;
+    }
+  }
+}
 
 } // namespace
 
@@ -118,6 +137,8 @@ void runFirstAtExit(void (*handler)()) {
   ownProcess = getpid();
   exitHandler = handler;
   renewExitHandler();
+  if (!mainThreadIsKnown)
+    std::thread(renewWhileStarting).detach();
 }
 
 void renewExitHandler() {
