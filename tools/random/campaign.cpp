@@ -105,8 +105,9 @@ private:
 
   Program programOf(uint64_t seed) const {
     Dialect dialect = device.dialect;
-    dialect.doubles &= modeOf(seed).hasDoubles;
+    dialect.doubles &= modeOf(seed).has64BitTypes;
     dialect.keptPointers &= modeOf(seed).hasWidePointers();
+    dialect.pointersBeyondArguments &= modeOf(seed).has64BitTypes;
     return generate(seed, dialect, settings.size);
   }
 

@@ -11,7 +11,7 @@ struct Mode {
   std::string_view options;
   /// If not empty, `clast` first makes OpenCL-flavour SPIR-V with these options.
   std::string_view spirvOptions;
-  bool hasDoubles = true;
+  bool has64BitTypes = true;
 
   bool hasWidePointers() const { return options.find("-arch=spir") == std::string_view::npos; }
 };
