@@ -108,8 +108,9 @@ private:
     });
     auto tieLastIn = [&](BasicBlock *block) {
       for (Instruction &instruction : reverse(*block))
-        if (kinds.subgroupOperation(instruction) || (waits && kinds.sharedWrite(instruction))) {
-          ties.push_back({&instruction, loop.getHeader()});
+        if (const bool isAwaited = waits && kinds.sharedWrite(instruction);
+            isAwaited || kinds.subgroupOperation(instruction)) {
+          ties.push_back({&instruction, loop.getHeader(), isAwaited});
           return;
         }
     };

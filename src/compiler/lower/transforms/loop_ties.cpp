@@ -10,7 +10,7 @@ namespace clast::transforms {
 namespace {
 
 /// A false that no optimizer knows, not even from an earlier one that came out false.
-Value *emitNever(IRBuilderBase &builder, target::Flavour flavour) {
+Value *emitNever(IRBuilderBase &builder, target::Flavour flavour, bool isAwaited) {
   Type *word = builder.getInt32Ty();
   Function &function = *builder.GetInsertBlock()->getParent();
   if (flavour == target::Flavour::Kernel) {
@@ -20,7 +20,8 @@ Value *emitNever(IRBuilderBase &builder, target::Flavour flavour) {
   }
   // Vulkan drivers see through volatile variables. No square leaves 5 when divided by 8.
   Value *index = ir::emitBuiltInVariable(builder, spv::BuiltInLocalInvocationIndex, word);
-  index = ir::emitSpirvOp(builder, spv::OpCopyObject, word, {index}, ir::Effects::Convergent);
+  index = ir::emitSpirvOp(builder, spv::OpCopyObject, word, {index},
+                          isAwaited ? ir::Effects::WritesHidden : ir::Effects::Convergent);
   return builder.CreateICmpEQ(builder.CreateMul(index, index),
                               builder.getInt32(8 * function.size() + 5));
 }
@@ -36,21 +37,21 @@ MDNode *hintsOf(const BasicBlock &header) {
 
 } // namespace
 
-bool marksLoopTie(const Instruction &instruction) {
+bool marksAwaitedTie(const Instruction &instruction) {
   std::optional<ir::PrimitiveCall> what = ir::asPrimitive(instruction);
   return what && what->primitive == ir::Primitive::SpirvOp && what->code == spv::OpCopyObject &&
-         cast<CallInst>(instruction).isConvergent();
+         instruction.mayWriteToMemory() && !cast<CallInst>(instruction).isConvergent();
 }
 
 void tieToLoops(ArrayRef<LoopTie> ties, target::Flavour flavour) {
-  for (auto [instruction, header] : ties) {
+  for (auto [instruction, header, isAwaited] : ties) {
     BasicBlock *block = instruction->getParent();
     BasicBlock *rest = block->splitBasicBlock(instruction->getNextNode());
     block->getTerminator()->eraseFromParent();
     IRBuilder<> builder(block);
     builder.SetCurrentDebugLocation(instruction->getDebugLoc());
     MDNode *hints = hintsOf(*header);
-    builder.CreateCondBr(emitNever(builder, flavour), header, rest)
+    builder.CreateCondBr(emitNever(builder, flavour, isAwaited), header, rest)
         ->setMetadata(LLVMContext::MD_loop, hints);
     for (PHINode &phi : header->phis())
       phi.addIncoming(&phi, block);

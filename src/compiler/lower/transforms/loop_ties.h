@@ -16,6 +16,8 @@ struct LoopTie {
   llvm::Instruction *instruction = nullptr;
   /// Dominates the instruction.
   llvm::BasicBlock *header = nullptr;
+  /// Work-items that are still in the loop may be waiting for it.
+  bool isAwaited = true;
 };
 
 /// Adds an edge that is never taken from behind each instruction back to its loop's header. To a
@@ -25,7 +27,7 @@ struct LoopTie {
 ///   if (mine) { unlock(); break; }   =>   if (mine) { unlock(); if (never) continue; break; }
 void tieToLoops(llvm::ArrayRef<LoopTie> ties, target::Flavour flavour);
 
-/// Whether this is a part of the test for such an edge, in a module for Vulkan.
-bool marksLoopTie(const llvm::Instruction &instruction);
+/// Whether this is a part of the test for an awaited tie's edge, in a module for Vulkan.
+bool marksAwaitedTie(const llvm::Instruction &instruction);
 
 } // namespace clast::transforms

@@ -90,7 +90,7 @@ private:
   void survey(BasicBlock *block) {
     if (loops.isLoopHeader(block))
       loopControls[block] = loopControlOf(*loops.getLoopFor(block));
-    if (any_of(*block, transforms::marksLoopTie))
+    if (any_of(*block, transforms::marksAwaitedTie))
       for (const Loop *loop = loops.getLoopFor(block); loop; loop = loop->getParentLoop())
         leftAtTheEnd.insert(loop);
     if (block->isEntryBlock())
@@ -275,7 +275,7 @@ private:
   DenseMap<BasicBlock *, unsigned> numbers;
   DenseMap<BasicBlock *, BasicBlock *> onlyEntrance;
   DenseMap<BasicBlock *, spv::LoopControlMask> loopControls;
-  /// Loops with ties, and those around them. They have no `break`: all lanes meet at the end of
+  /// Loops of locks, and those around them. They have no `break`: all lanes meet at the end of
   /// each round and leave from there. A driver that makes lanes meet only where all their paths do
   /// would otherwise hold a lock's owner back at the start of its critical section.
   SmallPtrSet<const Loop *, 2> leftAtTheEnd;
