@@ -2,13 +2,13 @@
 _clast() {
   local word=${COMP_WORDS[COMP_CWORD]} command=("$1") matches=
   case ${COMP_WORDS[1]} in
-    run | reflect | devices) ((COMP_CWORD > 1)) && command+=("${COMP_WORDS[1]}") ;;
+    run | reflect | devices | workarounds) ((COMP_CWORD > 1)) && command+=("${COMP_WORDS[1]}") ;;
   esac
   if [[ $word == -* ]]; then
     matches=$(compgen -W "$("${command[@]}" --help-roff 2>/dev/null |
       sed -n 's/\\-/-/g; s/^\.B \\&\(-M[A-Z]*\|-[A-Z]\|-[-a-z0-9]*=\?\).*/\1/p')" -- "$word")
   elif ((COMP_CWORD == 1)); then
-    matches=$(compgen -W 'run reflect devices' -- "$word"; compgen -f -- "$word")
+    matches=$(compgen -W 'run reflect devices workarounds' -- "$word"; compgen -f -- "$word")
   fi
   COMPREPLY=()
   [[ $matches ]] && mapfile -t COMPREPLY <<<"$matches"

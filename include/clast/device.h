@@ -11,7 +11,8 @@ struct FloatFeatures {
   bool fusedFma = false;
   /// SPV_KHR_fma's instruction stands in for GLSL's. It goes with `fusedFma`.
   bool fmaInstruction = false;
-  /// Arithmetic keeps denormals, by default or through `preserveDenormalsMode`.
+  /// Arithmetic keeps denormals, by default or through `preserveDenormalsMode`. For float and
+  /// double, code that counts on this is still right on a device that flushes them, only slower.
   bool keepsDenormals = false;
   /// OpFDiv and GLSL's Sqrt are correctly rounded. Otherwise they are refined where OpenCL asks.
   bool exactDivide = false;
@@ -57,8 +58,8 @@ struct DeviceFeatures {
   bool multisampledImages = true;
   SubgroupFeatures subgroups;
   FloatFeatures half;
-  FloatFeatures single;
-  FloatFeatures doublePrecision;
+  FloatFeatures single{.keepsDenormals = true};
+  FloatFeatures doublePrecision{.keepsDenormals = true};
 
   uint32_t maxPushConstantSize = 128;
   uint32_t maxUniformBufferSize = 16384;
@@ -67,46 +68,6 @@ struct DeviceFeatures {
   const FloatFeatures &floatFeatures(unsigned bits) const {
     return bits == 16 ? half : bits == 32 ? single : doublePrecision;
   }
-};
-
-/// Changes to the output that avoid faults of particular Vulkan drivers.
-struct Workarounds {
-  /// With CLK_ADDRESS_CLAMP, nearest filtering and unnormalized coordinates, a negative coordinate
-  /// becomes -1.
-  bool snapNegativeCoordinates = false;
-  /// Undefined values become zero.
-  bool zeroUndefined = false;
-  bool avoidSignedComparisons = false;
-  bool avoidExtendedMultiplication = false;
-  bool avoidStructPhis = false;
-  bool avoidStructInserts = false;
-  /// A driver cannot take an integer's conversion to floating point and back for no change.
-  bool keepConversionsToFloat = false;
-  /// The host binds a CL_BGRA buffer image as RGBA, and reads swap red and blue.
-  bool swapBgraBufferImages = false;
-  /// Loops that work-items leave at different times get a second exit, never taken, without which
-  /// SwiftShader and older lavapipe lose loaded values. It is cheap, so it is on for unknown
-  /// devices.
-  bool keepLoopValues = true;
-  /// The lanes that pad a work-group to the vector width return at once.
-  bool stopIdleLanes = false;
-  /// Neither fences nor the orders of atomics are written. That is right only for a device that
-  /// keeps accesses in order.
-  bool dropFences = false;
-  /// A driver cannot see that an integer was sign-extended, or was a float before an atomic took
-  /// it.
-  bool disguiseCasts = false;
-  /// A driver cannot see that all work-items share a device address, from which it would load even
-  /// in a branch that none takes.
-  bool disguiseAddresses = false;
-  /// Division and square root of doubles, conversions of floats to doubles, and conversions to
-  /// integers that take or give 64 bits are made of other instructions. One of them in a kernel
-  /// makes NVIDIA miscompile the rest, so this is on for unknown devices.
-  bool expandWideFloatOperations = true;
-  /// Every index into a private array is bounded by the array's length, which makes it a value of
-  /// its own. Older lavapipe may otherwise overwrite it. It is cheap, so it is on for unknown
-  /// devices.
-  bool boundPrivateIndices = true;
 };
 
 } // namespace clast

@@ -3,6 +3,7 @@
 #include "clast/device.h"
 #include "clast/export.h"
 #include "clast/result.h"
+#include "clast/workarounds.h"
 
 #include <cstdint>
 #include <map>
@@ -147,6 +148,8 @@ struct Options {
 
   /// Passes after which the IR is added to the result's report; `all` names every pass.
   std::vector<std::string> printAfter;
+  /// Runs only these passes, on one input of LLVM IR as it stands. The output is the IR after them.
+  std::vector<std::string> runPasses;
   bool timeReport = false;
   /// Reports each place that needs a slow general lowering.
   bool remarks = false;

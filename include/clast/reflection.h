@@ -98,6 +98,9 @@ enum class ArgumentProperty : uint32_t {
   BufferNarrowAddress,
   /// In bytes.
   BufferSize,
+  /// For an image of integers that is written: 32 less the bits of a channel. The kernel then
+  /// saturates by itself. The default of 0 leaves that to the device.
+  ImageUnusedChannelBits,
 };
 
 enum class ImplicitStorage : uint32_t { SpecConstant, PushConstant, UniformBuffer, StorageBuffer };

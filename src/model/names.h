@@ -25,7 +25,7 @@ constexpr auto propertyNames = std::to_array<std::string_view>({
     "flat_image_height",    "flat_image_pitch",
     "sampler_filter_mode",  "buffer_address_low",
     "buffer_address_high",  "buffer_narrow_address",
-    "buffer_size",
+    "buffer_size",          "image_unused_channel_bits",
 });
 
 std::string_view nameOf(ArgumentKind kind);

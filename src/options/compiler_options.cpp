@@ -2,6 +2,7 @@
 
 #include "options/features.h"
 #include "options/vendor_options.h"
+#include "options/workarounds.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -174,7 +175,7 @@ CompilerOptions::CompilerOptions(OptionTable &table, Options defaults)
   addMath(table);
   addInterface(table);
   addDevice(table);
-  addWorkarounds(table);
+  addWorkaroundOptions(table, options.workarounds);
   addReports(table);
   addNeedless(table);
   addVendorOptions(table);
@@ -370,38 +371,6 @@ void CompilerOptions::addDevice(OptionTable &table) {
              enableForWidth(device, {&FloatFeatures::fusedFma, &FloatFeatures::fmaInstruction}));
   table.number("-max-pushconstant-size", "Bytes of push constants", device.maxPushConstantSize);
   table.number("-max-ubo-size", "Bytes in a uniform buffer", device.maxUniformBufferSize);
-}
-
-void CompilerOptions::addWorkarounds(OptionTable &table) {
-  Workarounds &workarounds = options.workarounds;
-  table.group("Driver workarounds");
-  table.flag("--snap-negative-coordinates", "A tiny negative coordinate reads the border",
-             workarounds.snapNegativeCoordinates);
-  table.flag("--keep-loop-values", "Loops keep their values on software devices (default on)",
-             workarounds.keepLoopValues);
-  table.flag("--bound-private-indices",
-             "Private arrays keep their indices on lavapipe (default on)",
-             workarounds.boundPrivateIndices);
-  table.flag("--stop-idle-lanes", "Lanes that pad a work-group return at once",
-             workarounds.stopIdleLanes);
-  table.flag("--drop-fences", "No fences, for a device that keeps accesses in order",
-             workarounds.dropFences);
-  table.flag("--disguise-casts", "Hide sign extensions, and bit casts before atomics",
-             workarounds.disguiseCasts);
-  table.flag("--disguise-addresses", "Hide that work-items share a device address",
-             workarounds.disguiseAddresses);
-  table.flag("--expand-wide-float-operations",
-             "No 64-bit float instructions that upset NVIDIA (default on)",
-             workarounds.expandWideFloatOperations);
-  table.flag("-hack-undef", "Undefined values are zero", workarounds.zeroUndefined);
-  table.flag("-hack-scf", "No signed comparisons", workarounds.avoidSignedComparisons);
-  table.flag("-hack-mul-extended", "No OpUMulExtended", workarounds.avoidExtendedMultiplication);
-  table.flag("-hack-phis", "No OpPhi of a struct", workarounds.avoidStructPhis);
-  table.flag("-hack-inserts", "No OpCompositeInsert into a struct", workarounds.avoidStructInserts);
-  table.flag("-hack-convert-to-float", "Keep a driver from dropping conversions to float",
-             workarounds.keepConversionsToFloat);
-  table.flag("-hack-image1d-buffer-bgra", "CL_BGRA buffer images are bound as RGBA",
-             workarounds.swapBgraBufferImages);
 }
 
 void CompilerOptions::addReports(OptionTable &table) {

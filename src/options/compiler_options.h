@@ -23,7 +23,6 @@ private:
   void addMath(OptionTable &table);
   void addInterface(OptionTable &table);
   void addDevice(OptionTable &table);
-  void addWorkarounds(OptionTable &table);
   void addReports(OptionTable &table);
   Result<void> settleTarget(Options &settled) const;
   Result<void> settleInterface(Options &settled) const;

@@ -1,5 +1,6 @@
 #include "runtime/adapter.h"
 
+#include "options/workarounds.h"
 #include "runtime/buffer.h"
 #include "runtime/disk_cache.h"
 
@@ -35,13 +36,13 @@ constexpr Extension pushDescriptor{"VK_KHR_push_descriptor", neverCore};
 constexpr Extension calibration{"VK_EXT_calibrated_timestamps", neverCore};
 constexpr Extension hostMemory{"VK_EXT_external_memory_host", neverCore};
 constexpr Extension portability{"VK_KHR_portability_subset", neverCore};
-constexpr Extension nvidiaCores{"VK_NV_shader_sm_builtins", neverCore};
-constexpr Extension amdCores{"VK_AMD_shader_core_properties", neverCore};
+constexpr Extension multiprocessors{"VK_NV_shader_sm_builtins", neverCore};
+constexpr Extension shaderCores{"VK_AMD_shader_core_properties", neverCore};
 
 constexpr Extension usefulExtensions[] = {
     storage8,    float16Int8,    atomicInt64,      subgroupTypes, uniformLayout,       scalarLayout,
     memoryModel, floatControls,  driverProperties, dotProduct,    subgroupSizeControl, maintenance4,
-    atomicFloat, pushDescriptor, calibration,      portability,   nvidiaCores,         amdCores,
+    atomicFloat, pushDescriptor, calibration,      portability,   multiprocessors,     shaderCores,
     hostMemory};
 
 bool has(const Adapter &adapter, const Extension &extension) {
@@ -73,8 +74,8 @@ struct ExtraProperties {
   VkPhysicalDeviceSubgroupSizeControlProperties subgroupSizes{};
   VkPhysicalDevicePushDescriptorPropertiesKHR push{};
   VkPhysicalDeviceExternalMemoryHostPropertiesEXT hostMemory{};
-  VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia{};
-  VkPhysicalDeviceShaderCorePropertiesAMD amd{};
+  VkPhysicalDeviceShaderSMBuiltinsPropertiesNV multiprocessors{};
+  VkPhysicalDeviceShaderCorePropertiesAMD cores{};
 };
 
 ExtraProperties queryProperties(const InstanceFunctions &vk, const Adapter &adapter) {
@@ -89,8 +90,9 @@ ExtraProperties queryProperties(const InstanceFunctions &vk, const Adapter &adap
             has(adapter, subgroupSizeControl));
   chain.add(extra.push, TYPE(PUSH_DESCRIPTOR_PROPERTIES_KHR), has(adapter, pushDescriptor));
   chain.add(extra.hostMemory, TYPE(EXTERNAL_MEMORY_HOST_PROPERTIES_EXT), has(adapter, hostMemory));
-  chain.add(extra.nvidia, TYPE(SHADER_SM_BUILTINS_PROPERTIES_NV), has(adapter, nvidiaCores));
-  chain.add(extra.amd, TYPE(SHADER_CORE_PROPERTIES_AMD), has(adapter, amdCores));
+  chain.add(extra.multiprocessors, TYPE(SHADER_SM_BUILTINS_PROPERTIES_NV),
+            has(adapter, multiprocessors));
+  chain.add(extra.cores, TYPE(SHADER_CORE_PROPERTIES_AMD), has(adapter, shaderCores));
   VkPhysicalDeviceProperties2 all{TYPE(PROPERTIES_2), chain.first};
   vk.GetPhysicalDeviceProperties2(adapter.handle, &all);
   return extra;
@@ -116,7 +118,7 @@ bool findQueueFamily(const InstanceFunctions &vk, Adapter &adapter) {
   vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
   vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
-  // On NVIDIA, kernels that lean on the cache run a sixth faster on a queue without graphics.
+  // The last term is the workaround "prefer-compute-queue".
   auto merit = [](const VkQueueFamilyProperties &family) {
     return std::tuple((family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0,
                       family.timestampValidBits != 0,
@@ -225,21 +227,6 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
   return features;
 }
 
-Workarounds workaroundsFor(const VkPhysicalDeviceDriverProperties &driver) {
-  const std::string_view release = driver.driverInfo;
-  bool isLavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
-  bool isOldLavapipe = isLavapipe && release.starts_with("Mesa ") && release < "Mesa 24";
-  return {.keepLoopValues = isOldLavapipe || driver.driverID == VK_DRIVER_ID_GOOGLE_SWIFTSHADER,
-          .stopIdleLanes = isOldLavapipe,
-          // It takes a fence for a work-group barrier, and abandons all work-items that pass more
-          // of them than the first does.
-          .dropFences = isOldLavapipe,
-          .disguiseCasts = isOldLavapipe,
-          .disguiseAddresses = isLavapipe && !isOldLavapipe,
-          .expandWideFloatOperations = driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY,
-          .boundPrivateIndices = isOldLavapipe};
-}
-
 void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
   for (uint32_t index = 0; index < adapter.memory.memoryHeapCount; ++index) {
     const VkMemoryHeap &heap = adapter.memory.memoryHeaps[index];
@@ -266,9 +253,9 @@ void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
 uint32_t countComputeUnits(const Adapter &adapter, const ExtraProperties &extra) {
   if (adapter.isCpu())
     return std::thread::hardware_concurrency();
-  return extra.nvidia.shaderSMCount + extra.amd.shaderEngineCount *
-                                          extra.amd.shaderArraysPerEngineCount *
-                                          extra.amd.computeUnitsPerShaderArray;
+  return extra.multiprocessors.shaderSMCount + extra.cores.shaderEngineCount *
+                                                   extra.cores.shaderArraysPerEngineCount *
+                                                   extra.cores.computeUnitsPerShaderArray;
 }
 
 Target targetFor(uint32_t apiVersion) {
@@ -320,7 +307,8 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
     adapter.driver += std::string(" ") + extra.driver.driverInfo;
   adapter.target = targetFor(adapter.properties.apiVersion);
   adapter.features = compilerFeatures(adapter, extra);
-  adapter.workarounds = workaroundsFor(extra.driver);
+  adapter.workarounds = target::workaroundsFor(extra.driver.driverID,
+                                               target::findDriverVersion(extra.driver.driverInfo));
   describeMemory(adapter, extra);
   adapter.subgroupSize = std::max(extra.subgroup.subgroupSize, 1U);
   adapter.mustPinSubgroupSize =

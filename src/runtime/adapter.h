@@ -69,7 +69,6 @@ struct Adapter {
 
   const VkPhysicalDeviceLimits &limits() const { return properties.limits; }
   bool isCpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
-  bool isNvidia() const { return properties.vendorID == 0x10de; }
   bool hasDeviceAddresses() const { return vulkanFeatures.deviceAddress.bufferDeviceAddress; }
   /// Whether the device's own memory is the host's, at full speed for both.
   bool usesHostMemory() const;

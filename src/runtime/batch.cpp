@@ -1,5 +1,6 @@
 #include "runtime/batch.h"
 
+#include "options/workarounds.h"
 #include "support/os/exit_gate.h"
 
 #include <algorithm>
@@ -86,8 +87,7 @@ Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
          hostTime() - start < spinningTime)
     if (CLAST_TRY(askDriver(0)))
       return true;
-  // NVIDIA's own wait returns about 5 ms late.
-  const bool polls = device.adapter().isNvidia();
+  const bool polls = target::applies(device.adapter().workarounds, "poll-fences");
   while (!CLAST_TRY(askDriver(polls ? 0 : std::min(nanoseconds, longestDriverWait)))) {
     const uint64_t waited = hostTime() - start;
     if (waited >= nanoseconds)

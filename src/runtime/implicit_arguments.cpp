@@ -1,5 +1,7 @@
 #include "runtime/implicit_arguments.h"
 
+#include <CL/cl.h>
+
 #include <algorithm>
 
 namespace clast::runtime {
@@ -25,6 +27,12 @@ uint32_t bufferProperty(const BufferRange &range, ArgumentProperty property) {
                                                            : range.size;
 }
 
+uint32_t unusedChannelBits(uint32_t dataType) {
+  if (dataType == CL_SIGNED_INT8 || dataType == CL_UNSIGNED_INT8)
+    return 24;
+  return dataType == CL_SIGNED_INT16 || dataType == CL_UNSIGNED_INT16 ? 16 : 0;
+}
+
 uint32_t imageProperty(const Image &image, ArgumentProperty property) {
   const ImageDescription &about = image.description();
   switch (property) {
@@ -37,6 +45,7 @@ uint32_t imageProperty(const Image &image, ArgumentProperty property) {
   case ArgumentProperty::ImageMipLevels: return about.mipLevels;
   case ArgumentProperty::ImageSampleCount: return about.samples;
   case ArgumentProperty::ImageChannelDataType: return about.format.dataType;
+  case ArgumentProperty::ImageUnusedChannelBits: return unusedChannelBits(about.format.dataType);
   case ArgumentProperty::ImageChannelOrder: return about.format.order;
   case ArgumentProperty::ImageSrgbChannelOrder:
     return isSrgb(about.format) ? about.format.order : 0;

@@ -17,13 +17,13 @@ std::string lowerCase(std::string_view text) {
   return lower;
 }
 
-/// Lower is better. Of the CPU devices, lavapipe has the most features.
+/// Lower is better. 64-bit integers mark the better equipped of the CPU devices.
 int rank(const Adapter &adapter) {
   if (adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
     return 0;
   if (!adapter.isCpu())
     return 1;
-  return adapter.properties.vendorID == VK_VENDOR_ID_MESA ? 2 : 3;
+  return adapter.features.int64 ? 2 : 3;
 }
 
 } // namespace

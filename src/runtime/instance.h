@@ -22,7 +22,7 @@ public:
   static Outcome<std::unique_ptr<Instance>> create(InstanceOptions options = {});
   ~Instance();
 
-  /// At least one, best first: discrete GPUs, other GPUs, lavapipe, other CPU devices.
+  /// At least one, best first: discrete GPUs, other GPUs, CPU devices.
   const std::vector<Adapter> &adapters() const { return found; }
   /// The adapter with that index, or whose name contains that text in any case. Empty: the first.
   Outcome<const Adapter *> findAdapter(std::string_view selector) const;

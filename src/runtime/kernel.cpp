@@ -21,7 +21,7 @@ Status Kernel::createLayout() {
   size_t largest = 0;
   for (uint32_t set = 0; set < resources.sets.size(); ++set) {
     size_t size = resources.descriptorsIn(set);
-    // Older lavapipe pushes every element of an array to the first.
+    // The workaround "bind-descriptor-arrays" leaves out sets that have an array.
     if (size > largest && size == resources.sets[set].size() &&
         size <= device.adapter().maxPushDescriptors) {
       largest = size;

@@ -1,5 +1,6 @@
 #include "runtime/launch_faults.h"
 
+#include "options/workaround_table.h"
 #include "runtime/device.h"
 #include "runtime/kernel.h"
 
@@ -12,9 +13,9 @@ std::string explain(uint32_t status, const Module &module) {
   const Device &device = module.device();
   if (has(LaunchFault::CutLoop))
     return "was cut short: " + device.adapter().driver + " ends a work-item's loops after " +
-           std::to_string(device.loopCap()) +
-           " trips in all. Mesa 25.0.7, which is in Debian's bookworm-backports, and later "
-           "versions have no such cap";
+           std::to_string(device.loopCap()) + " trips in all. " +
+           std::string(target::table::releaseWithoutLoopCap) +
+           " and later versions have no such cap";
   if (has(LaunchFault::StrayAccess))
     return "used a pointer that leads to none of the launch's buffers";
   if (has(LaunchFault::Trap))

@@ -1,7 +1,10 @@
 #include "runtime/module.h"
 
+#include "options/workarounds.h"
 #include "runtime/narrow_addresses.h"
 #include "runtime/queue.h"
+#include "runtime/requirements.h"
+#include "spirv/fences.h"
 #include "spirv/indirect_buffers.h"
 #include "spirv/status_report.h"
 #include "spirv/tailor.h"
@@ -27,6 +30,7 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
 Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const uint32_t> words,
                                                 Reflection reflection,
                                                 const ModuleOptions &options) {
+  CLAST_TRY(checkRequirements(words, device.adapter()));
   auto module = std::make_shared<Module>(device, std::move(reflection));
   module->code = {words.begin(), words.end()};
   module->codeDigest = digestOf(bytesOf(module->code));
@@ -36,6 +40,7 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
         return constant.kind == PushConstantKind::RegionOffset ||
                constant.kind == PushConstantKind::RegionGroupOffset;
       });
+  // The workaround "report-cut-loops".
   if (device.loopCap() != 0)
     if (Result<std::vector<spirv::Instruction>> instructions = spirv::parse(words))
       module->loopsMayBeCut =
@@ -83,6 +88,8 @@ Outcome<std::shared_ptr<Kernel>> Module::kernel(std::string_view name) {
 
 Outcome<Owned<VkShaderModule>> Module::shader(const Kernel &kernel, const PipelineKey &key) const {
   Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel.reflection().name);
+  if (words && target::applies(owner.adapter().workarounds, "drop-fences"))
+    words = spirv::dropFences(*words);
   if (words && key.distinctBuffers)
     words = spirv::assumeDistinctBuffers(*words);
   if (words && key.onlyPlainImages)

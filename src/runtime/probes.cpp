@@ -1,5 +1,6 @@
 #include "runtime/probes.h"
 
+#include "options/workarounds.h"
 #include "runtime/probe_shaders.h"
 #include "runtime/queue.h"
 
@@ -95,8 +96,8 @@ template <class Bits> bool roundsToNearest(const std::vector<Bits> &data) {
 template <class Bits> Status probeFloats(Device &device, FloatFeatures &features) {
   using F = Format<Bits>;
   std::vector<Bits> data = floatSamples<Bits>();
-  // Under the rounding mode, NVIDIA's arithmetic is slow and flushes only some denormals, so it is
-  // set only where it makes a difference. Half needs it for conversions, which are not probed.
+  // The workaround "spare-rounding-mode": the mode is set only where it makes a difference. Half
+  // needs it for conversions, which are not probed.
   bool hasMode = features.roundToNearestMode;
   features.roundToNearestMode &= F::width == 16;
   CLAST_TRY(run(device, floatProbeShader(F::width, features), data, sampleCount));
@@ -166,8 +167,8 @@ Outcome<ProbeResults> probe(Device &device) {
   results.features.half = found.half;
   results.features.single = found.single;
   results.features.doublePrecision = found.doublePrecision;
-  // NVIDIA's own is exact, but takes twice as long as the library's.
-  results.features.doublePrecision.exactSqrt &= !device.adapter().isNvidia();
+  results.features.doublePrecision.exactSqrt &=
+      !target::applies(device.adapter().workarounds, "refine-double-roots");
   return results;
 }
 

@@ -46,7 +46,7 @@ BuiltinTest::BuiltinTest() {
   options.spirv.validate = true;
   if (GetParam() == Profile::Native)
     return;
-  options.workarounds.expandWideFloatOperations = true;
+  options.workarounds["expand-wide-float-operations"] = true;
   DeviceFeatures &features = options.device;
   features.int8 = features.int16 = features.int64 = features.int64Atomics = false;
   features.storage8 = features.storage16 = features.float16 = false;

@@ -4,11 +4,23 @@
 find_program(PIGLIT_PROGRAM_TESTER cl-program-tester
   PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/piglit/bin /usr/lib/piglit/bin REQUIRED)
 
-set(modes default O0 physical spirv)
+set(modes default O0 physical stored spirv)
 set(default_environment)
 set(O0_environment CLAST_OPTIONS=-O0)
 # As on NVIDIA.
 set(physical_environment "CLAST_OPTIONS=-physical-storage-buffers --expand-wide-float-operations")
+# As a module for an unknown device is: its workarounds, and no float facts from the probes.
+set(table ${PROJECT_SOURCE_DIR}/src/options/workaround_table.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
+file(STRINGS ${table} workarounds REGEX "\", On, ")
+list(TRANSFORM workarounds REPLACE ".*\"(.*)\".*" "--\\1")
+list(JOIN workarounds " " stored_options)
+foreach(type float double)
+  string(APPEND stored_options " --features=+${type}-denormals,-${type}-fused-fma"
+    ",-${type}-exact-divide,-${type}-exact-sqrt,-${type}-accurate-exp2")
+endforeach()
+set(stored_environment
+  "CLAST_OPTIONS=${stored_options} --drop-fences=false -physical-storage-buffers=false")
 # By way of Kernel-flavour SPIR-V and clCreateProgramWithIL.
 set(spirv_environment LD_PRELOAD=${CLAST_SANITIZER_RUNTIME}:$<TARGET_FILE:clast_through_spirv>
   "CLAST_TEST_TRANSLATOR=$<TARGET_FILE:clast> --target=opencl -arch=spir64 --validate")

@@ -10,6 +10,7 @@ using command::Words;
 
 Result<void> runCommand(Words words, Console &console);
 Result<void> devicesCommand(Words words, Console &console);
+Result<void> workaroundsCommand(Words words, Console &console);
 Result<void> reflectCommand(Words words, Console &console);
 
 } // namespace clast::cli

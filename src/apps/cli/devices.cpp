@@ -2,6 +2,7 @@
 
 #include "apps/cli/commands.h"
 #include "options/features.h"
+#include "options/workarounds.h"
 #include "support/text.h"
 
 #include <cstdlib>
@@ -27,16 +28,6 @@ std::string describe(const runtime::Adapter &adapter, size_t index) {
          std::to_string(adapter.memorySize >> 20) + " MiB)\n";
 }
 
-std::string flagsFor(const Workarounds &workarounds) {
-  return std::string(workarounds.keepLoopValues ? "" : " --keep-loop-values=false") +
-         (workarounds.boundPrivateIndices ? "" : " --bound-private-indices=false") +
-         (workarounds.stopIdleLanes ? " --stop-idle-lanes" : "") +
-         (workarounds.dropFences ? " --drop-fences" : "") +
-         (workarounds.disguiseCasts ? " --disguise-casts" : "") +
-         (workarounds.disguiseAddresses ? " --disguise-addresses" : "") +
-         (workarounds.expandWideFloatOperations ? "" : " --expand-wide-float-operations=false");
-}
-
 std::string describeFeatures(const runtime::Instance &instance, const runtime::Adapter &adapter) {
   auto device = runtime::Device::open(instance, adapter);
   if (!device)
@@ -45,7 +36,7 @@ std::string describeFeatures(const runtime::Instance &instance, const runtime::A
   int minor = static_cast<int>(adapter.target) - static_cast<int>(Target::Vulkan1_0);
   return "   --target=vulkan1." + std::to_string(minor) +
          " --features=" + target::formatFeatures((*device)->features()) +
-         flagsFor(adapter.workarounds) + '\n' +
+         target::formatWorkaroundOptions(adapter.workarounds) + '\n' +
          (cap == 0 ? ""
                    : "   a launch fails if a work-item's loops take " + std::to_string(cap) +
                          " trips\n");

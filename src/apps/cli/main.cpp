@@ -35,11 +35,13 @@ Result<void> dispatch(const std::string &program, Words words, Console &console)
     return runCommand(words.subspan(1), console);
   if (name == "devices")
     return devicesCommand(words.subspan(1), console);
+  if (name == "workarounds")
+    return workaroundsCommand(words.subspan(1), console);
   if (name == "reflect")
     return reflectCommand(words.subspan(1), console);
   if (std::error_code error; isPlainWord(name) && !std::filesystem::exists(name, error))
-    return Error{inQuotes(name) + " is neither a file nor a command (run, reflect, devices); " +
-                 "'clast --help' shows the usage"};
+    return Error{inQuotes(name) + " is neither a file nor a command (run, reflect, devices, " +
+                 "workarounds); 'clast --help' shows the usage"};
   return compileCommand(words, {command::clastDialect(), lookUpDevice}, console);
 }
 

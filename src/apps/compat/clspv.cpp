@@ -13,6 +13,9 @@ Usage: clspv [OPTION...] [FILE...]
 void setDefaults(Options &defaults, const command::Job &asked, bool isForDevice, bool usesMaps) {
   defaults.zeroPrivateVariables = true;
   defaults.interface.enablePrintf = false;
+  // These two ask the host for values that ClspvReflection cannot describe.
+  defaults.workarounds["snap-negative-coordinates"] = false;
+  defaults.workarounds["saturate-image-writes"] = false;
   if (!isForDevice) {
     defaults.target = Target::Vulkan1_0;
     defaults.device.maxUniformBufferSize = 65536;

@@ -1,6 +1,7 @@
 #include "apps/opencl/environment.h"
 #include "apps/opencl/platform.h"
 #include "clast/compiler.h"
+#include "options/workarounds.h"
 #include "support/os/foreign_exit_handlers.h"
 
 #include <algorithm>
@@ -19,8 +20,9 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.language.currentDate = true;
   // No OpenCL call makes one.
   options.device.multisampledImages = false;
-  // Measured there: addresses are up to a tenth faster than descriptors, and never slower.
-  options.interface.physicalStorageBuffers = adapter.isNvidia() && adapter.hasDeviceAddresses();
+  options.interface.physicalStorageBuffers =
+      target::applies(adapter.workarounds, "prefer-device-addresses") &&
+      adapter.hasDeviceAddresses();
   options.interface.globalOffset = GlobalOffset::PushConstant;
   options.interface.moduleConstantsInStorageBuffer = true;
 
@@ -28,7 +30,6 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   // A push constant is cheaper than a query, which also has to guess the type of an unread image.
   options.interface.imageQueries = ImageQueries::Implicit;
   options.workarounds = adapter.workarounds;
-  options.workarounds.snapNegativeCoordinates = true;
   options.spirv.validate = environment().validate;
   return options;
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/conventions.h"
 #include "options/profile.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
@@ -57,7 +58,7 @@ Id ModuleWriter::writeType(Type *type) {
     IdList parts;
     for (Type *part : type->subtypes())
       parts.push_back(typeOf(part));
-    // Mesa refuses a value of an empty struct.
+    // The workaround "fill-empty-structs".
     if (parts.empty())
       parts.push_back(builder.uintType());
     return builder.type(type->isStructTy() ? spv::OpTypeStruct : spv::OpTypeFunction, parts);
@@ -99,7 +100,7 @@ Id ModuleWriter::constantLike(Type *type, int64_t value) {
 Id ModuleWriter::writeConstant(const Constant &constant) {
   Type *type = constant.getType();
   Id typeId = typeOf(type);
-  if (isa<UndefValue>(constant) && !options.workarounds.zeroUndefined)
+  if (isa<UndefValue>(constant) && !target::applies(options.workarounds, "hack-undef"))
     return builder.constant(spv::OpUndef, typeId);
   if (isa<UndefValue>(constant))
     return idOf(Constant::getNullValue(type));
@@ -162,7 +163,7 @@ void ModuleWriter::writeInstruction(const Instruction &instruction) {
 }
 
 void ModuleWriter::writeFunction(const Function &function) {
-  // NVIDIA's Vulkan driver obeys DontInline, and then gets divergent calls wrong.
+  // The workaround "allow-inlining": a Vulkan driver may get a call that stays a call wrong.
   bool staysApart =
       function.hasFnAttribute(Attribute::NoInline) && target::profileOf(options).hasFullCalls;
   uint32_t control = staysApart ? spv::FunctionControlDontInlineMask

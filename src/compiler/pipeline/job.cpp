@@ -3,13 +3,14 @@
 #include "compiler/pipeline/inputs.h"
 #include "compiler/pipeline/output.h"
 #include "compiler/pipeline/routes.h"
+#include "compiler/pipeline/unused_types.h"
 #include "options/profile.h"
+#include "options/workarounds.h"
 #include "support/limits.h"
 
 #include <ctime>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/BuryPointer.h>
 
@@ -27,19 +28,6 @@ void collectLlvmDiagnostic(const llvm::DiagnosticInfo *info, void *sink) {
   static_cast<Diagnostics *>(sink)->error({}, message);
 }
 
-/// Built-ins and LLVM's passes use 64-bit integers where they may, even if the program has none.
-Options withoutUnusedFeatures(Options options, const llvm::Module &module) {
-  if (!target::prefersWithout(options, "Int64") || module.getTargetTriple().isArch64Bit())
-    return options;
-  auto isWide = [](const llvm::Instruction &instruction) {
-    return instruction.getType()->getScalarSizeInBits() >= 64;
-  };
-  options.device.int64 &= any_of(module, [&](const llvm::Function &function) {
-    return any_of(instructions(function), isWide);
-  });
-  return options;
-}
-
 void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
                    CompileResult &result, Diagnostics &diagnostics) {
   if (options.outputFormat >= OutputFormat::LlvmText) {
@@ -47,8 +35,8 @@ void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
     return;
   }
   spirv::Words words = target::profileOf(options).flavour == target::Flavour::Shader
-                           ? compileForVulkan(module, withoutUnusedFeatures(options, module),
-                                              stages, result.reflection, diagnostics)
+                           ? compileForVulkan(module, withoutUnusedTypes(options, module), stages,
+                                              result.reflection, diagnostics)
                            : compileForOpenCL(module, options, stages, diagnostics);
   stages.watch(nullptr);
   stages.run("output", [&] {
@@ -69,6 +57,8 @@ Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &super
   CompileResult &result = outcome.result;
   Diagnostics diagnostics;
   Stages stages(request.options, diagnostics);
+  if (Result<void> known = target::checkWorkaroundIds(request.options.workarounds); !known)
+    diagnostics.error({}, known.error().message);
   auto context = std::make_unique<llvm::LLVMContext>();
   context->setDiagnosticHandlerCallBack(collectLlvmDiagnostic, &diagnostics);
   std::unique_ptr<llvm::Module> module;

@@ -29,6 +29,8 @@
 #include "compiler/lower/vulkan/workarounds/loop_values.h"
 #include "compiler/lower/vulkan/workarounds/private_indices.h"
 #include "compiler/lower/vulkan/workarounds/rewrites.h"
+#include "options/workarounds.h"
+#include "spirv/fences.h"
 
 namespace clast::compiler {
 
@@ -79,19 +81,21 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
   stages.run("clean-up", [&] { transforms::cleanUp(module); });
   stages.run("faults", [&] { lowerFaults(module, interface); });
-  stages.run("disguise-zeros", [&] { disguiseZeros(module, options); });
-  stages.run("disguise-copies", [&] { disguiseCopies(module); });
+  stages.run("disguise-zeros", [&] { disguiseZeros(module, options.math, options.workarounds); });
+  stages.run("disguise-copies", [&] { disguiseCopies(module, options.workarounds); });
   stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
   stages.run("constant-addresses", [&] { convertConstantAddresses(module); });
   stages.run("private-indices", [&] { boundPrivateIndices(module, options.workarounds); });
   stages.run("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
   stages.run("structure", [&] { structure = structureControlFlow(module); });
-  stages.run("loop-flags", [&] { widenLoopFlags(module, structure); });
+  stages.run("loop-flags", [&] { widenLoopFlags(module, structure, options.workarounds); });
   stages.run("loop-values", [&] { keepLoopValues(module, structure, options.workarounds); });
-  stages.run("check", [&] { checkLegal(module, options, diagnostics); });
   stages.run("workarounds", [&] { applyWorkarounds(module, options.workarounds); });
+  stages.run("check", [&] { checkLegal(module, options, diagnostics); });
   stages.run("write", [&] {
     words = writer::writeVulkan(module, structure, interface.reflection, options, diagnostics);
+    if (!diagnostics.hasErrors() && target::applies(options.workarounds, "drop-fences"))
+      words = *spirv::dropFences(words);
   });
 
   reflection = std::move(interface.reflection);

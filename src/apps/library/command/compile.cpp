@@ -13,6 +13,7 @@ Usage: clast [OPTION...] FILE...            compile and link; '-' is standard in
        clast run FILE [NAME=VALUE...]       compile and run a kernel
        clast reflect MODULE                 show how a module's kernels are bound
        clast devices                        list the Vulkan devices
+       clast workarounds                    list the faults of drivers that are avoided
 
 Options take one or two dashes, and a value after '=' or as the next word. @FILE reads options
 from a file. Each command has its own --help.

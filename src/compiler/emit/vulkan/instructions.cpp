@@ -92,13 +92,11 @@ Id VulkanWriter::scopeOf(const Instruction &atomic) {
 
 void VulkanWriter::writeAtomic(const Instruction &atomic) {
   auto semantics = [&](AtomicOrdering ordering, bool reads, bool writes) {
-    return builder.uintConstant(
-        options.workarounds.dropFences ? 0 : semanticsOf(ordering, reads, writes));
+    return builder.uintConstant(semanticsOf(ordering, reads, writes));
   };
   Id scope = scopeOf(atomic);
   if (const auto *fence = dyn_cast<FenceInst>(&atomic)) {
-    if (!options.workarounds.dropFences)
-      add(spv::OpMemoryBarrier, {scope, semantics(fence->getOrdering(), true, true)});
+    add(spv::OpMemoryBarrier, {scope, semantics(fence->getOrdering(), true, true)});
     return;
   }
   bool isPlain = isa<LoadInst, StoreInst>(atomic);
@@ -138,8 +136,6 @@ void VulkanWriter::writePrimitive(const CallInst &call, ir::PrimitiveCall what) 
   switch (what.primitive) {
   case ir::Primitive::SpirvOp: {
     auto opcode = static_cast<spv::Op>(what.code);
-    if (opcode == spv::OpMemoryBarrier && options.workarounds.dropFences)
-      break;
     requireCapabilitiesOf(opcode, call);
     IdList operands;
     for (unsigned index = 0; index < call.arg_size(); ++index)
@@ -202,8 +198,7 @@ void VulkanWriter::writeMerge(const BasicBlock &header) {
 
 /// Without the decoration, a driver may fuse and reassociate as it likes.
 void VulkanWriter::forbidContraction(const Instruction &instruction) {
-  // Mesa takes `(int)(float)i` for `i`, `(double)(float)d` for `d` and `(float)(int)x` for
-  // `trunc(x)`.
+  // The workaround "keep-rounding-conversions": a driver may take `(int)(float)i` for `i`.
   bool converts = isa<SIToFPInst, UIToFPInst, FPTruncInst>(instruction) &&
                   !ir::isBool(instruction.getOperand(0));
   if (converts || (ir::isFloatArithmetic(instruction) &&

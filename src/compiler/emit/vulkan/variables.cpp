@@ -36,8 +36,7 @@ void VulkanWriter::requireNarrowStorage(Type *element) {
     declare(spv::CapabilityStorageBuffer16BitAccess, "SPV_KHR_16bit_storage", spirvVersion(1, 3));
 }
 
-/// Each variable needs a type of its own: NVIDIA's driver applies a variable's `NonWritable` to all
-/// that share its type.
+/// Each variable gets a type of its own, which is the workaround "separate-block-types".
 Id VulkanWriter::blockType(ArrayType *array, bool isWordBlock) {
   Type *element = array->getElementType();
   uint32_t stride = element->getPrimitiveSizeInBits() / 8;

@@ -3,6 +3,7 @@
 #include "compiler/lower/builtins/library.h"
 #include "compiler/lower/builtins/math.h"
 #include "compiler/lower/builtins/table.h"
+#include "options/workarounds.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -27,7 +28,8 @@ bool isDouble(const Value *value) { return value->getType()->getScalarType()->is
 bool mayUseInstruction(const Emitter &emitter, bool isExact) {
   const Options &options = emitter.options;
   if (isDouble(&emitter.original))
-    return (isExact || options.math.native) && !options.workarounds.expandWideFloatOperations;
+    return (isExact || options.math.native) &&
+           !target::applies(options.workarounds, "expand-wide-float-operations");
   return isExact || emitter.original.hasApproxFunc() || relaxesMath(options);
 }
 
@@ -183,7 +185,7 @@ Value *lowerPower(Emitter &emitter, Value *x, Value *y) {
   if (exponent == -1)
     return emitter.CreateFDiv(floatLike(x, 1), x);
   if (exponent == 0.5) {
-    // Mesa takes a square root for positive and would drop a fabs, though that of -0 is -0.
+    // The root of -0 is -0. The workaround "mask-sign-of-root": a driver would drop a fabs.
     Value *root = emitter.withSignOf(emitMath(emitter, "sqrt", {x}), floatLike(x, 0));
     return emitter.CreateSelect(emitter.isInfinite(x), ConstantFP::getInfinity(x->getType()), root);
   }

@@ -1,5 +1,6 @@
 #include "compiler/lower/builtins/library.h"
 #include "compiler/lower/builtins/math.h"
+#include "options/workarounds.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -46,10 +47,8 @@ bool prefersNative(const Emitter &emitter, StringRef name, const Type *type) {
   const MathOptions &math = emitter.options.math;
   if (math.native || is_contained(math.nativeBuiltins, name))
     return true;
-  // An exact divide is the mark of a software device. Its exponentials and logarithms are
-  // polynomials too, no faster than the library's, and lavapipe's miss the bounds.
-  if (emitter.floatFeatures(type).exactDivide &&
-      (name.starts_with("exp") || name.starts_with("log")))
+  if ((name.starts_with("exp") || name.starts_with("log")) &&
+      target::applies(emitter.options.workarounds, "avoid-native-exponentials"))
     return false;
   return relaxesMath(emitter.options) && type->getScalarType()->isFloatTy() &&
          is_contained<StringRef>({"cos", "exp", "exp10", "exp2", "log", "log10", "log2", "pow",
@@ -97,7 +96,7 @@ Value *emitNativeMath(Emitter &emitter, StringRef name, Values operands) {
   Value *x = operands[0];
   const bool isDouble = x->getType()->getScalarType()->isDoubleTy();
   if (name == "rsqrt")
-    return isDouble && emitter.options.workarounds.expandWideFloatOperations
+    return isDouble && target::applies(emitter.options.workarounds, "expand-wide-float-operations")
                ? callForEachLane(emitter, name, operands)
                : emitter.glsl(GLSLstd450InverseSqrt, operands);
   if (name == "sqrt")

@@ -106,7 +106,7 @@ Value *lowerSubgroupSize(Call &call) {
   return call.minimum(full, call.CreateSub(emitWorkGroupSize(call), before), false);
 }
 
-/// Debian's lavapipe rounds Vulkan's own count down.
+/// The workaround "count-subgroups": a driver may round Vulkan's own count down.
 Value *lowerSubgroupCount(Call &call) {
   Value *full = emitWorkItem(call, WorkItem::MaxSubgroupSize);
   Value *last = call.CreateSub(volume(call, static_cast<WorkItem>(call.code)), call.getInt32(1));

@@ -6,9 +6,8 @@ class Function;
 
 namespace clast::transforms {
 
-/// Rewrites forms that drivers get wrong into equal ones that cost no device more. NVIDIA loses
-/// bytes in 8- and 16-bit shuffles, and the saturation in a clamp made of selects. lavapipe before
-/// Mesa 24 compares a sign-extended int as unsigned.
+/// Rewrites forms that drivers get wrong into equal ones that cost no device more: the workarounds
+/// "widen-narrow-casts", "select-by-minimum" and "narrow-comparisons".
 ///
 ///   zext (trunc %x to i8) to i32        =>   and %x, 255
 ///   select (icmp slt %x, %y), %x, %y    =>   smin(%x, %y)

@@ -123,7 +123,7 @@ void cleanUp(Module &module) {
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
-    // NVIDIA's compiler can crash on a loop that it finds is never entered.
+    // The workaround "remove-unentered-loops".
     if (function.size() > 1)
       runner.run(function, SCCPPass());
     runner.removeRedundancy(function);

@@ -23,9 +23,12 @@ UNARY(log1p)
 UNARY(sinh)
 UNARY(tanh)
 
-// libclc looks at both the bits and the value of an argument, and these must agree.
+// libclc looks at both the bits and the value of an argument, and these must agree. A device
+// that flushes denormals after all makes a zero of the product; a plain `x == 0` would be
+// optimized away.
 HELPER real flushed(real x) {
-  return !KEEPS_DENORMALS && (bits_of(x) & INFINITY_BITS) == 0 ? from_bits(sign_of(x)) : x;
+  bool zero = KEEPS_DENORMALS ? x * (real)0x1p64f == 0 : (bits_of(x) & INFINITY_BITS) == 0;
+  return zero ? from_bits(sign_of(x)) : x;
 }
 
 FROM_LIBCLC EXPORT(real, cbrt)(real x) { return cbrt(flushed(x)); }

@@ -76,7 +76,7 @@ HELPER bool has_size_of_float(double x) {
   return (as_uint2(x).y << 1) - ((BIAS - 120U) << 21) < 240U << 21;
 }
 
-// NVIDIA spends an addition of doubles on a negation, so the steps below are arranged to need few,
+// A GPU may spend an addition of doubles on a negation, so the steps below are arranged to need few,
 // and do them on the high word.
 HELPER double add_to_high_word(double x, uint addend) {
   return as_double((uint2)(as_uint2(x).x, as_uint2(x).y + addend));

@@ -86,8 +86,8 @@ Value *wideUnsignedToFloat(IRBuilderBase &builder, Value *value, Type *type) {
   return builder.CreateFMul(result, powerOfTwo(builder, type, exponent));
 }
 
-/// SwiftShader rounds twice when it converts 2^31 or more. Halves convert exactly, and their sum
-/// rounds once.
+/// For a device that rounds twice when it converts 2^31 or more. Halves convert exactly, and their
+/// sum rounds once.
 Value *wordToFloat(IRBuilderBase &builder, CastInst &cast) {
   Value *value = cast.getOperand(0);
   Type *type = cast.getType();
@@ -171,7 +171,8 @@ Value *expandIntegerToFloat(Expansion expansion, CastInst &cast) {
   Value *value = cast.getOperand(0);
   Type *type = cast.getType();
   if (legality.hasArithmetic(value->getType()))
-    return legality.roundsToNearest() ? nullptr : wordToFloat(builder, cast);
+    return legality.worksAround("split-unsigned-conversions") ? wordToFloat(builder, cast)
+                                                              : nullptr;
   bool isSigned = isa<SIToFPInst>(cast);
   if (widthOf(value) == 1)
     return builder.CreateSelect(value, ConstantFP::get(type, isSigned ? -1 : 1),
@@ -196,8 +197,8 @@ Value *expandFloatToInteger(Expansion expansion, CastInst &cast) {
   auto [builder, legality] = expansion;
   Value *value = cast.getOperand(0);
   Type *type = cast.getType();
-  bool isTooWide =
-      !legality.hasWideFloatConversions() && (widthOf(value) == 64 || widthOf(&cast) > 32);
+  bool isTooWide = (widthOf(value) == 64 || widthOf(&cast) > 32) &&
+                   legality.worksAround("expand-wide-float-operations");
   if (!isTooWide && legality.hasArithmetic(type))
     return nullptr;
   if (unsigned bits = legality.containerFor(widthOf(&cast)); bits && !isTooWide)
@@ -214,7 +215,7 @@ Value *expandFloatToInteger(Expansion expansion, CastInst &cast) {
 
 Value *expandFloatExtension(Expansion expansion, CastInst &cast) {
   auto [builder, legality] = expansion;
-  if (legality.hasWideFloatConversions() || widthOf(cast.getOperand(0)) != 32)
+  if (!legality.worksAround("expand-wide-float-operations") || widthOf(cast.getOperand(0)) != 32)
     return nullptr;
   return cast.getType()->isVectorTy() ? scalarize(builder, cast)
                                       : floatToDouble(builder, cast.getOperand(0));

@@ -86,7 +86,7 @@ Function *unsignedDivision(Module &module, Type *type) {
 }
 
 Value *signedQuotient(IRBuilderBase &builder, Value *left, Value *right) {
-  // Debian's lavapipe takes an extended value for unsigned when it compares it with a constant.
+  // The workaround "narrow-comparisons".
   auto isNegative = [&](Value *value) {
     auto *extension = dyn_cast<SExtInst>(value);
     bool hasNarrowForm = extension && extension->getSrcTy()->getScalarSizeInBits() > 1;
@@ -108,15 +108,15 @@ Value *expandDivision(Expansion expansion, BinaryOperator &division) {
   Value *left = division.getOperand(0);
   Value *right = division.getOperand(1);
 
-  // NVIDIA's compiler gives zero for a vector's quotient that is moved into a longer vector.
-  if (legality.profile.flavour == target::Flavour::Shader && division.getType()->isVectorTy())
+  if (division.getType()->isVectorTy() && legality.worksAround("divide-by-lane"))
     return scalarize(builder, division);
-  if (legality.profile.flavour == target::Flavour::Shader && widthOf(&division) == 64) {
-    // No GPU has this instruction, and NVIDIA's compiler gets shaders that ask for it wrong.
+  if (widthOf(&division) == 64 && legality.worksAround("expand-long-division")) {
+    // No GPU has this instruction, so nothing is lost.
     auto fitsWord = [&](const Value *value) {
       return computeKnownBits(value, division.getDataLayout()).countMaxActiveBits() <= 32;
     };
-    if (opcode == Instruction::UDiv && fitsWord(left) && fitsWord(right))
+    if (opcode == Instruction::UDiv && !division.getType()->isVectorTy() && fitsWord(left) &&
+        fitsWord(right))
       return divideWords(builder, left, right);
   } else if (legality.hasArithmetic(division.getType())) {
     // Vulkan leaves the remainder of negative operands undefined.

@@ -100,7 +100,7 @@ Value *expandExtreme(IRBuilderBase &builder, IntrinsicInst &call) {
   return builder.CreateSelect(takeLeft, left, right);
 }
 
-/// lavapipe gets trunc and roundeven of doubles wrong. These forms cost a GPU no more.
+/// These forms of trunc and roundeven cost a GPU no more than its own.
 Value *expandDoubleRounding(IRBuilderBase &builder, Intrinsic::ID id, Value *value) {
   Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, value);
   if (id == Intrinsic::trunc)
@@ -147,7 +147,9 @@ Value *expandFloatIntrinsic(Expansion expansion, IntrinsicInst &call) {
   case Intrinsic::round: return onlyGlsl ? expandRound(builder, value) : nullptr;
   case Intrinsic::trunc:
   case Intrinsic::roundeven:
-    return onlyGlsl && widthOf(value) == 64 ? expandDoubleRounding(builder, id, value) : nullptr;
+    return widthOf(value) == 64 && expansion.legality.worksAround("expand-double-rounding")
+               ? expandDoubleRounding(builder, id, value)
+               : nullptr;
   case Intrinsic::rint:
   case Intrinsic::nearbyint: return builder.CreateUnaryIntrinsic(Intrinsic::roundeven, value);
   case Intrinsic::lrint:

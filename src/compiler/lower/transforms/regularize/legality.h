@@ -2,6 +2,7 @@
 
 #include "clast/options.h"
 #include "options/profile.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/DerivedTypes.h>
 
@@ -14,19 +15,13 @@ public:
       : profile(target::profileOf(options)), int8(!profile.typesAreOptional || options.device.int8),
         int16(!profile.typesAreOptional || options.device.int16),
         int64(!profile.typesAreOptional || options.device.int64),
-        nearest(profile.flavour != target::Flavour::Shader ||
-                options.device.single.roundToNearestMode || int64),
-        wideFloats(profile.flavour != target::Flavour::Shader ||
-                   !options.workarounds.expandWideFloatOperations) {}
+        workarounds(options.workarounds) {}
 
   const target::Profile profile;
 
-  /// Whether conversions to float round to nearest. SwiftShader, which has neither the mode nor
-  /// 64-bit integers, is the only device known not to.
-  bool roundsToNearest() const { return nearest; }
-
-  /// Whether a float may be converted to a double, a double to an integer, and a float to a long.
-  bool hasWideFloatConversions() const { return wideFloats; }
+  bool worksAround(target::WorkaroundId id) const {
+    return profile.flavour == target::Flavour::Shader && target::applies(workarounds, id);
+  }
 
   bool hasInteger(unsigned bits) const {
     return bits == 32 || bits == 1 || (bits == 64 && int64) || (bits == 8 && int8) ||
@@ -63,8 +58,7 @@ private:
   bool int8;
   bool int16;
   bool int64;
-  bool nearest;
-  bool wideFloats;
+  Workarounds workarounds;
 };
 
 } // namespace clast::transforms

@@ -59,30 +59,31 @@ Value *emitImageOp(IRBuilderBase &builder, spv::Op opcode, Type *result, ArrayRe
 
 KernelImages::KernelImages(Function &kernel, const ImageUses &uses, Interface &interface,
                            const Options &options)
-    : kernel(kernel), uses(uses), options(options), reflection(interface.reflection),
+    : kernel(kernel), uses(uses), options(options), interface(interface),
       description(interface.kernelOf(kernel)) {
   for (llvm::Argument &parameter : kernel.args()) {
     std::optional<ImageShape> shape = ImageShape::of(parameter);
     if (!shape)
       continue;
     if (options.interface.flatImages && shape->canBeFlat())
-      addFlatTwin(parameter, *shape, interface);
+      addFlatTwin(parameter, *shape);
     if (options.interface.imageQueries == ImageQueries::Implicit &&
         shape->access == spv::AccessQualifierWriteOnly && shape->dimension != spv::DimBuffer)
-      orderSpecIds[&parameter] = addSpecConstant(parameter, ImageChannelOrder, interface);
+      orderSpecIds[&parameter] = specIdOf(&parameter, ImageChannelOrder);
   }
 }
 
-uint32_t KernelImages::addSpecConstant(const llvm::Argument &image, ArgumentProperty property,
-                                       Interface &interface) {
+uint32_t KernelImages::specIdOf(const Value *handle, ArgumentProperty property) {
+  for (const ImplicitArgument &known : description.implicitArguments)
+    if (known.ordinal == ordinalOf(handle) && known.property == property)
+      return known.specId;
   description.implicitArguments.push_back(
-      {.ordinal = image.getArgNo(), .property = property, .specId = interface.newSpecId()});
+      {.ordinal = ordinalOf(handle), .property = property, .specId = interface.newSpecId()});
   return description.implicitArguments.back().specId;
 }
 
-void KernelImages::addFlatTwin(const llvm::Argument &image, const ImageShape &shape,
-                               Interface &interface) {
-  flatSpecIds[&image] = addSpecConstant(image, ImageIsFlat, interface);
+void KernelImages::addFlatTwin(const llvm::Argument &image, const ImageShape &shape) {
+  flatSpecIds[&image] = specIdOf(&image, ImageIsFlat);
   if (!uses.of(&image).texel)
     return;
   DescriptorBinding binding = flatBindings[&image] = interface.newBinding(description);
@@ -144,16 +145,19 @@ Value *KernelImages::loadSampler(IRBuilderBase &builder, const ImageCall &read) 
     const clast::Argument &argument = argumentOf(read.sampler);
     return load(builder, read.sampler, argument.descriptor, type, argument.name);
   }
-  auto literal =
-      std::ranges::find(reflection.literalSamplers, uses.boundMask(read), &LiteralSampler::mask);
+  auto literal = std::ranges::find(interface.reflection.literalSamplers, uses.boundMask(read),
+                                   &LiteralSampler::mask);
   return load(builder, read.sampler, literal->descriptor, type, "sampler");
 }
 
 Value *KernelImages::samplerProperty(IRBuilderBase &builder, Value *sampler,
-                                     ArgumentProperty property) const {
+                                     ArgumentProperty property) {
   std::optional<uint32_t> literal = literalSamplerMask(*sampler);
+  // A workaround's value is a specialization constant, which a host that does not care leaves
+  // alone.
   if (!literal && !uses.of(sampler).needsTwin)
-    return implicit(builder, sampler, property);
+    return property == SamplerNeedsSnap ? emitSpecConstant(builder, specIdOf(sampler, property), 0)
+                                        : implicit(builder, sampler, property);
   Value *mask = literal ? builder.getInt32(*literal) : implicit(builder, sampler, SamplerMask);
   return emitSamplerProperty(builder, mask, property);
 }
@@ -220,6 +224,7 @@ Value *KernelImages::property(IRBuilderBase &builder, Value *handle, ArgumentPro
   case ImageChannelOrder:
     return reordersChannels(handle) ? emitSpecConstant(builder, orderSpecIds.at(handle), 0)
                                     : implicit(builder, handle, property);
+  case ImageUnusedChannelBits: return emitSpecConstant(builder, specIdOf(handle, property), 0);
   case ImageIsFlat:
     return mayBeFlat(handle) ? emitSpecConstant(builder, flatSpecIds.at(handle), 0)
                              : builder.getInt32(0);

@@ -54,21 +54,21 @@ public:
   const Options &options;
 
 private:
-  void addFlatTwin(const llvm::Argument &image, const ImageShape &shape, Interface &interface);
-  uint32_t addSpecConstant(const llvm::Argument &image, ArgumentProperty property,
-                           Interface &interface);
+  void addFlatTwin(const llvm::Argument &image, const ImageShape &shape);
+  /// The SpecId of a property, which the first call adds to the kernel's implicit arguments.
+  uint32_t specIdOf(const llvm::Value *handle, ArgumentProperty property);
   llvm::GlobalVariable *variableFor(const llvm::Value *handle, DescriptorBinding descriptor,
                                     llvm::Type *type, const llvm::Twine &name);
   llvm::Value *load(llvm::IRBuilderBase &builder, const llvm::Value *handle,
                     DescriptorBinding descriptor, llvm::Type *type, const llvm::Twine &name);
   llvm::Value *samplerProperty(llvm::IRBuilderBase &builder, llvm::Value *sampler,
-                               ArgumentProperty property) const;
+                               ArgumentProperty property);
   llvm::Value *size(llvm::IRBuilderBase &builder, llvm::Value *image, ArgumentProperty property);
   llvm::Value *querySize(llvm::IRBuilderBase &builder, llvm::Value *image, unsigned component);
   llvm::Value *loadForQuery(llvm::IRBuilderBase &builder, llvm::Value *image);
   const clast::Argument &argumentOf(const llvm::Value *handle) const;
 
-  const Reflection &reflection;
+  Interface &interface;
   Kernel &description;
   llvm::DenseMap<const llvm::Value *, uint32_t> flatSpecIds;
   llvm::DenseMap<const llvm::Value *, uint32_t> orderSpecIds;

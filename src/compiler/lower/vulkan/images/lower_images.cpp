@@ -3,6 +3,7 @@
 #include "compiler/lower/vulkan/images/flat_access.h"
 #include "compiler/lower/vulkan/images/images.h"
 #include "compiler/lower/vulkan/images/native_access.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -64,19 +65,12 @@ private:
     return access.texel == Texel::Float ? builder.CreateFPCast(colour, type) : colour;
   }
 
-  /// Vulkan does not define the write of an integer that a channel cannot hold. GPUs and lavapipe
-  /// saturate, as OpenCL asks; SwiftShader, the device with only 32-bit integers, wraps.
+  /// OpenCL saturates an integer that a channel cannot hold. Vulkan leaves that open.
   Value *saturate(IRBuilderBase &builder, const ImageCall &access, Value *colour) {
-    if (images.options.device.int16 || images.options.device.int64)
+    if (!target::applies(images.options.workarounds, "saturate-image-writes"))
       return colour;
-    constexpr uint32_t signedInt8 = 0x10D7;
-    constexpr uint32_t unsignedInt8 = 0x10DA;
     bool isSigned = access.texel == Texel::Signed;
-    // The types of 16 and 32 bits follow that of 8.
-    Value *step = builder.CreateSub(images.property(builder, access.image, ImageChannelDataType),
-                                    builder.getInt32(isSigned ? signedInt8 : unsignedInt8));
-    Value *unusedBits =
-        builder.CreateSub(builder.getInt32(32), builder.CreateShl(builder.getInt32(8), step));
+    Value *unusedBits = images.property(builder, access.image, ImageUnusedChannelBits);
     Value *highest = builder.CreateVectorSplat(
         4, builder.CreateLShr(builder.getInt32(isSigned ? INT32_MAX : UINT32_MAX), unusedBits));
     if (!isSigned)

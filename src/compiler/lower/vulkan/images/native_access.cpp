@@ -2,6 +2,7 @@
 
 #include "compiler/ir/primitives.h"
 #include "model/instructions.h"
+#include "options/workarounds.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -60,7 +61,7 @@ private:
     bool isWhole = coordinate->getType()->isIntegerTy();
     if (isWhole)
       coordinate = builder.CreateFAdd(toFloat(coordinate), number(0.5));
-    else if (images.options.workarounds.snapNegativeCoordinates)
+    else if (target::applies(images.options.workarounds, "snap-negative-coordinates"))
       coordinate = snap(coordinate);
     return images.uses.readsThroughTwin(read) ? normalize(coordinate, axis, isWhole) : coordinate;
   }
@@ -148,7 +149,8 @@ Value *emitNativeRead(IRBuilderBase &builder, KernelImages &images, const ImageC
   Value *image = images.loadImage(builder, read.image, read.texel);
   if (shape.isStorage() || shape.dimension == spv::DimBuffer) {
     Value *colour = emitFetch(builder, image, shape.isStorage(), read.texel, coordinates);
-    if (shape.dimension != spv::DimBuffer || !images.options.workarounds.swapBgraBufferImages)
+    if (shape.dimension != spv::DimBuffer ||
+        !target::applies(images.options.workarounds, "hack-image1d-buffer-bgra"))
       return colour;
 
     Value *isBgra = builder.CreateICmpEQ(images.property(builder, read.image, ImageChannelOrder),

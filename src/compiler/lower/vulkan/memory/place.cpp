@@ -104,7 +104,7 @@ Place::Slot Place::locate(Type *element, uint64_t byte) {
 Value *Place::pointerTo(Type *element, Value *index) {
   if (storage.storageClass == spv::StorageClassPhysicalStorageBuffer)
     return ir::emitDevicePointer(builder, index, storage.coherent || isVolatile);
-  // NVIDIA miscompiles a varying index into an array of one element.
+  // The workaround "fix-only-index".
   if (storage.hasOneElement)
     index = builder.getInt32(0);
   Module &module = *builder.GetInsertBlock()->getModule();

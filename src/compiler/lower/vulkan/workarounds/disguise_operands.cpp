@@ -1,10 +1,13 @@
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 
+#include "clast/options.h"
 #include "compiler/ir/conventions.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/vulkan/workarounds/long_multiples.h"
 #include "compiler/lower/vulkan/workarounds/risky_copies.h"
 #include "compiler/lower/vulkan/workarounds/risky_floats.h"
 #include "compiler/lower/vulkan/workarounds/risky_integers.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -83,6 +86,41 @@ void disguise(Module &module, Disguise emit, function_ref<bool(const Use &)> isA
   }
 }
 
+/// A workaround, and the test that finds its operands.
+struct Pattern {
+  target::WorkaroundId id;
+  bool (*isAtRisk)(const Use &operand);
+};
+
+constexpr Pattern zeroPatterns[] = {
+    {"disguise-signed-choices", isZeroAgainstOppositeOne},
+    // The rest matter only where NaN or the sign of zero does.
+    {"disguise-zero-operands", isZeroInArithmetic},
+    {"disguise-negated-choices", isZeroAgainstOne},
+    {"disguise-negated-choices", foldsIntoChoice},
+};
+
+constexpr Pattern integerPatterns[] = {
+    {"disguise-overflow-tests", mayTestForOverflow},
+    {"disguise-byte-swaps", isHalfOfByteSwap},
+    {"disguise-narrow-signs", mayReadSignOfNegation},
+    {"disguise-split-extensions", maySplitExtension},
+    {"disguise-short-extremes", isExtremeOfShorts},
+    {"disguise-long-multiples", scalesBySignBit},
+    {"disguise-least-magnitudes", mayBeLeastMagnitude},
+    {"disguise-casts", isSignExtension},
+    {"disguise-casts", isAtomicOperand},
+};
+
+void disguise(Module &module, Disguise emit, ArrayRef<Pattern> patterns,
+              const Workarounds &workarounds) {
+  const SmallVector<Pattern> wanted(make_filter_range(
+      patterns, [&](const Pattern &pattern) { return target::applies(workarounds, pattern.id); }));
+  disguise(module, emit, [&](const Use &operand) {
+    return any_of(wanted, [&](const Pattern &pattern) { return pattern.isAtRisk(operand); });
+  });
+}
+
 } // namespace
 
 Value *emitUnknownZero(IRBuilderBase &builder) {
@@ -94,25 +132,23 @@ Value *emitUnknownZero(IRBuilderBase &builder) {
       one);
 }
 
-void disguiseZeros(Module &module, const Options &options) {
+void disguiseZeros(Module &module, const MathOptions &math, const Workarounds &workarounds) {
   for (Function &function : module)
     chooseForConvertedBools(function);
-  bool isStrict = !options.math.finiteMathOnly || !options.math.noSignedZeros;
+  const bool isStrict = !math.finiteMathOnly || !math.noSignedZeros;
+  const ArrayRef<Pattern> patterns = zeroPatterns;
   // A sign extension would later be disguised with itself, which gives a known zero.
-  disguise(module, hideLowBits, [&](const Use &operand) {
-    return tripsMesaChoice(operand) ||
-           (isStrict && (tripsMesaArithmetic(operand) || tripsNvidiaNegation(operand) ||
-                         foldsIntoChoice(operand)));
-  });
+  disguise(module, hideLowBits, isStrict ? patterns : patterns.take_front(), workarounds);
 }
 
-void disguiseCopies(Module &module) { disguise(module, hideLowBits, RiskyCopies(module)); }
+void disguiseCopies(Module &module, const Workarounds &workarounds) {
+  if (target::applies(workarounds, "disguise-copies"))
+    disguise(module, hideLowBits, RiskyCopies(module));
+}
 
 void disguiseIntegers(Module &module, const Workarounds &workarounds) {
-  disguise(module, hideAllBits, [&](const Use &operand) {
-    return tripsNvidia(operand) || (workarounds.disguiseCasts && tripsOldLavapipe(operand));
-  });
-  if (workarounds.disguiseAddresses)
+  disguise(module, hideAllBits, integerPatterns, workarounds);
+  if (target::applies(workarounds, "disguise-addresses"))
     disguise(module, varyByWorkItem,
              [](const Use &operand) { return isa<IntToPtrInst>(operand.getUser()); });
 }

@@ -1,12 +1,16 @@
 #pragma once
 
-#include "clast/options.h"
+#include "clast/workarounds.h"
 
 namespace llvm {
 class IRBuilderBase;
 class Module;
 class Value;
 } // namespace llvm
+
+namespace clast {
+struct MathOptions;
+}
 
 // These keep drivers from recognizing patterns that they get wrong, by mixing an operand with a
 // zero that is not known before the launch.
@@ -15,10 +19,10 @@ class Value;
 namespace clast::vulkan {
 
 /// For the operands that `risky_floats.h` finds.
-void disguiseZeros(llvm::Module &module, const Options &options);
+void disguiseZeros(llvm::Module &module, const MathOptions &math, const Workarounds &workarounds);
 
 /// For the operands that `risky_copies.h` finds.
-void disguiseCopies(llvm::Module &module);
+void disguiseCopies(llvm::Module &module, const Workarounds &workarounds);
 
 /// For the operands that `risky_integers.h` finds. Regularizing makes such patterns too, so this
 /// comes after it, and the types stay legal.

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "options/workarounds.h"
 
 using namespace llvm;
 
@@ -27,7 +28,7 @@ Value *emitIsIdle(IRBuilder<> &builder) {
 } // namespace
 
 void stopIdleLanes(Module &module, const Workarounds &workarounds) {
-  if (!workarounds.stopIdleLanes)
+  if (!target::applies(workarounds, "stop-idle-lanes"))
     return;
   for (Function *kernel : ir::kernelsOf(module)) {
     BasicBlock &entry = kernel->getEntryBlock();

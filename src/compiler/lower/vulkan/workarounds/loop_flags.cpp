@@ -1,6 +1,7 @@
 #include "compiler/lower/vulkan/workarounds/loop_flags.h"
 
 #include "compiler/ir/conventions.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -25,7 +26,10 @@ void widen(PHINode &flag) {
 
 } // namespace
 
-void widenLoopFlags(Module &module, const ir::Structure &structure) {
+void widenLoopFlags(Module &module, const ir::Structure &structure,
+                    const Workarounds &workarounds) {
+  if (!target::applies(workarounds, "widen-loop-flags"))
+    return;
   for (Function &function : module)
     for (BasicBlock &block : function)
       if (structure.lookup(&block).continueTarget)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clast/workarounds.h"
 #include "compiler/ir/structure.h"
 
 namespace llvm {
@@ -8,12 +9,13 @@ class Module;
 
 namespace clast::vulkan {
 
-/// Carries a bool round a loop as an integer, unless it starts or goes on as a constant. NVIDIA's
-/// compiler crashes on a phi of two bools that were both computed before the loop.
+/// Carries a bool round a loop as an integer, unless it starts or goes on as a constant. A driver's
+/// compiler may crash on a phi of two bools that were both computed before the loop.
 ///
 ///   phi i1 [%a], [%b]   =>   icmp ne (phi i32 [zext %a], [zext %b]), 0
 ///
 /// Needs: structured control flow, since structuring makes such phis. Leaves: the same blocks.
-void widenLoopFlags(llvm::Module &module, const ir::Structure &structure);
+void widenLoopFlags(llvm::Module &module, const ir::Structure &structure,
+                    const Workarounds &workarounds);
 
 } // namespace clast::vulkan

@@ -2,6 +2,7 @@
 
 #include "compiler/lower/vulkan/control_flow/divergence.h"
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -64,7 +65,7 @@ void addExit(BasicBlock &header, BasicBlock &merge, unsigned number) {
 
 void keepLoopValues(Module &module, const ir::Structure &structure,
                     const Workarounds &workarounds) {
-  if (!workarounds.keepLoopValues)
+  if (!target::applies(workarounds, "keep-loop-values"))
     return;
   unsigned exits = 0;
   for (Function &function : module) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clast/device.h"
+#include "clast/workarounds.h"
 #include "compiler/ir/structure.h"
 
 namespace llvm {
@@ -11,7 +11,7 @@ namespace clast::vulkan {
 
 /// Adds an exit that is never taken to each loop that work-items may leave at different times.
 ///
-/// SwiftShader and lavapipe before Mesa 24 compute a loop's values anew in each round that any
+/// Some software devices compute a loop's values anew in each round that any
 /// work-item takes, also for those that have left, for which a load gives zero. Only a phi keeps
 /// its value. With two exits, whatever outlives the loop passes through a phi that the driver
 /// cannot remove, and so do the variables that the driver itself turns into values.

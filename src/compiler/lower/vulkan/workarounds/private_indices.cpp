@@ -2,6 +2,7 @@
 
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/variables.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/PatternMatch.h>
 
@@ -66,17 +67,19 @@ uint64_t lengthOf(const Value *array) {
 } // namespace
 
 void boundPrivateIndices(Module &module, const Workarounds &workarounds) {
+  const bool boundsAll = target::applies(workarounds, "bound-private-indices");
+  const bool boundsNegative = target::applies(workarounds, "bound-negative-indices");
   NegativeTerms negativeTerms;
   for (CallInst *element : ir::callsOf(module, ir::Primitive::Element)) {
     if (element->arg_size() == 1 || isa<Constant>(element->getArgOperand(1)))
       continue;
     Value *index = element->getArgOperand(1);
     const Value *array = ir::privateVariableAt(element);
-    if (!array || !(workarounds.boundPrivateIndices || negativeTerms.occurIn(index)))
+    if (!array || !(boundsAll || (boundsNegative && negativeTerms.occurIn(index))))
       continue;
     IRBuilder<> builder(element);
-    // lavapipe would take two minima for one.
-    if (workarounds.boundPrivateIndices && match(index, m_c_UMin(m_Value(), m_Constant())))
+    // The driver would take two minima for one.
+    if (boundsAll && match(index, m_c_UMin(m_Value(), m_Constant())))
       index = builder.CreateBinaryIntrinsic(Intrinsic::smax, index, builder.getInt32(0));
     element->setArgOperand(1, builder.CreateBinaryIntrinsic(Intrinsic::umin, index,
                                                             builder.getInt32(lengthOf(array) - 1)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clast/device.h"
+#include "clast/workarounds.h"
 
 namespace llvm {
 class Module;
@@ -8,12 +8,12 @@ class Module;
 
 namespace clast::vulkan {
 
-/// Bounds each index into a private array that has a negative term. NVIDIA splits such arrays by
-/// the range of their indices, and takes that of `18 - 5 * (i % 3)` for 18 alone. Unlike a
-/// disguise, a bound lets the array become registers once the driver has unrolled a loop.
+/// Bounds indices into private arrays. Unlike a disguise, a bound lets the array become registers
+/// once the driver has unrolled a loop.
 ///
-/// If `workarounds` asks, every index is bounded. lavapipe before Mesa 24 lets an index share a
-/// register with a phi that it flows into, and reads it again after the phi has changed.
+/// "bound-negative-indices" is for a driver that splits arrays by the range of their indices, and
+/// takes that of `18 - 5 * (i % 3)` for 18 alone. "bound-private-indices" bounds every index, for
+/// one that lets an index share a register with a phi that it flows into.
 ///
 ///   element %array, %index   =>   element %array, umin(%index, LENGTH - 1)
 void boundPrivateIndices(llvm::Module &module, const Workarounds &workarounds);

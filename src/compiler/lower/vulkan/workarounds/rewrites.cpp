@@ -1,6 +1,7 @@
 #include "compiler/lower/vulkan/workarounds/rewrites.h"
 
 #include "compiler/ir/primitives.h"
+#include "options/workarounds.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -114,12 +115,14 @@ void rewriteAll(Module &module, Rewrite rewrite) {
 } // namespace
 
 void applyWorkarounds(Module &module, const Workarounds &workarounds) {
-  for (auto [isWanted, rewrite] : {std::pair(workarounds.avoidSignedComparisons, &compareUnsigned),
-                                   {workarounds.keepConversionsToFloat, &addZeroToConversion},
-                                   {workarounds.avoidExtendedMultiplication, &multiplyByHalves},
-                                   {workarounds.avoidStructPhis, &splitStructPhi},
-                                   {workarounds.avoidStructInserts, &constructWholeStruct}})
-    if (isWanted)
+  constexpr std::pair<target::WorkaroundId, Rewrite> rewrites[] = {
+      {"hack-scf", compareUnsigned},
+      {"hack-convert-to-float", addZeroToConversion},
+      {"hack-mul-extended", multiplyByHalves},
+      {"hack-phis", splitStructPhi},
+      {"hack-inserts", constructWholeStruct}};
+  for (auto [id, rewrite] : rewrites)
+    if (target::applies(workarounds, id))
       rewriteAll(module, rewrite);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clast/device.h"
+#include "clast/workarounds.h"
 
 namespace llvm {
 class Module;

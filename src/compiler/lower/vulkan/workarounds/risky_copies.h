@@ -10,7 +10,7 @@ class Value;
 
 namespace clast::vulkan {
 
-/// Finds the values that are copied into a private array with a varying index. NVIDIA's
+/// Finds the values that are copied into a private array with a varying index. A driver's
 /// compiler can crash when it sees that such an element is never read.
 class RiskyCopies {
 public:

@@ -72,7 +72,7 @@ bool isChoiceOfConstants(const Value *value) {
 
 } // namespace
 
-bool tripsMesaArithmetic(const Use &operand) {
+bool isZeroInArithmetic(const Use &operand) {
   if (!operand->getType()->isFPOrFPVectorTy() || !isa<Constant>(operand))
     return false;
   const auto &user = *cast<Instruction>(operand.getUser());
@@ -81,7 +81,7 @@ bool tripsMesaArithmetic(const Use &operand) {
   return hasBitsOf(operand, 0.0) && (mayBeArithmetic(user) || isMathOnConstants(user));
 }
 
-bool tripsMesaChoice(const Use &operand) {
+bool isZeroAgainstOppositeOne(const Use &operand) {
   return isChosenAgainst(operand, 0.0, -1.0) || isChosenAgainst(operand, -0.0, 1.0);
 }
 
@@ -91,6 +91,6 @@ bool foldsIntoChoice(const Use &operand) {
          ir::isFloatArithmetic(user) && any_of(user.operand_values(), isChoiceOfConstants);
 }
 
-bool tripsNvidiaNegation(const Use &operand) { return isChosenAgainst(operand, 0.0, 1.0); }
+bool isZeroAgainstOne(const Use &operand) { return isChosenAgainst(operand, 0.0, 1.0); }
 
 } // namespace clast::vulkan

@@ -1,7 +1,6 @@
 #include "compiler/lower/vulkan/workarounds/risky_integers.h"
 
 #include "compiler/lower/vulkan/workarounds/byte_swaps.h"
-#include "compiler/lower/vulkan/workarounds/long_multiples.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -24,20 +23,6 @@ bool reachesComparison(const User *user, unsigned steps) {
                  [&](const User *next) { return reachesComparison(next, steps - 1); }));
 }
 
-/// The compile fails for `a * b / a != b`, `a > MAX / b` or `(ulong)a * b > UINT_MAX`.
-bool mayTestForOverflow(const Use &operand) {
-  if (Value *divisor = nullptr;
-      match(operand.getUser(), m_IDiv(m_Specific(operand), m_Value(divisor))))
-    return match(operand.get(), m_CombineOr(m_AllOnes(), m_c_Mul(m_Specific(divisor), m_Value())));
-  return match(operand.get(), m_Mul(m_ZExt(m_Value()), m_ZExt(m_Value()))) &&
-         !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
-}
-
-/// A swap of two bytes reads a wrong register.
-bool isHalfOfByteSwap(const Use &operand) {
-  return operand.getOperandNo() == 0 && swapsTwoBytes(*operand.getUser());
-}
-
 bool readsSign(const User *user) {
   if (const auto *comparison = dyn_cast<ICmpInst>(user))
     return comparison->isRelational();
@@ -48,13 +33,25 @@ bool readsSign(const User *user) {
       Operator::getOpcode(user));
 }
 
-/// The negation of the least char or short becomes positive where its sign is read.
+} // namespace
+
+bool mayTestForOverflow(const Use &operand) {
+  if (Value *divisor = nullptr;
+      match(operand.getUser(), m_IDiv(m_Specific(operand), m_Value(divisor))))
+    return match(operand.get(), m_CombineOr(m_AllOnes(), m_c_Mul(m_Specific(divisor), m_Value())));
+  return match(operand.get(), m_Mul(m_ZExt(m_Value()), m_ZExt(m_Value()))) &&
+         !isa<PHINode>(operand.getUser()) && reachesComparison(operand.getUser(), 3);
+}
+
+bool isHalfOfByteSwap(const Use &operand) {
+  return operand.getOperandNo() == 0 && swapsTwoBytes(*operand.getUser());
+}
+
 bool mayReadSignOfNegation(const Use &operand) {
   return (hasWidth(operand, 8) || hasWidth(operand, 16)) && !isa<Constant, LoadInst>(operand) &&
          readsSign(operand.getUser());
 }
 
-/// `as_uchar4((int)someShort)` loses the bytes that the extension adds.
 bool maySplitExtension(const Use &operand) {
   Type *lanes = operand.getUser()->getType();
   return isa<BitCastInst>(operand.getUser()) && operand->getType()->isIntegerTy() &&
@@ -62,7 +59,6 @@ bool maySplitExtension(const Use &operand) {
          !isa<Constant, LoadInst>(operand);
 }
 
-/// The least or greatest of two shorts seems to equal either, as in `max(x, 6) - 6 < 1`.
 bool isExtremeOfShorts(const Use &operand) {
   const auto *extreme = dyn_cast<MinMaxIntrinsic>(operand);
   return extreme && (hasWidth(extreme, 16) || any_of(extreme->args(), [](const Value *each) {
@@ -71,34 +67,19 @@ bool isExtremeOfShorts(const Use &operand) {
                      }));
 }
 
-/// `abs(INT_MIN)` is taken for positive as a signed number.
 bool mayBeLeastMagnitude(const Use &operand) {
   Value *number = nullptr;
   return match(operand.get(), m_Intrinsic<Intrinsic::abs>(m_Value(number), m_Zero())) &&
          ComputeNumSignBits(number, cast<Instruction>(operand)->getDataLayout()) == 1;
 }
 
-/// `(long)x` is compared with a constant as if `x` were unsigned.
 bool isSignExtension(const Use &operand) {
   return isa<SExtInst>(operand) && hasWidth(operand, 64) && !isa<PHINode>(operand.getUser());
 }
 
-/// An atomic at a device address aborts the process if its operand was a float.
 bool isAtomicOperand(const Use &operand) {
   return cast<Instruction>(operand.getUser())->isAtomic() && operand->getType()->isIntegerTy() &&
          !isa<Constant>(operand);
-}
-
-} // namespace
-
-bool tripsNvidia(const Use &operand) {
-  return mayTestForOverflow(operand) || isHalfOfByteSwap(operand) ||
-         mayReadSignOfNegation(operand) || maySplitExtension(operand) ||
-         isExtremeOfShorts(operand) || scalesBySignBit(operand) || mayBeLeastMagnitude(operand);
-}
-
-bool tripsOldLavapipe(const Use &operand) {
-  return isSignExtension(operand) || isAtomicOperand(operand);
 }
 
 } // namespace clast::vulkan

@@ -1,0 +1,110 @@
+// The runtime's answers to faults of drivers, on a device that only claims to have the faults.
+
+#include "options/workarounds.h"
+#include "runtime/batch.h"
+#include "runtime/launch.h"
+#include "runtime/probe_shaders.h"
+#include "runtime/queue.h"
+
+#include <gtest/gtest.h>
+
+namespace clast::runtime {
+namespace {
+
+class OnChangedAdapter : public testing::Test {
+protected:
+  void SetUp() override {
+    auto created = Instance::create({});
+    ASSERT_TRUE(created) << created.error().message;
+    instance = std::move(*created);
+    adapter = instance->adapters().front();
+  }
+  std::unique_ptr<Device> open() { return std::move(*Device::open(*instance, adapter, {""})); }
+
+  std::unique_ptr<Instance> instance;
+  Adapter adapter;
+};
+
+DeviceFunctions &functionsOf(Device &device) { return const_cast<DeviceFunctions &>(device.vk()); }
+
+TEST(DriverVersions, AreNumbers) {
+  using target::findDriverVersion;
+  EXPECT_EQ(findDriverVersion("Mesa 22.3.6 (LLVM 15.0.6)"), (target::DriverVersion{22, 3}));
+  EXPECT_EQ(findDriverVersion("Mesa 25.1-devel (git-1a2b3c)"), (target::DriverVersion{25, 1}));
+  EXPECT_EQ(findDriverVersion("580.178.04"), (target::DriverVersion{580, 178}));
+  EXPECT_EQ(findDriverVersion(""), std::nullopt);
+}
+
+// poll-fences
+TEST_F(OnChangedAdapter, ALateWaitIsNeverCalled) {
+  static PFN_vkWaitForFences wait = nullptr;
+  static int waits = 0;
+  adapter.properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  for (bool polls : {false, true}) {
+    adapter.workarounds["poll-fences"] = polls;
+    std::unique_ptr<Device> device = open();
+    std::shared_ptr<Batch> batch = *Batch::create(*device);
+    waits = 0;
+    wait = std::exchange(functionsOf(*device).WaitForFences, [](auto... arguments) {
+      ++waits;
+      return wait(arguments...);
+    });
+    EXPECT_FALSE(*batch->wait(1000));
+    EXPECT_EQ(waits, polls ? 0 : 1);
+  }
+}
+
+// refine-double-roots
+TEST_F(OnChangedAdapter, ASlowRootIsNotReported) {
+  adapter.workarounds["refine-double-roots"] = false;
+  EXPECT_EQ(open()->features().doublePrecision.exactSqrt, adapter.features.float64);
+  adapter.workarounds["refine-double-roots"] = true;
+  EXPECT_FALSE(open()->features().doublePrecision.exactSqrt);
+}
+
+// spare-rounding-mode. Every device that is tested rounds floats to nearest by itself.
+TEST_F(OnChangedAdapter, ANeedlessRoundingModeIsNotReported) {
+  adapter.features.single.roundToNearestMode = true;
+  EXPECT_FALSE(open()->features().single.roundToNearestMode);
+}
+
+// prefer-compute-queue
+TEST_F(OnChangedAdapter, AQueueWithoutGraphicsIsPreferred) {
+  InstanceFunctions functions = instance->functions();
+  functions.GetPhysicalDeviceQueueFamilyProperties = [](VkPhysicalDevice, uint32_t *count,
+                                                        VkQueueFamilyProperties *families) {
+    *count = 2;
+    if (families) {
+      families[0] = {.queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT};
+      families[1] = {.queueFlags = VK_QUEUE_COMPUTE_BIT};
+    }
+  };
+  EXPECT_EQ(describeAdapter(functions, adapter.handle).value_or(Adapter()).queueFamily, 1U);
+}
+
+// bind-descriptor-arrays
+TEST_F(OnChangedAdapter, ASetWithAnArrayIsNotPushed) {
+  std::unique_ptr<Device> device = open();
+  auto isPushed = [&](std::vector<ImplicitArgument> implicit) {
+    Reflection reflection;
+    reflection.kernels.push_back({.name = "probe",
+                                  .arguments = {{.kind = ArgumentKind::StorageImage}},
+                                  .implicitArguments = std::move(implicit)});
+    return (*(*Module::create(*device, loopProbeShader(), reflection, {}))->kernel("probe"))
+        ->isPushed(0);
+  };
+  EXPECT_EQ(isPushed({}), adapter.maxPushDescriptors != 0);
+  EXPECT_FALSE(isPushed({{.property = ArgumentProperty::ImageMipLevels}}));
+}
+
+TEST_F(OnChangedAdapter, AModuleThatNeedsMoreIsRefusedByName) {
+  adapter.features.float64 = adapter.features.doublePrecision.preserveSpecialsMode = false;
+  std::unique_ptr<Device> device = open();
+  auto module = Module::create(*device, floatProbeShader(64, {}), {}, {});
+  ASSERT_FALSE(module);
+  EXPECT_TRUE(module.error().message.starts_with("the module needs double-specials-mode, float64"))
+      << module.error().message;
+}
+
+} // namespace
+} // namespace clast::runtime
