@@ -379,7 +379,9 @@ void CompilerOptions::addReports(OptionTable &table) {
   table.flag("--time-report", "Show the time that each pass takes", options.timeReport);
   table.list("--print-after", "PASS", "Show the IR after these passes, or after 'all'",
              appendTo(options.printAfter));
-  table.flag("--validate", "Run the SPIR-V validator on the output", options.spirv.validate);
+  table.list("--run-pass", "NAME", "Run only these passes or phases on IR, and write the IR",
+             appendTo(options.runPasses));
+  table.flag("--validate", "Verify the IR after each pass, and the output", options.spirv.validate);
 }
 
 Result<void> CompilerOptions::settleTarget(Options &settled) const {
@@ -427,6 +429,8 @@ Result<void> CompilerOptions::settleInterface(Options &settled) const {
 Result<Options> CompilerOptions::finish() const {
   Options settled = options;
   addImpliedMath(settled.math);
+  if (!settled.runPasses.empty() && settled.outputFormat != OutputFormat::LlvmBitcode)
+    settled.outputFormat = OutputFormat::LlvmText;
   if (Result<void> done = settleTarget(settled); !done)
     return done.error();
   if (Result<void> done = settleInterface(settled); !done)

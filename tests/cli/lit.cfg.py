@@ -14,7 +14,7 @@ suite.name = "cli"
 suite.test_format = lit.formats.ShTest(
     execute_external=True, preamble_commands=["rm -rf %t && mkdir -p %t && cd %t"]
 )
-suite.suffixes = [".cl", ".test"]
+suite.suffixes = [".cl", ".ll", ".test"]
 suite.excludes = ["Inputs"]
 suite.test_source_root = here
 suite.test_exec_root = f"{build}/tests/cli"
@@ -26,6 +26,8 @@ suite.substitutions += [
     ("%blocks", f"{here}/Inputs/blocks"),
     ("%examples", f"{here}/../../examples"),
     ("%inputs", f"{here}/Inputs"),
+    # Runs one pass on the test itself, and prints the IR: %pass=NAME
+    ("%pass", "clast %s --validate -o - --run-pass"),
     # Debian's own Python is the one that has Debian's NumPy.
     ("%numpy", "/usr/bin/python3"),
 ]

@@ -67,6 +67,9 @@ public:
 
   std::unique_ptr<Module> load(bool withLines, CompileResult &result) {
     options.lineInformation |= withLines;
+    // Passes get the IR that they would get in a compile, though the output is IR again.
+    if (!options.runPasses.empty())
+      options.outputFormat = OutputFormat::Spirv;
     // IR first, because it decides the pointer width for OpenCL C.
     std::vector<std::unique_ptr<Module>> modules(request.sources.size());
     for (auto [source, module] : zip(request.sources, modules))

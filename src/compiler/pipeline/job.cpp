@@ -30,7 +30,7 @@ void collectLlvmDiagnostic(const llvm::DiagnosticInfo *info, void *sink) {
 
 void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
                    CompileResult &result, Diagnostics &diagnostics) {
-  if (options.outputFormat >= OutputFormat::LlvmText) {
+  if (options.outputFormat >= OutputFormat::LlvmText && options.runPasses.empty()) {
     result.output = formatIr(module, options.outputFormat);
     return;
   }
@@ -38,6 +38,11 @@ void produceOutput(llvm::Module &module, const Options &options, Stages &stages,
                            ? compileForVulkan(module, withoutUnusedTypes(options, module), stages,
                                               result.reflection, diagnostics)
                            : compileForOpenCL(module, options, stages, diagnostics);
+  if (!options.runPasses.empty()) {
+    if (!diagnostics.hasErrors())
+      result.output = formatIr(module, options.outputFormat);
+    return;
+  }
   stages.watch(nullptr);
   stages.run("output", [&] {
     if (Result<std::string> output = formatSpirv(words, options))
@@ -66,6 +71,7 @@ Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &super
     module = loadProgram(request, withLines, *context, result, supervisor, diagnostics);
     stages.watch(module.get());
   });
+  stages.endPhase("import");
   outcome.loaded = module != nullptr;
   if (module)
     produceOutput(*module, request.options, stages, result, diagnostics);

@@ -8,7 +8,9 @@
 #include "compiler/lower/transforms/prepare_program.h"
 #include "compiler/lower/transforms/regularize.h"
 #include "compiler/lower/transforms/wrap_called_kernels.h"
+#include "compiler/pipeline/route.h"
 #include "compiler/pipeline/routes.h"
+#include "compiler/pipeline/verifiers.h"
 
 namespace clast::compiler {
 
@@ -18,30 +20,45 @@ spirv::Words compileForOpenCL(llvm::Module &module, const Options &options, Stag
   ir::LoopControls loops;
   ir::PointerTypes pointers;
   spirv::Words words;
+  Route route(options, stages, diagnostics);
 
-  stages.run("linkage", [&] { settleLinkage(module, options); });
-  stages.run("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
-  stages.run("check-program", [&] { transforms::checkProgram(module, diagnostics); });
-  if (options.zeroPrivateVariables)
-    stages.run("zero-variables", [&] { transforms::zeroPrivateVariables(module); });
-  stages.run("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
-  stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
-  stages.run("optimize", [&] { transforms::optimize(module, options); });
-  stages.run("float-order", [&] { transforms::keepFloatOrder(module); });
-  stages.run("builtins", [&] { builtins::writeAsSpirvCalls(module, options, diagnostics); });
-  stages.run("outline-intrinsics", [&] { outlineIntrinsics(module); });
-  stages.run("constant-expressions", [&] { expandConstantExpressions(module); });
-  stages.run("memory", [&] { legalizeMemory(module, diagnostics); });
-  stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
-  stages.run("intrinsics", [&] { builtins::writeIntrinsicsAsSpirvCalls(module); });
+  route.phase("prepare", [&] { verifyPrepared(module, diagnostics); });
+  route.add("linkage", [&] { settleLinkage(module, options); });
+  route.add("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
+  route.add("check-program", [&] { transforms::checkProgram(module, diagnostics); });
+  route.add("zero-variables", [&] {
+    if (options.zeroPrivateVariables)
+      transforms::zeroPrivateVariables(module);
+  });
+  route.add("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
+
+  route.phase("lower", [&] { verifyLoweredForOpenCL(module, diagnostics); });
+  route.add("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
+  route.add("optimize", [&] { transforms::optimize(module, options); });
+  route.add("float-order", [&] { transforms::keepFloatOrder(module); });
+  route.add("builtins", [&] { builtins::writeAsSpirvCalls(module, options, diagnostics); });
+  route.add("outline-intrinsics", [&] { outlineIntrinsics(module); });
+  route.add("constant-expressions", [&] { expandConstantExpressions(module); });
+  route.add("memory", [&] { legalizeMemory(module, diagnostics); });
+
+  route.phase("legalize", [&] { verifyLegalized(module, options, diagnostics); });
+  route.add("regularize", [&] { transforms::regularize(module, options, diagnostics); });
+  route.add("intrinsics", [&] { builtins::writeIntrinsicsAsSpirvCalls(module); });
   // The passes before may have folded instructions into new ones.
-  stages.run("constant-expressions", [&] { expandConstantExpressions(module); });
-  stages.run("control-flow", [&] { loops = orderControlFlow(module); });
-  stages.run("erase-unused", [&] { ir::eraseUnused(module); });
-  stages.run("pointer-types", [&] { pointers = recoverPointerTypes(module); });
-  stages.run("pointer-casts", [&] { castPointers(module, pointers); });
-  stages.run("write",
-             [&] { words = writer::writeKernel(module, pointers, loops, options, diagnostics); });
+  route.add("constant-expressions", [&] { expandConstantExpressions(module); });
+
+  route.phase("arrange", [&] { verifyBlockOrder(module, diagnostics); });
+  route.add("control-flow", [&] { loops = orderControlFlow(module); });
+  route.add("erase-unused", [&] { ir::eraseUnused(module); });
+  route.add("pointer-types", [&] { pointers = recoverPointerTypes(module); });
+  route.add("pointer-casts", Needs{"pointer-types"}, [&] { castPointers(module, pointers); });
+
+  // SPIRV-Tools verifies this one.
+  route.phase("emit");
+  route.add("write", Needs{"prepare", "lower", "legalize", "arrange"},
+            [&] { words = writer::writeKernel(module, pointers, loops, options, diagnostics); });
+
+  route.run();
   return words;
 }
 

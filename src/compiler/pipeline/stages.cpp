@@ -1,5 +1,7 @@
 #include "compiler/pipeline/stages.h"
 
+#include "support/text.h"
+
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/Format.h>
@@ -13,12 +15,12 @@ void Stages::run(std::string_view name, function_ref<void()> stage) {
     return;
   auto start = std::chrono::steady_clock::now();
   stage();
-  times.emplace_back(name, std::chrono::steady_clock::now() - start);
+  times.push_back({std::string(name), std::chrono::steady_clock::now() - start});
   if (!watched || diagnostics.hasErrors())
     return;
 
   if (is_contained(options.printAfter, name) || is_contained(options.printAfter, "all"))
-    raw_string_ostream(report) << "; IR after " << name << '\n' << *watched << '\n';
+    printModule(name);
   std::string problems;
   raw_string_ostream stream(problems);
   if (options.spirv.validate && verifyModule(*watched, &stream))
@@ -27,22 +29,40 @@ void Stages::run(std::string_view name, function_ref<void()> stage) {
                                                           problems.substr(0, 1000));
 }
 
+void Stages::endPhase(std::string_view name) {
+  if (diagnostics.hasErrors() || phaseStart == times.size())
+    return;
+  Duration taken{};
+  for (const Time &time : drop_begin(times, phaseStart))
+    taken += time.taken;
+  times.push_back({std::string(name), taken, true});
+  phaseStart = times.size();
+  if (watched && is_contained(options.printAfter, name))
+    printModule(name);
+}
+
+void Stages::printModule(std::string_view after) {
+  raw_string_ostream(report) << "; IR after " << after << '\n' << *watched << '\n';
+}
+
 std::string Stages::finishReport() {
-  std::string names;
+  std::vector<std::string_view> names;
   Duration total{};
-  for (auto [name, time] : times) {
-    names.append(names.empty() ? "" : ", ").append(name);
-    total += time;
+  for (const Time &time : times) {
+    names.push_back(time.name);
+    total += time.isPhase ? Duration() : time.taken;
   }
   for (const std::string &name : options.printAfter)
-    if (name != "all" && !is_contained(make_first_range(times), name) && !diagnostics.hasErrors())
-      diagnostics.warning({}, "there is no pass '" + name + "'; the passes are " + names);
+    if (name != "all" && !is_contained(names, name) && !diagnostics.hasErrors())
+      diagnostics.warning({}, "there is no pass '" + name + "'; the passes are " +
+                                  clast::join(names, ", "));
 
   if (options.timeReport) {
-    times.emplace_back("total", total);
+    times.push_back({"total", total});
     raw_string_ostream stream(report);
-    for (auto [name, time] : times)
-      stream << format("%10.2f ms %5.1f%%  ", time.count(), 100 * (time / total)) << name << '\n';
+    for (const auto &[name, taken, isPhase] : times)
+      stream << format("%10.2f ms %5.1f%%  ", taken.count(), 100 * (taken / total))
+             << (isPhase ? "= phase " : "") << name << '\n';
   }
   return std::move(report);
 }

@@ -24,6 +24,8 @@ public:
   void watch(const llvm::Module *module) { watched = module; }
 
   void run(std::string_view name, llvm::function_ref<void()> stage);
+  /// Groups the stages since the last phase under a name, which `printAfter` may give too.
+  void endPhase(std::string_view name);
 
   /// Also warns of each name in `printAfter` that is no stage.
   std::string finishReport();
@@ -31,10 +33,20 @@ public:
 private:
   using Duration = std::chrono::duration<double, std::milli>;
 
+  struct Time {
+    std::string name;
+    Duration taken;
+    bool isPhase = false;
+  };
+
+  void printModule(std::string_view after);
+
   const Options &options;
   Diagnostics &diagnostics;
   const llvm::Module *watched = nullptr;
-  std::vector<std::pair<std::string_view, Duration>> times;
+  std::vector<Time> times;
+  /// The part of `times` that belongs to no phase yet starts here.
+  size_t phaseStart = 0;
   std::string report;
 };
 

@@ -29,6 +29,8 @@
 #include "compiler/lower/vulkan/workarounds/loop_values.h"
 #include "compiler/lower/vulkan/workarounds/private_indices.h"
 #include "compiler/lower/vulkan/workarounds/rewrites.h"
+#include "compiler/pipeline/route.h"
+#include "compiler/pipeline/verifiers.h"
 #include "options/workarounds.h"
 #include "spirv/fences.h"
 
@@ -42,62 +44,83 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   ImageUses imageUses;
   ir::Structure structure;
   spirv::Words words;
+  Route route(options, stages, diagnostics);
 
-  stages.run("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
-  stages.run("close-program", [&] { closeProgram(module, options, diagnostics); });
-  stages.run("describe-kernels",
-             [&] { interface = describeKernels(module, options, diagnostics); });
-  stages.run("unpack-arguments", [&] { unpackValueArguments(module, interface); });
-  stages.run("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
-  stages.run("builtins", [&] { builtins::expandCalls(module, options, diagnostics); });
-  stages.run("constructors", [&] { runConstructors(module, options, diagnostics); });
-  stages.run("local-initializers", [&] { storeLocalInitializers(module); });
-  stages.run("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
-  stages.run("work-group-size", [&] { foldRequiredWorkGroupSizes(module, interface); });
-  stages.run("optimize", [&] { transforms::optimize(module, options); });
-  stages.run("spin-locks", [&] { encloseCriticalSections(module); });
-  stages.run("float-order", [&] { transforms::keepFloatOrder(module); });
-  stages.run("traps", [&] { lowerTraps(module); });
-  stages.run("printf", [&] { lowerPrintf(module, options, interface.reflection, diagnostics); });
+  route.phase("prepare", [&] { verifyPrepared(module, diagnostics); });
+  route.add("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
+  route.add("close-program", [&] { closeProgram(module, options, diagnostics); });
+  route.add("describe-kernels", [&] { interface = describeKernels(module, options, diagnostics); });
+  route.add("unpack-arguments", Needs{"describe-kernels"},
+            [&] { unpackValueArguments(module, interface); });
+
+  route.phase("simplify", [&] { verifySimplified(module, diagnostics); });
+  route.add("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
+  route.add("builtins", [&] { builtins::expandCalls(module, options, diagnostics); });
+  route.add("constructors", [&] { runConstructors(module, options, diagnostics); });
+  route.add("local-initializers", [&] { storeLocalInitializers(module); });
+  route.add("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
+  route.add("work-group-size", Needs{"describe-kernels"},
+            [&] { foldRequiredWorkGroupSizes(module, interface); });
+  route.add("optimize", [&] { transforms::optimize(module, options); });
+  route.add("spin-locks", [&] { encloseCriticalSections(module); });
+  route.add("float-order", [&] { transforms::keepFloatOrder(module); });
+  route.add("traps", [&] { lowerTraps(module); });
+  route.add("printf", [&] { lowerPrintf(module, options, interface.reflection, diagnostics); });
   // This may bring in constant tables, so it comes before memory is analyzed.
-  stages.run("float-operations",
-             [&] { builtins::lowerFloatOperations(module, options, diagnostics); });
-  stages.run("multiply-adds", [&] { fuseMultiplyAdds(module); });
-  stages.run("image-choices", [&] { separateImageChoices(module, diagnostics); });
-  stages.run("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
-  stages.run("sequential-atomics", [&] { orderAtomicsSequentially(module); });
-  stages.run("specialize",
-             [&] { pointsTo = specializeFunctions(module, interface, options, diagnostics); });
-  stages.run("idle-lanes", [&] { stopIdleLanes(module, options.workarounds); });
-  stages.run("work-items", [&] { lowerWorkItems(module, interface, options); });
-  stages.run("flat-work-groups", [&] { flattenWorkGroups(module, interface); });
-  stages.run("image-uses",
-             [&] { imageUses = findImageUses(module, interface, options, diagnostics); });
-  stages.run("bindings", [&] { assignBindings(module, interface, options, diagnostics); });
-  stages.run("images", [&] { lowerImages(module, imageUses, interface, options, diagnostics); });
-  stages.run("check-calls", [&] { checkCallsAreDefined(module, diagnostics); });
-  stages.run("memory", [&] { lowerMemory(module, pointsTo, interface, options, diagnostics); });
-  stages.run("module-buffers", [&] { addressModuleBuffers(module, interface); });
-  stages.run("interface-reads", [&] { lowerInterfaceReads(module, interface, options); });
-  stages.run("clean-up", [&] { transforms::cleanUp(module); });
-  stages.run("faults", [&] { lowerFaults(module, interface); });
-  stages.run("disguise-zeros", [&] { disguiseZeros(module, options.math, options.workarounds); });
-  stages.run("disguise-copies", [&] { disguiseCopies(module, options.workarounds); });
-  stages.run("regularize", [&] { transforms::regularize(module, options, diagnostics); });
-  stages.run("constant-addresses", [&] { convertConstantAddresses(module); });
-  stages.run("private-indices", [&] { boundPrivateIndices(module, options.workarounds); });
-  stages.run("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
-  stages.run("structure", [&] { structure = structureControlFlow(module); });
-  stages.run("loop-flags", [&] { widenLoopFlags(module, structure, options.workarounds); });
-  stages.run("loop-values", [&] { keepLoopValues(module, structure, options.workarounds); });
-  stages.run("workarounds", [&] { applyWorkarounds(module, options.workarounds); });
-  stages.run("check", [&] { checkLegal(module, options, diagnostics); });
-  stages.run("write", [&] {
+  route.add("float-operations",
+            [&] { builtins::lowerFloatOperations(module, options, diagnostics); });
+  route.add("multiply-adds", [&] { fuseMultiplyAdds(module); });
+
+  route.phase("lower", [&] { verifyLoweredForVulkan(module, diagnostics); });
+  route.add("image-choices", [&] { separateImageChoices(module, diagnostics); });
+  route.add("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
+  route.add("sequential-atomics", [&] { orderAtomicsSequentially(module); });
+  route.add("specialize", Needs{"describe-kernels", "simplify-accesses"},
+            [&] { pointsTo = specializeFunctions(module, interface, options, diagnostics); });
+  route.add("idle-lanes", [&] { stopIdleLanes(module, options.workarounds); });
+  route.add("work-items", Needs{"specialize"}, [&] { lowerWorkItems(module, interface, options); });
+  route.add("flat-work-groups", Needs{"work-items"}, [&] { flattenWorkGroups(module, interface); });
+  route.add("image-uses", Needs{"specialize"},
+            [&] { imageUses = findImageUses(module, interface, options, diagnostics); });
+  route.add("bindings", Needs{"work-items", "image-uses"},
+            [&] { assignBindings(module, interface, options, diagnostics); });
+  route.add("images", Needs{"bindings"},
+            [&] { lowerImages(module, imageUses, interface, options, diagnostics); });
+  route.add("check-calls", [&] { checkCallsAreDefined(module, diagnostics); });
+  route.add("memory", Needs{"bindings"},
+            [&] { lowerMemory(module, pointsTo, interface, options, diagnostics); });
+  route.add("module-buffers", Needs{"memory"}, [&] { addressModuleBuffers(module, interface); });
+  route.add("interface-reads", Needs{"memory"},
+            [&] { lowerInterfaceReads(module, interface, options); });
+  route.add("clean-up", [&] { transforms::cleanUp(module); });
+  route.add("faults", Needs{"memory"}, [&] { lowerFaults(module, interface); });
+
+  route.phase("legalize", [&] { verifyLegalized(module, options, diagnostics); });
+  route.add("disguise-zeros", [&] { disguiseZeros(module, options.math, options.workarounds); });
+  route.add("disguise-copies", [&] { disguiseCopies(module, options.workarounds); });
+  route.add("regularize", [&] { transforms::regularize(module, options, diagnostics); });
+  route.add("constant-addresses", [&] { convertConstantAddresses(module); });
+  route.add("private-indices", [&] { boundPrivateIndices(module, options.workarounds); });
+  route.add("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
+
+  route.phase("arrange", [&] { verifyStructured(module, structure, diagnostics); });
+  route.add("structure", [&] { structure = structureControlFlow(module); });
+  route.add("loop-flags", Needs{"structure"},
+            [&] { widenLoopFlags(module, structure, options.workarounds); });
+  route.add("loop-values", Needs{"structure"},
+            [&] { keepLoopValues(module, structure, options.workarounds); });
+  route.add("clspv-hacks", [&] { applyWorkarounds(module, options.workarounds); });
+  route.add("check", [&] { checkLegal(module, options, diagnostics); });
+
+  // SPIRV-Tools verifies this one.
+  route.phase("emit");
+  route.add("write", Needs{"prepare", "simplify", "lower", "legalize", "arrange"}, [&] {
     words = writer::writeVulkan(module, structure, interface.reflection, options, diagnostics);
     if (!diagnostics.hasErrors() && target::applies(options.workarounds, "drop-fences"))
       words = *spirv::dropFences(words);
   });
 
+  route.run();
   reflection = std::move(interface.reflection);
   return words;
 }

@@ -49,7 +49,9 @@ void normalizeCalls(Function &function, Diagnostics &diagnostics) {
                                                      function.getName().str() + "' has some");
       // SPIR-V has one convention, and LLVM would make a call that names another unreachable.
       else if (const Function *callee = call->getCalledFunction())
-        call->setCallingConv(callee->getCallingConv());
+        // That of kernels allows no calls; a called kernel's body becomes a plain function.
+        call->setCallingConv(ir::isKernel(*callee) ? CallingConv::SPIR_FUNC
+                                                   : callee->getCallingConv());
     }
 }
 
