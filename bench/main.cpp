@@ -1,6 +1,7 @@
 #include "benchmarks.h"
 #include "report.h"
 
+#include "clast/options.h"
 #include "options/help.h"
 #include "support/os/files.h"
 #include "support/text.h"

@@ -1,5 +1,6 @@
 #include "options/features.h"
 
+#include "clast/device.h"
 #include "support/text.h"
 
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clast/device.h"
 #include "clast/result.h"
+#include "options/forward.h"
 
 #include <string>
 #include <string_view>

@@ -1,5 +1,7 @@
 #include "options/profile.h"
 
+#include "clast/options.h"
+
 #include <algorithm>
 
 namespace clast::target {

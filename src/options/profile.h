@@ -1,6 +1,10 @@
 #pragma once
 
-#include "clast/options.h"
+#include "options/forward.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
 
 namespace clast::target {
 

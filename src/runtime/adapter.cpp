@@ -1,5 +1,6 @@
 #include "runtime/adapter.h"
 
+#include "clast/options.h"
 #include "options/workarounds.h"
 #include "runtime/buffer.h"
 #include "runtime/disk_cache.h"
@@ -212,7 +213,7 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
   features.floatAtomicAdd =
       has.atomicFloat.shaderBufferFloat32AtomicAdd && has.atomicFloat.shaderSharedFloat32AtomicAdd;
   features.integerDotProduct = has.dotProduct.shaderIntegerDotProduct;
-  features.images = has.core.shaderStorageImageWriteWithoutFormat;
+  features.images = adapter.hasImages();
   features.readWriteImages = features.images && has.core.shaderStorageImageReadWithoutFormat;
   features.subgroups =
       subgroupFeatures(extra.subgroup, has.subgroupTypes.shaderSubgroupExtendedTypes);
@@ -306,7 +307,7 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
   if (extra.driver.driverInfo[0])
     adapter.driver += std::string(" ") + extra.driver.driverInfo;
   adapter.target = targetFor(adapter.properties.apiVersion);
-  adapter.features = compilerFeatures(adapter, extra);
+  DeviceFeatures features = compilerFeatures(adapter, extra);
   adapter.workarounds = target::workaroundsFor(extra.driver.driverID,
                                                target::findDriverVersion(extra.driver.driverInfo));
   describeMemory(adapter, extra);
@@ -316,9 +317,10 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
       adapter.vulkanFeatures.subgroupSizeControl.subgroupSizeControl &&
       extra.subgroupSizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
   if (adapter.mustPinSubgroupSize)
-    adapter.features.maxWorkGroupSize = std::min<uint64_t>(
-        adapter.features.maxWorkGroupSize,
+    features.maxWorkGroupSize = std::min<uint64_t>(
+        features.maxWorkGroupSize,
         uint64_t{extra.subgroupSizes.maxComputeWorkgroupSubgroups} * adapter.subgroupSize);
+  adapter.features = std::make_shared<DeviceFeatures>(features);
   adapter.computeUnits = countComputeUnits(adapter, extra);
   adapter.maxPushDescriptors = extra.push.maxPushDescriptors;
   adapter.calibratedTimestamps = canCalibrate(vk, adapter);

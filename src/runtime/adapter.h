@@ -1,9 +1,11 @@
 #pragma once
 
-#include "clast/options.h"
+#include "clast/workarounds.h"
+#include "options/forward.h"
 #include "runtime/vulkan_api.h"
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,9 +39,9 @@ struct Adapter {
   /// The Vulkan driver's name and version.
   std::string driver;
   /// The highest target that the device runs.
-  Target target = Target::Vulkan1_1;
+  Target target{};
   /// Without what only a probe can tell; `Device::features` has that too.
-  DeviceFeatures features;
+  std::shared_ptr<const DeviceFeatures> features;
   Workarounds workarounds;
 
   uint64_t memorySize = 0;
@@ -69,6 +71,7 @@ struct Adapter {
 
   const VkPhysicalDeviceLimits &limits() const { return properties.limits; }
   bool isCpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
+  bool hasImages() const { return vulkanFeatures.core.shaderStorageImageWriteWithoutFormat; }
   bool hasDeviceAddresses() const { return vulkanFeatures.deviceAddress.bufferDeviceAddress; }
   /// Whether the device's own memory is the host's, at full speed for both.
   bool usesHostMemory() const;

@@ -1,5 +1,6 @@
 #include "runtime/batch.h"
 
+#include "clast/device.h"
 #include "options/workarounds.h"
 #include "support/os/exit_gate.h"
 

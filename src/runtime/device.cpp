@@ -1,5 +1,6 @@
 #include "runtime/device.h"
 
+#include "clast/options.h"
 #include "runtime/buffer.h"
 #include "runtime/driver_environment.h"
 #include "runtime/narrow_addresses.h"
@@ -55,7 +56,7 @@ Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Ad
   device->commandQueue = std::make_unique<Queue>(*device);
   device->placeholderBuffer = CLAST_TRY(Buffer::create(*device, adapter.bufferAlignment));
   ProbeResults probed = CLAST_TRY(probe(*device));
-  device->probedFeatures = probed.features;
+  device->probedFeatures = std::make_shared<DeviceFeatures>(probed.features);
   device->probedLoopCap = probed.loopCap;
   return device;
 }

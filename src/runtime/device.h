@@ -58,7 +58,7 @@ public:
   const Instance &instance() const { return owner; }
   const Adapter &adapter() const { return description; }
   /// What to compile for: what Vulkan reports, and what the probes found.
-  const DeviceFeatures &features() const { return probedFeatures; }
+  const DeviceFeatures &features() const { return *probedFeatures; }
   /// The number of iterations after which the driver silently ends a loop; 0 if it does not.
   uint32_t loopCap() const { return probedLoopCap; }
   /// Sets what a module may expect of this runtime as its host.
@@ -91,7 +91,7 @@ private:
 
   const Instance &owner;
   const Adapter &description;
-  DeviceFeatures probedFeatures;
+  std::shared_ptr<const DeviceFeatures> probedFeatures;
   uint32_t probedLoopCap = 0;
   DiskCache diskCache;
   DeviceFunctions functions;

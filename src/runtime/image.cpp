@@ -1,5 +1,6 @@
 #include "runtime/image.h"
 
+#include "clast/device.h"
 #include "runtime/box.h"
 #include "runtime/device.h"
 

@@ -1,5 +1,6 @@
 #include "runtime/instance.h"
 
+#include "clast/device.h"
 #include "runtime/driver_environment.h"
 #include "runtime/missing_driver.h"
 #include "support/text.h"
@@ -23,7 +24,7 @@ int rank(const Adapter &adapter) {
     return 0;
   if (!adapter.isCpu())
     return 1;
-  return adapter.features.int64 ? 2 : 3;
+  return adapter.features->int64 ? 2 : 3;
 }
 
 } // namespace

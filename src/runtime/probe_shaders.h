@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clast/device.h"
+#include "options/forward.h"
 #include "spirv/builder.h"
 
 /// Each shader has the entry point `probe`, and one storage buffer at set 0, binding 0.

@@ -1,5 +1,6 @@
 #include "runtime/probes.h"
 
+#include "clast/device.h"
 #include "options/workarounds.h"
 #include "runtime/probe_shaders.h"
 #include "runtime/queue.h"
@@ -138,7 +139,7 @@ struct Findings {
 };
 
 Outcome<Findings> runProbes(Device &device) {
-  const DeviceFeatures &reported = device.adapter().features;
+  const DeviceFeatures &reported = *device.adapter().features;
   Findings found{reported.half, reported.single, reported.doublePrecision, 0};
   if (reported.float16 && reported.storage16)
     CLAST_TRY(probeFloats<uint16_t>(device, found.half));
@@ -163,7 +164,7 @@ Outcome<ProbeResults> probe(Device &device) {
     found = CLAST_TRY(runProbes(device));
     device.cache().store(key, bytesOf(std::span(&found, 1)));
   }
-  ProbeResults results{device.adapter().features, found.loopCap};
+  ProbeResults results{*device.adapter().features, found.loopCap};
   results.features.half = found.half;
   results.features.single = found.single;
   results.features.doublePrecision = found.doublePrecision;

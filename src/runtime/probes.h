@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clast/device.h"
 #include "runtime/device.h"
 
 namespace clast::runtime {

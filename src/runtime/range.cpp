@@ -1,5 +1,6 @@
 #include "runtime/range.h"
 
+#include "clast/device.h"
 #include "model/instructions.h"
 
 #include <algorithm>
@@ -97,7 +98,7 @@ uint64_t largestPrivateBuffer(const Adapter &adapter) {
 } // namespace
 
 uint32_t largestWorkGroup(const clast::Kernel &kernel, const Adapter &adapter) {
-  return std::min<uint64_t>(adapter.features.maxWorkGroupSize,
+  return std::min<uint64_t>(adapter.features->maxWorkGroupSize,
                             largestPrivateBuffer(adapter) /
                                 std::max(kernel.privateBufferBytes, 1U));
 }

@@ -1,5 +1,6 @@
 #include "runtime/requirements.h"
 
+#include "clast/device.h"
 #include "spirv/rewriting.h"
 #include "support/text.h"
 
@@ -16,7 +17,7 @@ struct Requirement {
 Requirement ofCapability(uint32_t capability, const Adapter &adapter) {
   // SPV_KHR_fma is newer than Debian's headers.
   constexpr uint32_t capabilityFma = 6030;
-  const DeviceFeatures &has = adapter.features;
+  const DeviceFeatures &has = *adapter.features;
   const SubgroupFeatures &subgroups = has.subgroups;
   switch (capability) {
   case spv::CapabilityInt8: return {has.int8, "int8"};
@@ -49,7 +50,7 @@ Requirement ofCapability(uint32_t capability, const Adapter &adapter) {
 }
 
 Requirement ofExecutionMode(uint32_t mode, uint32_t bits, const Adapter &adapter) {
-  const FloatFeatures &has = adapter.features.floatFeatures(bits);
+  const FloatFeatures &has = adapter.features->floatFeatures(bits);
   const std::string type = bits == 16 ? "half" : bits == 32 ? "float" : "double";
   switch (mode) {
   case spv::ExecutionModeDenormPreserve:

@@ -1,5 +1,7 @@
 #include "spirv/tools.h"
 
+#include "clast/options.h"
+
 #include <spirv-tools/libspirv.hpp>
 
 namespace clast::spirv {

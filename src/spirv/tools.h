@@ -1,11 +1,14 @@
 #pragma once
 
-#include "clast/options.h"
 #include "clast/result.h"
 
 #include <cstdint>
 #include <span>
 #include <string>
+
+namespace clast {
+enum class Target;
+}
 
 namespace clast::spirv {
 

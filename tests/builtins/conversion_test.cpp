@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "expressions.h"
 
 #include <llvm/ADT/APFloat.h>

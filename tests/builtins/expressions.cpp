@@ -1,5 +1,7 @@
 #include "expressions.h"
 
+#include "clast/options.h"
+
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MathExtras.h>
 

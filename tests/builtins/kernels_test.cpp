@@ -1,5 +1,6 @@
 // Runs the programs in kernels/, which check their own results with the macros of check.h.
 
+#include "clast/options.h"
 #include "harness.h"
 
 #include <cstring>

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "harness.h"
 
 namespace clast::tests {

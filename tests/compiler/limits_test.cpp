@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compile_helpers.h"
 #include "support/limits.h"
 

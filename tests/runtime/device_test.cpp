@@ -1,3 +1,4 @@
+#include "clast/device.h"
 #include "runtime/dispatch.h"
 #include "runtime/probe_shaders.h"
 #include "runtime/stream.h"

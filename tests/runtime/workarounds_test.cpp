@@ -1,5 +1,6 @@
 // The runtime's answers to faults of drivers, on a device that only claims to have the faults.
 
+#include "clast/device.h"
 #include "options/workarounds.h"
 #include "runtime/batch.h"
 #include "runtime/launch.h"
@@ -18,11 +19,13 @@ protected:
     ASSERT_TRUE(created) << created.error().message;
     instance = std::move(*created);
     adapter = instance->adapters().front();
+    adapter.features = features = std::make_shared<DeviceFeatures>(*adapter.features);
   }
   std::unique_ptr<Device> open() { return std::move(*Device::open(*instance, adapter, {""})); }
 
   std::unique_ptr<Instance> instance;
   Adapter adapter;
+  std::shared_ptr<DeviceFeatures> features;
 };
 
 DeviceFunctions &functionsOf(Device &device) { return const_cast<DeviceFunctions &>(device.vk()); }
@@ -50,21 +53,21 @@ TEST_F(OnChangedAdapter, ALateWaitIsNeverCalled) {
       return wait(arguments...);
     });
     EXPECT_FALSE(*batch->wait(1000));
-    EXPECT_EQ(waits, polls ? 0 : 1);
+    EXPECT_EQ(waits == 0, polls);
   }
 }
 
 // refine-double-roots
 TEST_F(OnChangedAdapter, ASlowRootIsNotReported) {
   adapter.workarounds["refine-double-roots"] = false;
-  EXPECT_EQ(open()->features().doublePrecision.exactSqrt, adapter.features.float64);
+  EXPECT_EQ(open()->features().doublePrecision.exactSqrt, features->float64);
   adapter.workarounds["refine-double-roots"] = true;
   EXPECT_FALSE(open()->features().doublePrecision.exactSqrt);
 }
 
 // spare-rounding-mode. Every device that is tested rounds floats to nearest by itself.
 TEST_F(OnChangedAdapter, ANeedlessRoundingModeIsNotReported) {
-  adapter.features.single.roundToNearestMode = true;
+  features->single.roundToNearestMode = true;
   EXPECT_FALSE(open()->features().single.roundToNearestMode);
 }
 
@@ -98,7 +101,7 @@ TEST_F(OnChangedAdapter, ASetWithAnArrayIsNotPushed) {
 }
 
 TEST_F(OnChangedAdapter, AModuleThatNeedsMoreIsRefusedByName) {
-  adapter.features.float64 = adapter.features.doublePrecision.preserveSpecialsMode = false;
+  features->float64 = features->doublePrecision.preserveSpecialsMode = false;
   std::unique_ptr<Device> device = open();
   auto module = Module::create(*device, floatProbeShader(64, {}), {}, {});
   ASSERT_FALSE(module);

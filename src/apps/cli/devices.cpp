@@ -1,6 +1,7 @@
 #include "apps/cli/devices.h"
 
 #include "apps/cli/commands.h"
+#include "clast/options.h"
 #include "options/features.h"
 #include "options/workarounds.h"
 #include "support/text.h"

@@ -1,6 +1,7 @@
 #include "apps/compat/commands.h"
 
 #include "apps/library/command/reflect.h"
+#include "clast/options.h"
 
 namespace clast::compat {
 namespace {

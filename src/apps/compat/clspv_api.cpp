@@ -3,6 +3,7 @@
 #include "apps/compat/commands.h"
 #include "apps/library/c_strings.h"
 #include "clast/formats.h"
+#include "clast/options.h"
 #include "clspv/Sampler.h"
 #include "model/descriptor_map.h"
 #include "model/names.h"

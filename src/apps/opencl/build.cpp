@@ -2,6 +2,7 @@
 #include "apps/opencl/entry.h"
 #include "apps/opencl/environment.h"
 #include "apps/opencl/program.h"
+#include "clast/options.h"
 #include "runtime/kernel.h"
 #include "spirv/parser.h"
 #include "support/os/write_signals.h"

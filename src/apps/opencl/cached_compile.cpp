@@ -1,6 +1,7 @@
 #include "apps/opencl/cached_compile.h"
 
 #include "apps/opencl/environment.h"
+#include "clast/options.h"
 #include "compiler/import/opencl_c/dependencies.h"
 #include "compiler/pipeline/worker/message.h"
 #include "support/os/files.h"

@@ -35,7 +35,7 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
 }
 
 std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
-  Options options = optionsFor(adapter, adapter.features);
+  Options options = optionsFor(adapter, *adapter.features);
   options.language.standard = Standard::CL3_0;
   std::vector<std::string> compiled = supportedFeatures(options);
   std::set<std::string> names(compiled.begin(), compiled.end());

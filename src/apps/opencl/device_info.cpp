@@ -75,7 +75,7 @@ Answer absentFeatures(Device &, cl_device_info name) {
 
 Answer execution(Device &device, cl_device_info name) {
   const runtime::Adapter &adapter = device.adapter();
-  uint32_t groupSize = adapter.features.maxWorkGroupSize;
+  uint32_t groupSize = adapter.features->maxWorkGroupSize;
   switch (name) {
   // Vulkan has no portable query for these two, and programs divide by them.
   case CL_DEVICE_MAX_COMPUTE_UNITS:
@@ -136,7 +136,7 @@ Answer memory(Device &device, cl_device_info name) {
 
 Answer images(Device &device, cl_device_info name) {
   const VkPhysicalDeviceLimits &limits = device.adapter().limits();
-  bool supported = device.adapter().features.images;
+  bool supported = device.adapter().hasImages();
   ImageLimits sizes(device.adapter());
   auto count = [&](uint32_t limit, uint32_t enough) {
     return uintInfo(supported ? std::min(limit, enough) : 0);
@@ -164,7 +164,8 @@ Answer images(Device &device, cl_device_info name) {
 
 Info floatConfiguration(Device &device, unsigned bits) {
   bool probed = static_cast<bool>(device.open());
-  const DeviceFeatures &features = probed ? device.runtime().features() : device.adapter().features;
+  const DeviceFeatures &features =
+      probed ? device.runtime().features() : *device.adapter().features;
   cl_device_fp_config config = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_FMA;
   if (features.floatFeatures(bits).keepsDenormals)
     config |= CL_FP_DENORM;

@@ -138,7 +138,7 @@ Status allocateTexels(Memory &memory, const ImageDescription &description) {
 NewImage createImageWithProperties(Context &context, const cl_mem_properties *properties,
                                    cl_mem_flags flags, const cl_image_format *format,
                                    const cl_image_desc *given, void *pointer) {
-  CLAST_REQUIRE(context.device.adapter().features.images, CL_INVALID_OPERATION);
+  CLAST_REQUIRE(context.device.adapter().hasImages(), CL_INVALID_OPERATION);
   CLAST_TRY(checkMemoryFlags(flags));
   ImageDescription description = CLAST_TRY(describeImage(context.device, format, given));
   std::shared_ptr<Memory> parent = CLAST_TRY(findParent(context, *given));

@@ -2,7 +2,7 @@
 
 #include "apps/opencl/object.h"
 #include "apps/opencl/scheduler.h"
-#include "clast/options.h"
+#include "options/forward.h"
 #include "runtime/device.h"
 
 #include <atomic>

@@ -1,5 +1,6 @@
 #include "compiler/emit/module_writer.h"
 
+#include "clast/options.h"
 #include "compiler/ir/conventions.h"
 #include "options/profile.h"
 #include "options/workarounds.h"

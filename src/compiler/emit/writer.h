@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clast/options.h"
 #include "clast/reflection.h"
 #include "compiler/ir/structure.h"
+#include "options/forward.h"
 #include "spirv/builder.h"
 #include "support/diagnostics.h"
 

@@ -1,5 +1,7 @@
 #include "compiler/ir/grammar.h"
 
+#include "clast/options.h"
+
 #include <algorithm>
 #include <span>
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "clast/options.h"
-
 #include <cstdint>
 #include <string_view>
 
@@ -15,7 +13,8 @@ constexpr uint32_t noVersion = ~0U;
 struct Availability {
   std::string_view capability;
   std::string_view extension;
-  uint32_t version = spirvVersion(1, 0);
+  /// As in a module's header.
+  uint32_t version = 0x1'00'00;
 };
 
 struct Enumerant {

@@ -1,5 +1,6 @@
 #include "compiler/pipeline/inputs.h"
 
+#include "clast/options.h"
 #include "compiler/import/llvm_ir/normalize.h"
 #include "compiler/import/opencl_c/frontend.h"
 #include "compiler/import/spirv/reader.h"

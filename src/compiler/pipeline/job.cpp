@@ -1,5 +1,6 @@
 #include "compiler/pipeline/job.h"
 
+#include "clast/options.h"
 #include "compiler/pipeline/inputs.h"
 #include "compiler/pipeline/output.h"
 #include "compiler/pipeline/routes.h"

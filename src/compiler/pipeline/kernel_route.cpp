@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/emit/kernel/write_kernel.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/lower/builtins/builtins.h"

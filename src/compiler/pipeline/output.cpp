@@ -1,5 +1,6 @@
 #include "compiler/pipeline/output.h"
 
+#include "clast/options.h"
 #include "spirv/tools.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>

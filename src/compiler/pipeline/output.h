@@ -1,6 +1,7 @@
 #pragma once
 
-#include "clast/options.h"
+#include "clast/result.h"
+#include "options/forward.h"
 #include "spirv/builder.h"
 
 namespace llvm {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "options/forward.h"
+
 #include <functional>
 #include <string>
 #include <string_view>
@@ -7,8 +9,7 @@
 
 namespace clast {
 class Diagnostics;
-struct Options;
-} // namespace clast
+}
 
 namespace clast::compiler {
 

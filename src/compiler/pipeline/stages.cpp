@@ -1,5 +1,6 @@
 #include "compiler/pipeline/stages.h"
 
+#include "clast/options.h"
 #include "support/text.h"
 
 #include <llvm/IR/Module.h>

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "options/forward.h"
+
 namespace llvm {
 class Module;
-}
-
-namespace clast {
-struct Options;
 }
 
 namespace clast::compiler {

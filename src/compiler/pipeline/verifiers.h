@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir/structure.h"
+#include "options/forward.h"
 
 namespace llvm {
 class Module;
@@ -8,8 +9,7 @@ class Module;
 
 namespace clast {
 class Diagnostics;
-struct Options;
-} // namespace clast
+}
 
 /// What each phase of the routes promises. A breach is a fault of Clast and not of the program, so
 /// each reports an internal error, with the first instruction that shows it.

@@ -1,5 +1,6 @@
 #include "compiler/pipeline/routes.h"
 
+#include "clast/options.h"
 #include "compiler/emit/writer.h"
 #include "compiler/lower/builtins/builtins.h"
 #include "compiler/lower/transforms/float_order.h"

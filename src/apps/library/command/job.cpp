@@ -1,6 +1,7 @@
 #include "apps/library/command/job.h"
 
 #include "clast/formats.h"
+#include "clast/options.h"
 #include "model/instructions.h"
 #include "spirv/parser.h"
 #include "support/limits.h"

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/emit/kernel/kernel_writer.h"
 #include "compiler/ir/conventions.h"
 #include "options/profile.h"

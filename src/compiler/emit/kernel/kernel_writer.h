@@ -3,6 +3,7 @@
 #include "compiler/emit/module_writer.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/calls.h"
+#include "options/forward.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>

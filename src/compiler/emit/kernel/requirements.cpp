@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/emit/kernel/kernel_writer.h"
 #include "options/profile.h"
 

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/emit/vulkan/vulkan_writer.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"

@@ -1,5 +1,6 @@
 #include "compiler/emit/vulkan/vulkan_writer.h"
 
+#include "clast/options.h"
 #include "options/profile.h"
 
 #include <numeric>

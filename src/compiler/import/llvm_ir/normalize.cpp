@@ -1,5 +1,6 @@
 #include "compiler/import/llvm_ir/normalize.h"
 
+#include "clast/options.h"
 #include "compiler/import/llvm_ir/passes.h"
 #include "compiler/import/llvm_ir/rounding.h"
 #include "compiler/ir/calls.h"

@@ -1,5 +1,6 @@
 #include "compiler/import/llvm_ir/rounding.h"
 
+#include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/types.h"
 #include "options/profile.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clast/options.h"
 #include "compiler/ir/calls.h"
+#include "options/forward.h"
 #include "support/diagnostics.h"
 
 namespace clast::normalize {

@@ -1,5 +1,6 @@
 #include "compiler/import/opencl_c/diagnostic_collector.h"
 
+#include "clast/options.h"
 #include "compiler/import/opencl_c/absent_names.h"
 #include "compiler/import/opencl_c/arguments.h"
 

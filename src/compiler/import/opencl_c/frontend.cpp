@@ -1,5 +1,6 @@
 #include "compiler/import/opencl_c/frontend.h"
 
+#include "clast/options.h"
 #include "compiler/import/opencl_c/arguments.h"
 #include "compiler/import/opencl_c/asm_keyword.h"
 #include "compiler/import/opencl_c/builtin_overloads.h"

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/import/spirv/state.h"
 #include "compiler/ir/types.h"
 

@@ -1,5 +1,7 @@
 #include "compiler/import/spirv/index.h"
 
+#include "clast/options.h"
+
 #include <algorithm>
 
 namespace clast::reader {

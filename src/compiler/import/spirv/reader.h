@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clast/options.h"
 #include "clast/result.h"
+#include "options/forward.h"
 
 #include <memory>
 #include <string_view>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/import/spirv/index.h"
+#include "options/forward.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>

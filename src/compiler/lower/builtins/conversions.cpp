@@ -1,4 +1,5 @@
 #include "compiler/lower/builtins/conversions.h"
+#include "clast/options.h"
 #include "compiler/lower/builtins/library.h"
 #include "compiler/lower/builtins/table.h"
 

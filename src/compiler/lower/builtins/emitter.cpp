@@ -1,8 +1,14 @@
 #include "compiler/lower/builtins/emitter.h"
 
+#include "clast/options.h"
+
 using namespace llvm;
 
 namespace clast::builtins {
+
+const FloatFeatures &Emitter::floatFeatures(const Type *type) const {
+  return options.device.floatFeatures(type->getScalarSizeInBits());
+}
 
 bool Emitter::keepsDenormals(const Type *type) const {
   const bool mayFlush = options.math.denormalsAreZero && type->getScalarSizeInBits() == 32;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clast/options.h"
 #include "compiler/ir/branches.h"
 #include "compiler/ir/primitives.h"
+#include "options/forward.h"
 #include "support/diagnostics.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -25,9 +25,7 @@ public:
       : IRBuilder(&original), original(original), options(options), diagnostics(diagnostics) {}
 
   llvm::Module &module() const { return *original.getModule(); }
-  const FloatFeatures &floatFeatures(const llvm::Type *type) const {
-    return options.device.floatFeatures(type->getScalarSizeInBits());
-  }
+  const FloatFeatures &floatFeatures(const llvm::Type *type) const;
   bool keepsDenormals(const llvm::Type *type) const;
 
   /// The integer type of the same shape.

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/lower/builtins/builtins.h"
 #include "compiler/lower/builtins/conversions.h"
 #include "compiler/lower/builtins/library.h"

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/lower/builtins/table.h"
 
 using namespace llvm;

@@ -1,4 +1,5 @@
 #include "compiler/lower/builtins/math.h"
+#include "clast/device.h"
 #include "compiler/lower/builtins/library.h"
 #include "compiler/lower/builtins/table.h"
 

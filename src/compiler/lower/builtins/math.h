@@ -5,9 +5,7 @@
 namespace clast::builtins {
 
 /// Whether the options allow the accuracy of `-cl-unsafe-math-optimizations`.
-inline bool relaxesMath(const Options &options) {
-  return options.math.unsafeOptimizations || options.math.fastRelaxed || options.math.native;
-}
+bool relaxesMath(const Options &options);
 
 /// Emits a math function whose result has the type of its first operand, by its OpenCL C name, in
 /// the cheapest way that is as accurate as the options ask. Any integer operand is of i32.

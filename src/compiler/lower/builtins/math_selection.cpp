@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/lower/builtins/library.h"
 #include "compiler/lower/builtins/math.h"
 #include "options/workarounds.h"
@@ -91,6 +92,10 @@ Value *emitAccurateMath(Emitter &emitter, StringRef name, Values operands) {
 }
 
 } // namespace
+
+bool relaxesMath(const Options &options) {
+  return options.math.unsafeOptimizations || options.math.fastRelaxed || options.math.native;
+}
 
 Value *emitNativeMath(Emitter &emitter, StringRef name, Values operands) {
   Value *x = operands[0];

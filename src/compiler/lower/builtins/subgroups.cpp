@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/lower/builtins/group_operation.h"
 #include "compiler/lower/builtins/work_items.h"
 

@@ -1,4 +1,5 @@
 #include "compiler/lower/builtins/work_items.h"
+#include "clast/options.h"
 #include "compiler/lower/builtins/table.h"
 
 using namespace llvm;

@@ -1,5 +1,6 @@
 #include "compiler/lower/kernel/memory_types.h"
 
+#include "clast/options.h"
 #include "compiler/lower/transforms/regularize/legality.h"
 
 #include <llvm/Analysis/ConstantFolding.h>

@@ -1,5 +1,6 @@
 #include "compiler/lower/transforms/keep_in_loops.h"
 
+#include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/mangling.h"
 #include "compiler/ir/promote.h"

@@ -1,5 +1,6 @@
 #include "compiler/lower/transforms/optimize.h"
 
+#include "clast/options.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/transforms/integer_forms.h"
 #include "compiler/lower/transforms/unroll_loops.h"

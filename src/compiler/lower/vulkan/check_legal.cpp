@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/check_legal.h"
 
+#include "clast/options.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/subgroups.h"
 #include "compiler/lower/vulkan/memory/usage.h"

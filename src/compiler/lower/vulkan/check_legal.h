@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clast/options.h"
+#include "options/forward.h"
 #include "support/diagnostics.h"
 
 namespace llvm {

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"
 #include "compiler/lower/vulkan/interface.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clast/options.h"
 #include "clast/reflection.h"
+#include "options/forward.h"
 #include "support/diagnostics.h"
 
 #include <llvm/ADT/StringMap.h>

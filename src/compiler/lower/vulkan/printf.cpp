@@ -1,4 +1,5 @@
 #include "compiler/lower/vulkan/printf.h"
+#include "clast/options.h"
 #include "compiler/ir/branches.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/constant_strings.h"

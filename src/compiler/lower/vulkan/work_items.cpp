@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/work_items.h"
 
+#include "clast/options.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/narrow_ranges.h"
 #include "model/instructions.h"

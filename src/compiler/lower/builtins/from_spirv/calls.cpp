@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/ir/enumerations.h"
 #include "compiler/ir/types.h"
 #include "compiler/lower/builtins/builtins.h"

@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/ir/types.h"
 #include "compiler/lower/builtins/to_spirv/instructions.h"
 #include "options/profile.h"

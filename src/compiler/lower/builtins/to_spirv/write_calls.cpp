@@ -1,3 +1,4 @@
+#include "clast/options.h"
 #include "compiler/lower/builtins/builtins.h"
 #include "compiler/lower/builtins/to_spirv/instructions.h"
 

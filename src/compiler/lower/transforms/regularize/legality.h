@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clast/options.h"
+#include "options/forward.h"
 #include "options/profile.h"
 #include "options/workarounds.h"
 
@@ -11,11 +11,7 @@ namespace clast::transforms {
 /// The scalar and vector types that the target's SPIR-V has.
 class Legality {
 public:
-  explicit Legality(const Options &options)
-      : profile(target::profileOf(options)), int8(!profile.typesAreOptional || options.device.int8),
-        int16(!profile.typesAreOptional || options.device.int16),
-        int64(!profile.typesAreOptional || options.device.int64),
-        workarounds(options.workarounds) {}
+  explicit Legality(const Options &options);
 
   const target::Profile profile;
 

@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/images/image_uses.h"
 
+#include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"
 

@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/images/kernel_images.h"
 
+#include "clast/options.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/variables.h"
 #include "compiler/lower/vulkan/work_items.h"

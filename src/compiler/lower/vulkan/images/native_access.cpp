@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/images/native_access.h"
 
+#include "clast/options.h"
 #include "compiler/ir/primitives.h"
 #include "model/instructions.h"
 #include "options/workarounds.h"

@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/memory/accesses.h"
 
+#include "clast/options.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/faults.h"
 #include "compiler/lower/vulkan/memory/place.h"

@@ -1,5 +1,7 @@
 #include "compiler/lower/vulkan/memory/address_format.h"
 
+#include "clast/options.h"
+
 #include <llvm/IR/Module.h>
 
 namespace clast::vulkan {

@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/memory/lower_memory.h"
 
+#include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/memory/accesses.h"

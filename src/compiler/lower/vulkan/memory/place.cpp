@@ -1,5 +1,7 @@
 #include "compiler/lower/vulkan/memory/place.h"
 
+#include "clast/device.h"
+
 #include <llvm/Analysis/VectorUtils.h>
 
 using namespace llvm;

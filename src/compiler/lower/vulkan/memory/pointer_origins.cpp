@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/memory/pointer_origins.h"
 
+#include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/lower/vulkan/memory/usage.h"
 

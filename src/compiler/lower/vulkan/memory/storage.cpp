@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/memory/storage.h"
 
+#include "clast/options.h"
 #include "compiler/lower/vulkan/memory/initial_values.h"
 #include "support/limits.h"
 

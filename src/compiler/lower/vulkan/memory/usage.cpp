@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/memory/usage.h"
 
+#include "clast/device.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/memory/simple_accesses.h"

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "clast/workarounds.h"
+#include "options/forward.h"
 
 namespace llvm {
 class IRBuilderBase;
 class Module;
 class Value;
 } // namespace llvm
-
-namespace clast {
-struct MathOptions;
-}
 
 // These keep drivers from recognizing patterns that they get wrong, by mixing an operand with a
 // zero that is not known before the launch.
