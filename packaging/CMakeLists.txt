@@ -40,7 +40,8 @@ add_custom_target(clast_manual ALL DEPENDS ${manual})
 install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES clast.bash RENAME clast
   DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions)
-install(FILES ../LICENSE ../NOTICE ../README.md DESTINATION ${doc_folder} OPTIONAL)
+install(FILES ../LICENSE ../NOTICE ../README.md ../CONTRIBUTING.md
+  DESTINATION ${doc_folder} OPTIONAL)
 install(DIRECTORY ../docs ../examples DESTINATION ${doc_folder} OPTIONAL)
 
 set(CPACK_GENERATOR DEB)
