@@ -4,6 +4,7 @@
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/calls.h"
 #include "options/forward.h"
+#include "clast/options.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
