@@ -2,6 +2,7 @@
 
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 #include "options/workarounds.h"
 
 using namespace llvm;
@@ -22,6 +23,8 @@ Value *emitIsIdle(IRBuilder<> &builder) {
   }
   Value *realIndex =
       ir::emitBuiltInVariable(builder, spv::BuiltInLocalInvocationIndex, builder.getInt32Ty());
+  // From a plain comparison a driver would learn the index, on which "disguise-addresses" relies.
+  realIndex = builder.CreateXor(realIndex, emitUnknownZero(builder));
   return builder.CreateOr(isPastGroup, builder.CreateICmpNE(index, realIndex));
 }
 
