@@ -75,8 +75,12 @@ ImageSupport imageSupport(const Device &device, ImageType type, ImageFormat form
   }
   VkFlags needed = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT |
                    VK_FORMAT_FEATURE_TRANSFER_DST_BIT;
-  return supportIf((properties.optimalTilingFeatures & needed) == needed,
-                   properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
+  VkFlags features = properties.optimalTilingFeatures;
+  ImageSupport support =
+      supportIf((features & needed) == needed, features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
+  support.lacksFiltering = plainFormatLike(format) == VK_FORMAT_R32_SFLOAT &&
+                           !(features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+  return support;
 }
 
 Extent extentOf(const ImageDescription &image, uint32_t mipLevel) {

@@ -29,6 +29,8 @@ struct ImageSupport {
   bool write = false;
   /// Through one `read_write` argument.
   bool readWrite = false;
+  /// A linear sampler gives undefined values, where OpenCL would define them.
+  bool lacksFiltering = false;
 };
 
 /// `inBuffer` asks about a flat 2D image.

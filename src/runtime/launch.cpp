@@ -100,6 +100,27 @@ private:
   const Argument &argument;
 };
 
+/// Reflection does not say which sampler reads which image, so any might.
+Status checkFiltering(const Kernel &kernel, std::span<const ArgumentValue> arguments) {
+  auto isLinear = [](const auto &sampler) { return (sampler.mask & samplerBits::linear) != 0; };
+  bool filters = std::ranges::any_of(kernel.module().reflection().literalSamplers, isLinear);
+  const Argument *unfilterable = nullptr;
+  for (const Argument &argument : kernel.reflection().arguments) {
+    const ArgumentValue &value = arguments[argument.ordinal];
+    if (const auto *sampler = std::get_if<Sampler>(&value))
+      filters |= isLinear(*sampler);
+    else if (argument.kind == ArgumentKind::SampledImage &&
+             std::get<std::shared_ptr<Image>>(value)->support().lacksFiltering)
+      unfilterable = &argument;
+  }
+  if (filters && unfilterable)
+    return Failure{Fault::Unsupported, "kernel '" + kernel.reflection().name +
+                                           "' has a linear sampler, but the device cannot filter "
+                                           "the format of '" +
+                                           unfilterable->name + "'"};
+  return {};
+}
+
 Status checkArguments(const Kernel &kernel, std::span<const ArgumentValue> arguments) {
   const clast::Kernel &about = kernel.reflection();
   if (arguments.size() != about.arguments.size())
@@ -108,6 +129,7 @@ Status checkArguments(const Kernel &kernel, std::span<const ArgumentValue> argum
                                                " arguments"};
   for (size_t index = 0; index < arguments.size(); ++index)
     CLAST_TRY(std::visit(ArgumentChecker(kernel, about.arguments[index]), arguments[index]));
+  CLAST_TRY(checkFiltering(kernel, arguments));
   uint64_t needed = localMemoryUse(about, arguments);
   uint32_t limit = kernel.module().device().adapter().limits().maxComputeSharedMemorySize;
   if (needed > limit)
