@@ -30,6 +30,7 @@
 #include "compiler/lower/vulkan/workarounds/loop_values.h"
 #include "compiler/lower/vulkan/workarounds/private_indices.h"
 #include "compiler/lower/vulkan/workarounds/rewrites.h"
+#include "compiler/lower/vulkan/workarounds/subgroup_switches.h"
 #include "compiler/pipeline/route.h"
 #include "compiler/pipeline/verifiers.h"
 #include "options/workarounds.h"
@@ -105,6 +106,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
 
   route.phase("arrange", [&] { verifyStructured(module, structure, diagnostics); });
+  route.add("subgroup-switches", [&] { branchAroundSubgroups(module, options.workarounds); });
   route.add("structure", [&] { structure = structureControlFlow(module); });
   route.add("loop-flags", Needs{"structure"},
             [&] { widenLoopFlags(module, structure, options.workarounds); });

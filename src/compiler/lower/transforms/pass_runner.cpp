@@ -7,6 +7,7 @@
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/LastRunTrackingAnalysis.h>
+#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/MemoryDependenceAnalysis.h>
 #include <llvm/Analysis/MemorySSA.h>
@@ -36,7 +37,7 @@ template <class... Analyses, class Manager> void registerAll(Manager &manager) {
 
 PassRunner::PassRunner(Module &module) {
   registerAll<AssumptionAnalysis, BasicAA, DominatorTreeAnalysis, LastRunTrackingAnalysis,
-              LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
+              LazyValueAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
               OptimizationRemarkEmitterAnalysis, PassInstrumentationAnalysis,
               PostDominatorTreeAnalysis, ScalarEvolutionAnalysis, ScopedNoAliasAA>(
       functionAnalyses);
