@@ -94,8 +94,6 @@ Status Device::connect() {
 
 void Device::describeHost(InterfaceOptions &options) const {
   options.regions = true;
-  options.bufferAddresses =
-      description.hasDeviceAddresses() ? BufferAddresses::Device : BufferAddresses::Numbers;
   // A GPU sets private memory aside for every work-item that it could hold, and a CPU driver takes
   // seconds to compile an array of a few thousand elements.
   options.largestPrivateVariable = description.isCpu() ? 4U << 10 : 32U << 10;

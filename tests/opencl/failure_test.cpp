@@ -45,6 +45,40 @@ TEST(Failures, TheNextWaitTellsOfThemOnce) {
   EXPECT_EQ(clFinish(queue()), CL_SUCCESS);
 }
 
+TEST(Failures, AnOldOneDoesNotTellOfANewOne) {
+  Handle<cl_mem> values = makeBuffer(std::vector{3});
+  Kernel kernel(Program(trapping), "k");
+  cl_event old = nullptr;
+  check(kernel.bind(values).enqueue({{1}}, &old));
+  Handle<cl_event> owned(old, clReleaseEvent);
+  EXPECT_EQ(clFinish(queue()), CL_OUT_OF_RESOURCES);
+  check(kernel.enqueue({{1}}));
+  // Waiting on another queue completes the kernel without telling of it.
+  auto other = create(clReleaseCommandQueue, clCreateCommandQueueWithProperties, context(),
+                      device(), nullptr);
+  check(clEnqueueMarkerWithWaitList(other, 0, nullptr, nullptr));
+  check(clFinish(other));
+  EXPECT_LT(info<cl_int>(clGetEventInfo, old, CL_EVENT_COMMAND_EXECUTION_STATUS), 0);
+  EXPECT_NE(blockingRead(values), CL_SUCCESS);
+}
+
+TEST(Failures, PassABarrierOfAnOutOfOrderQueue) {
+  const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES,
+                                            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+  auto unordered = create(clReleaseCommandQueue, clCreateCommandQueueWithProperties, context(),
+                          device(), &properties[0]);
+  Handle<cl_mem> values = makeBuffer(std::vector{3});
+  Kernel kernel(Program(trapping), "k");
+  size_t one = 1;
+  check(clEnqueueNDRangeKernel(unordered, kernel.bind(values), 1, nullptr, &one, nullptr, 0,
+                               nullptr, nullptr));
+  check(clEnqueueBarrierWithWaitList(unordered, 0, nullptr, nullptr));
+  int value = 0;
+  EXPECT_NE(
+      clEnqueueReadBuffer(unordered, values, CL_TRUE, 0, sizeof value, &value, 0, nullptr, nullptr),
+      CL_SUCCESS);
+}
+
 TEST(Failures, LongLoopsGiveTheRightValueOrFail) {
   Program program(R"(kernel void k(global uint *v, uint outer, uint inner) {
     uint x = 0;

@@ -138,6 +138,27 @@ TEST_P(Pointers, InAProgramsVariableOutlastTheLaunch) {
   EXPECT_EQ(readBuffer<int>(a)[0] * 10 + readBuffer<int>(b)[0], 19);
 }
 
+TEST_P(Pointers, MayStartAnAccessInASubBufferAndEndItInTheParent) {
+  std::vector<int> values(128);
+  std::iota(values.begin(), values.end(), 0);
+  Handle<cl_mem> whole = makeBuffer(values);
+  build(R"(kernel void k(global int *whole, global int *part) {
+    global int *volatile hidden = whole + 62;
+    vstore4(vload4(0, hidden) + 100, 0, hidden);
+  })")
+      .run("k", {{1}}, whole, subBuffer(whole, 0, 256));
+  std::iota(values.begin() + 62, values.begin() + 66, 162);
+  EXPECT_EQ(readBuffer<int>(whole), values);
+}
+
+TEST_P(Pointers, ThatAreLoadedAsNullFailTheLaunch) {
+  Handle<cl_mem> node = makeBuffer(std::vector<cl_ulong>(2));
+  Program program = build(R"(typedef struct Node { global struct Node *next; int value; } Node;
+  kernel void k(global Node *node) { node->value = node->next->value; })");
+  check(Kernel(program, "k").bind(node).enqueue({{1}}));
+  EXPECT_EQ(clFinish(queue()), CL_OUT_OF_RESOURCES);
+}
+
 TEST(PrivateArrays, MayBeLargerThanADriverTakes) {
   // Enough work-items for several dispatches, each of which reuses the memory.
   std::vector<int> values(1500);

@@ -82,7 +82,7 @@ bool saveDescriptors(InterfaceOptions &options, const runtime::Module &module) {
     if (std::ranges::count(kernel.implicitArguments, ArgumentProperty::FlatImageBuffer,
                            &ImplicitArgument::property) != 0)
       return std::exchange(options.flatImages, false);
-    if (adapter.hasDeviceAddresses() &&
+    if (adapter.hasDeviceAddresses() && adapter.vulkanFeatures.core.shaderInt64 &&
         std::ranges::count(kernel.arguments, ArgumentKind::StorageBuffer, &Argument::kind) != 0)
       return !std::exchange(options.physicalStorageBuffers, true);
   }

@@ -38,9 +38,9 @@ public:
   // These belong to the scheduler, under its lock.
   BlockedCount blocked;
   runtime::Ticket lastTicket = 0;
-  /// A kernel has failed, and no call has told the application yet. Until one does, the commands
-  /// that follow fail too, so that no result of that kernel passes for a good one.
-  bool hasUntoldFailure = false;
+  /// Of the last kernel that failed, if no call has told the application yet. Until one does, the
+  /// commands that follow fail too, so that no result of that kernel passes for a good one.
+  std::optional<runtime::Ticket> untoldFailure;
 };
 
 } // namespace clast::opencl

@@ -23,6 +23,8 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
   options.interface.physicalStorageBuffers =
       target::applies(adapter.workarounds, "prefer-device-addresses") &&
       adapter.hasDeviceAddresses();
+  options.interface.bufferAddresses =
+      adapter.hasDeviceAddresses() ? BufferAddresses::Device : BufferAddresses::Numbers;
   options.interface.globalOffset = GlobalOffset::PushConstant;
   options.interface.moduleConstantsInStorageBuffer = true;
 

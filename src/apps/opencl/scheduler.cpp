@@ -30,8 +30,8 @@ void count(BlockedCount &counts, const Command &command, int change) {
 
 /// The event's status, for the application.
 cl_int tell(const Event &event) {
-  if (event.status < 0 && event.queue)
-    event.queue->hasUntoldFailure = false;
+  if (event.status < 0 && event.queue && event.ticket >= event.queue->untoldFailure)
+    event.queue->untoldFailure.reset();
   return event.status;
 }
 
@@ -139,15 +139,15 @@ cl_int Scheduler::outcomeOf(const Command &command) {
         [context = queue.context, error = ApiError{CL_OUT_OF_RESOURCES, faults.message}] {
           context->report(error);
         });
-    queue.hasUntoldFailure |= faults.spoilResults;
-    if (faults.spoilResults)
+    if (faults.spoilResults) {
+      queue.untoldFailure = command.event->ticket;
       return CL_OUT_OF_RESOURCES;
+    }
   }
-  bool followsFailure =
-      (command.followsEarlier && queue.hasUntoldFailure) ||
-      std::ranges::any_of(command.waitList, [](const auto &event) { return event->status < 0; });
-  queue.hasUntoldFailure |= followsFailure;
-  return followsFailure ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE;
+  if (!queue.untoldFailure &&
+      std::ranges::any_of(command.waitList, [](const auto &event) { return event->status < 0; }))
+    queue.untoldFailure = command.event->ticket;
+  return queue.untoldFailure ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE;
 }
 
 void Scheduler::completeFinished(Lock &lock) {
@@ -199,7 +199,7 @@ Status Scheduler::finish(CommandQueue &queue) {
     CLAST_TRY(flushAndWatch(lock));
   waitUntil(lock, unblocked, [&] { return queue.blocked.all == 0; });
   Status status = waitForTicket(lock, queue.lastTicket);
-  if (std::exchange(queue.hasUntoldFailure, false))
+  if (std::exchange(queue.untoldFailure, std::nullopt))
     status = ApiError{CL_OUT_OF_RESOURCES, "a kernel failed"};
   endWait(lock);
   return status;

@@ -66,8 +66,7 @@ private:
         byHome[{storage.buffer, storage.variable, object.hasLastingAddress}].push_back(id);
     }
     SmallVector<ObjectSet> arms(make_second_range(byHome));
-    if (arms.empty() ||
-        (pointsTo.mayPointAnywhere(pointer) && !is_contained(objects, deviceObject)))
+    if (arms.empty() || pointsTo.mayPointAnywhere(pointer))
       arms.emplace_back();
     return arms;
   }
@@ -78,10 +77,16 @@ private:
   }
 
   Value *emitLeadsTo(ArrayRef<ObjectId> arm) {
+    if (arm.front() == deviceObject)
+      return context.analyses.tags.emitIsDeviceAddress(builder, parts.offsetOf(pointer));
+    // An access that starts in a sub-buffer may end in its parent.
+    if (isAddressInBuffer(arm.front()))
+      return parts.lastingAddresses().emitIsInBuffer(
+          builder, parts.offsetOf(pointer), accessedType(access)->getPrimitiveSizeInBits() / 8,
+          arm.front());
     Value *result = parts.emitPointsInto(builder, pointer, arm.front());
-    if (!isAddressInBuffer(arm.front()))
-      for (ObjectId id : arm.drop_front())
-        result = builder.CreateOr(result, parts.emitPointsInto(builder, pointer, id));
+    for (ObjectId id : arm.drop_front())
+      result = builder.CreateOr(result, parts.emitPointsInto(builder, pointer, id));
     return result;
   }
 

@@ -17,7 +17,7 @@ struct AccessContext {
 
 /// Does what a load, a store or an atomic does, in whichever memory its pointer leads to, and gives
 /// its result. An address that is in none of the pointer's objects is a device address if the
-/// format has those. Otherwise the access is left out, and the launch fails.
+/// format has those and it looks like one. Otherwise the access is left out, and the launch fails.
 llvm::Value *emitAccess(llvm::IRBuilderBase &builder, llvm::Instruction &access,
                         llvm::Value &pointer, const AccessContext &context);
 

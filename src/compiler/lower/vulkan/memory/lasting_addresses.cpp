@@ -40,11 +40,14 @@ Value *LastingAddresses::emitObjectAddress(IRBuilderBase &builder, ObjectId obje
                            ConstantInt::get(buffer->getType(), plan.storages.at(object).start));
 }
 
-Value *LastingAddresses::emitIsInBuffer(IRBuilderBase &builder, Value *address, ObjectId object) {
+Value *LastingAddresses::emitIsInBuffer(IRBuilderBase &builder, Value *address, uint32_t bytes,
+                                        ObjectId object) {
   Value *offset = builder.CreateSub(address, emitBufferAddress(builder, object));
   Value *size = builder.getInt32(plan.variableBytes);
   if (const llvm::Argument *argument = argumentOf(object))
     size = ir::emitArgumentProperty(builder, ArgumentProperty::BufferSize, argument->getArgNo());
+  if (bytes > 1)
+    size = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, size, builder.getInt32(bytes - 1));
   return builder.CreateICmpULT(offset, builder.CreateZExt(size, offset->getType()));
 }
 

@@ -15,7 +15,9 @@ public:
   /// Of the buffer that holds the object, which starts at its `Storage::start` within that.
   llvm::Value *emitBufferAddress(llvm::IRBuilderBase &builder, ObjectId object);
   llvm::Value *emitObjectAddress(llvm::IRBuilderBase &builder, ObjectId object);
-  llvm::Value *emitIsInBuffer(llvm::IRBuilderBase &builder, llvm::Value *address, ObjectId object);
+  /// Whether that buffer has all of the `bytes` from the address on.
+  llvm::Value *emitIsInBuffer(llvm::IRBuilderBase &builder, llvm::Value *address, uint32_t bytes,
+                              ObjectId object);
 
 private:
   /// Null for a program-scope variable.

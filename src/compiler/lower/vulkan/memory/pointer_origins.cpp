@@ -2,6 +2,7 @@
 
 #include "clast/options.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/memory/usage.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -12,16 +13,28 @@ using namespace llvm;
 namespace clast::vulkan {
 namespace {
 
-/// The addresses that a value may have been computed from.
+/// What a value may have been computed from.
 enum Origin : unsigned {
-  FromVariable = 1,
-  FromArgument = 2,
-  /// An argument's address that was stored in memory which outlasts the launch.
-  FromKeptArgument = 4,
+  /// The address of a variable that all launches share.
+  FromProgram = 1,
+  /// The address of a private or `local` variable.
+  FromLaunch = 2,
+  /// The address of a buffer argument.
+  FromArgument = 4,
+  /// One of those that was stored in memory which outlasts the launch.
+  FromKeptArgument = 8,
+  /// What the host or an earlier launch wrote.
+  FromOutside = 16,
 };
 
 /// Past this many stores to one object, a load is taken to see them all.
 constexpr size_t mostStoresCompared = 32;
+
+bool holdsAddress(const Value *initializer) {
+  return isa<GlobalValue>(initializer) ||
+         (isa<ConstantAggregate, ConstantExpr>(initializer) &&
+          any_of(cast<User>(initializer)->operand_values(), holdsAddress));
+}
 
 bool maySee(Instruction &load, Instruction &store) {
   if (load.getFunction() != store.getFunction())
@@ -45,27 +58,15 @@ bool maySee(Instruction &load, Instruction &store) {
          isPotentiallyReachable(&store, &load);
 }
 
-/// Follows addresses through the values and the memory of one kernel.
+/// Follows addresses through the values and the memory of a module.
 class OriginFinder {
 public:
-  OriginFinder(const PointsTo &pointsTo, ArrayRef<Function *> functions) : pointsTo(pointsTo) {
-    // Any kernel may have left the address of a program-scope variable in global memory.
-    bool variablesEscape = any_of(
-        pointsTo.objects, [](const Object &object) { return object.persists && object.escapes; });
-    for (Function *function : functions)
-      for (Instruction &instruction : instructions(function)) {
-        for (Value *operand : instruction.operand_values())
-          if (operand->getType()->isPointerTy() && !pointsTo.isAddress(operand))
-            flow(*operand, instruction, originOfObjects(*operand));
-        Value *pointer = accessedPointer(instruction);
-        if (!pointer || isa<StoreInst>(instruction))
-          continue;
-        for (ObjectId id : memoriesOf(*pointer)) {
-          memories[id].loads.push_back(&instruction);
-          if (variablesEscape && outlastsLaunch(id))
-            add(instruction, FromVariable);
-        }
-      }
+  explicit OriginFinder(const PointsTo &pointsTo) : pointsTo(pointsTo) {
+    for (auto [function, kernel] : pointsTo.functions)
+      kernels[function] = kernel;
+    for (auto [function, kernel] : pointsTo.functions)
+      for (Instruction &instruction : instructions(function))
+        seed(instruction);
     while (!pending.empty() || !changedMemories.empty()) {
       if (pending.empty()) {
         reload(changedMemories.pop_back_val());
@@ -80,18 +81,53 @@ public:
   unsigned of(const Value &value) const { return origins.lookup(&value); }
 
 private:
-  struct Memory {
+  struct Accesses {
     SmallVector<Instruction *> loads;
     /// With the origins of what each stores.
     MapVector<Instruction *, unsigned> stores;
   };
+  /// By kernel.
+  using Memory = MapVector<const Function *, Accesses>;
+
+  Accesses &accessesOf(ObjectId id, const Instruction &access) {
+    return memories[id][kernels.lookup(access.getFunction())];
+  }
+
+  void seed(Instruction &instruction) {
+    for (Value *operand : instruction.operand_values())
+      if (operand->getType()->isPointerTy() && !pointsTo.isAddress(operand))
+        flow(*operand, instruction, originOfObjects(*operand));
+    if (ir::isPrimitive(instruction, ir::Primitive::ArgumentWord) ||
+        (isa<IntToPtrInst>(instruction) && isa<ConstantInt>(instruction.getOperand(0))))
+      add(instruction, FromOutside);
+    Value *pointer = accessedPointer(instruction);
+    if (!pointer || isa<StoreInst>(instruction))
+      return;
+    if (pointsTo.mayPointAnywhere(pointer))
+      add(instruction, FromOutside);
+    for (ObjectId id : memoriesOf(*pointer)) {
+      accessesOf(id, instruction).loads.push_back(&instruction);
+      add(instruction, contentsOf(id));
+    }
+  }
+
+  /// What an object holds when a launch starts.
+  unsigned contentsOf(ObjectId id) {
+    auto [known, isNew] = contents.try_emplace(id, outlastsLaunch(id) ? FromOutside : 0U);
+    const auto *variable = dyn_cast_or_null<GlobalVariable>(pointsTo.objects[id].value);
+    if (isNew && variable && variable->hasInitializer())
+      known->second = (variable->isConstant() ? 0 : known->second) |
+                      (holdsAddress(variable->getInitializer()) ? FromProgram : 0U);
+    return known->second;
+  }
 
   unsigned originOfObjects(const Value &pointer) const {
     unsigned origin = 0;
     for (ObjectId id : pointsTo.of(&pointer))
-      if (id != nullObject)
-        origin |=
-            pointsTo.objects[id].kind == Object::Kind::BufferArgument ? FromArgument : FromVariable;
+      if (const Object &object = pointsTo.objects[id]; object.hasMemory())
+        origin |= object.kind == Object::Kind::BufferArgument ? FromArgument
+                  : object.persists                           ? FromProgram
+                                                              : FromLaunch;
     return origin;
   }
 
@@ -121,7 +157,7 @@ private:
       if (&value == pointer)
         return;
       for (ObjectId id : memoriesOf(*pointer)) {
-        memories[id].stores[&user] |= origin;
+        accessesOf(id, user).stores[&user] |= origin;
         changedMemories.insert(id);
       }
     } else if (Function *callee = ir::definedCallee(user)) {
@@ -138,52 +174,60 @@ private:
   }
 
   void reload(ObjectId id) {
-    const Memory &memory = memories[id];
     bool lasts = outlastsLaunch(id);
-    bool compares = lasts && memory.stores.size() <= mostStoresCompared;
-    unsigned all = 0;
-    for (auto [store, origin] : memory.stores)
-      all |= origin;
-    for (Instruction *load : memory.loads) {
-      unsigned seen = compares ? 0 : all;
-      if (compares)
-        for (auto [store, origin] : memory.stores)
-          if ((origin & ~seen) != 0 && maySee(*load, *store))
-            seen |= origin;
-      add(*load, lasts && (seen & FromArgument) != 0 ? seen | FromKeptArgument : seen);
+    auto originsOf = [](const Accesses &accesses) {
+      unsigned all = 0;
+      for (auto [store, origin] : accesses.stores)
+        all |= origin;
+      return all;
+    };
+    unsigned fromAnyKernel = 0;
+    for (const auto &[kernel, accesses] : memories[id])
+      fromAnyKernel |= lasts ? originsOf(accesses) & FromProgram : 0;
+    for (const auto &[kernel, accesses] : memories[id]) {
+      bool compares = lasts && accesses.stores.size() <= mostStoresCompared;
+      unsigned surely = fromAnyKernel | (compares ? 0 : originsOf(accesses));
+      for (Instruction *load : accesses.loads) {
+        unsigned seen = surely;
+        if (compares)
+          for (auto [store, origin] : accesses.stores)
+            if ((origin & ~(seen | FromOutside)) != 0 && maySee(*load, *store))
+              seen |= origin;
+        add(*load, lasts && (seen & FromArgument) != 0 ? seen | FromKeptArgument : seen);
+      }
     }
   }
 
   const PointsTo &pointsTo;
+  DenseMap<const Function *, const Function *> kernels;
   DenseMap<const Value *, unsigned> origins;
+  DenseMap<ObjectId, unsigned> contents;
   DenseMap<ObjectId, Memory> memories;
   SmallVector<Value *> pending;
   SetVector<ObjectId> changedMemories;
 };
 
-void checkKernel(const PointsTo &pointsTo, ArrayRef<Function *> functions, const Options &options,
-                 Diagnostics &diagnostics) {
-  SmallVector<Instruction *> accesses;
-  for (Function *function : functions)
+/// The pointers that are made from integers, each with an access that may go through it.
+MapVector<Value *, Instruction *> findFollowedPointers(const PointsTo &pointsTo) {
+  MapVector<Value *, Instruction *> followed;
+  auto follow = [&](Value *pointer, Instruction *access) {
+    if (pointer && pointsTo.mayPointAnywhere(pointer))
+      followed.try_emplace(pointer, access);
+  };
+  for (auto [function, kernel] : pointsTo.functions)
     for (Instruction &instruction : instructions(function))
-      if (Value *pointer = accessedPointer(instruction);
-          pointer && pointsTo.mayPointAnywhere(pointer))
-        accesses.push_back(&instruction);
-  if (accesses.empty())
-    return;
-  OriginFinder origins(pointsTo, functions);
-  bool mayWarn = !options.language.suppressWarnings;
-  for (Instruction *access : accesses) {
-    unsigned origin = origins.of(*accessedPointer(*access));
-    if (origin == 0)
-      return diagnostics.error(ir::locationOf(*access),
-                               "this pointer comes from outside the launch, so it needs "
-                               "-physical-storage-buffers");
-    if ((origin & FromKeptArgument) != 0 && std::exchange(mayWarn, false))
-      diagnostics.warning(ir::locationOf(*access),
-                          "this pointer is read from global memory: if an earlier launch may have "
-                          "stored it, use -physical-storage-buffers");
+      follow(accessedPointer(instruction), &instruction);
+  for (size_t next = 0; next < followed.size(); ++next) {
+    auto [pointer, access] = followed.begin()[next];
+    if (auto *parameter = dyn_cast<llvm::Argument>(pointer))
+      for (User *call : parameter->getParent()->users())
+        follow(call->getOperand(parameter->getArgNo()), access);
+    else
+      for (Value *operand : cast<Instruction>(pointer)->operand_values())
+        follow(operand, access);
   }
+  followed.remove_if([](const auto &entry) { return !isa<IntToPtrInst>(entry.first); });
+  return followed;
 }
 
 } // namespace
@@ -192,12 +236,22 @@ void checkPointerOrigins(const PointsTo &pointsTo, const Options &options,
                          Diagnostics &diagnostics) {
   if (pointsTo.format.lasts || pointsTo.format.reachesDevice)
     return;
-  MapVector<Function *, SmallVector<Function *>> functionsByKernel;
-  for (auto [function, kernel] : pointsTo.functions)
-    if (kernel)
-      functionsByKernel[kernel].push_back(function);
-  for (const auto &[kernel, functions] : functionsByKernel)
-    checkKernel(pointsTo, functions, options, diagnostics);
+  MapVector<Value *, Instruction *> followed = findFollowedPointers(pointsTo);
+  if (followed.empty())
+    return;
+  OriginFinder origins(pointsTo);
+  bool mayWarn = !options.language.suppressWarnings;
+  for (auto [pointer, access] : followed) {
+    unsigned origin = origins.of(*pointer);
+    if (origin == FromOutside)
+      return diagnostics.error(ir::locationOf(*access),
+                               "this pointer comes from outside the launch, so it needs "
+                               "-physical-storage-buffers");
+    if ((origin & FromKeptArgument) != 0 && std::exchange(mayWarn, false))
+      diagnostics.warning(ir::locationOf(*access),
+                          "this pointer is read from global memory: if an earlier launch may have "
+                          "stored it, use -physical-storage-buffers");
+  }
 }
 
 } // namespace clast::vulkan

@@ -183,7 +183,7 @@ Value *PointerParts::emitVaryingTag(Instruction &pointer) {
 
 Value *PointerParts::emitPointsInto(IRBuilderBase &builder, Value *pointer, ObjectId object) {
   if (analyses.pointsTo.isAddress(pointer) && analyses.pointsTo.objects[object].hasLastingAddress)
-    return lasting.emitIsInBuffer(builder, offsetOf(pointer), object);
+    return lasting.emitIsInBuffer(builder, offsetOf(pointer), 1, object);
   Value *tag = emitTag(builder, pointer);
   return builder.CreateICmpEQ(tag, analyses.tags.emitTag(builder, object, kernel));
 }

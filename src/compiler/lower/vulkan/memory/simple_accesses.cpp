@@ -176,6 +176,7 @@ void simplifyAccesses(Module &module, Diagnostics &diagnostics) {
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
         removePointerIntrinsic(*call);
+    restorePointers(function);
     replaceContainedPointers(function);
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (isa<LoadInst, StoreInst>(instruction) && !isSimple(getLoadStoreType(&instruction)))

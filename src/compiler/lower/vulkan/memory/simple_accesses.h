@@ -28,4 +28,9 @@ bool isPartOfCopy(const llvm::Instruction &access);
 /// Turns each pointer in memory, in a vector or in an aggregate into an integer.
 void replaceContainedPointers(llvm::Function &function);
 
+/// Gives a pointer its object back where it only became an integer to be moved or rounded.
+///
+///   inttoptr (ptrtoint %p & -16)   =>   %p + ((ptrtoint %p & -16) - ptrtoint %p)
+void restorePointers(llvm::Function &function);
+
 } // namespace clast::vulkan

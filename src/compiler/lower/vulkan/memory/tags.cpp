@@ -70,6 +70,13 @@ Value *Tags::emitTag(IRBuilderBase &builder, ObjectId id, const Function *kernel
   return emitSpecConstant(builder, identity->specId, number);
 }
 
+Value *Tags::emitIsDeviceAddress(IRBuilderBase &builder, Value *address) const {
+  constexpr uint64_t nullPage = 4096;
+  // Signed, tags are the highest numbers, and the upper half of the address space is negative.
+  Value *isNoTag = builder.CreateICmpSLT(address, builder.getInt64(uint64_t{notCanonical} << 32));
+  return builder.CreateAnd(builder.CreateICmpUGE(address, builder.getInt64(nullPage)), isNoTag);
+}
+
 Value *Tags::emitBase(IRBuilderBase &builder, Value *tag) const {
   return builder.CreateShl(builder.CreateZExt(tag, builder.getIntNTy(format.pointerBits)),
                            offsetBits);

@@ -17,6 +17,8 @@ public:
   llvm::Value *emitTag(llvm::IRBuilderBase &builder, ObjectId object, const llvm::Function *kernel);
 
   llvm::Value *emitTagOfAddress(llvm::IRBuilderBase &builder, llvm::Value *address) const;
+  /// Whether a 64-bit address has no tag, and is not null or just past it.
+  llvm::Value *emitIsDeviceAddress(llvm::IRBuilderBase &builder, llvm::Value *address) const;
   llvm::Value *emitBase(llvm::IRBuilderBase &builder, llvm::Value *tag) const;
   /// An offset in bytes, made as wide as a pointer.
   llvm::Value *emitWideOffset(llvm::IRBuilderBase &builder, llvm::Value *offset) const;
