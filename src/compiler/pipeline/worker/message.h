@@ -1,10 +1,13 @@
 #pragma once
 
+#include <boost/pfr/core.hpp>
+
 #include <map>
 #include <optional>
 #include <ranges>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 /// Plain values as bytes, for a worker process that runs this very binary. Every member of a struct
@@ -20,11 +23,10 @@ constexpr bool isPlain =
     std::is_scalar_v<T> || (std::has_unique_object_representations_v<T> && !isOptional<T>);
 
 template <class T, class Visit> void forEachMember(T &value, Visit visit) {
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wc++26-extensions"
-  auto &[... members] = value;
-#pragma clang diagnostic pop
-  (visit(members), ...);
+  if constexpr (requires { std::tuple_size<T>::value; })
+    std::apply([&](auto &...members) { (visit(members), ...); }, value);
+  else
+    boost::pfr::for_each_field(value, [&](auto &member) { visit(member); });
 }
 
 template <class T> void encode(std::string &bytes, const T &value) {
