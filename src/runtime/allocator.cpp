@@ -112,7 +112,8 @@ Outcome<Allocation> Allocator::allocateOfType(const Request &request, uint32_t t
     releaseUnusedBlocks(0);
     block = createBlock(request.size, type, request);
   }
-  blocks.push_back(CLAST_TRY(std::move(block)));
+  CLAST_TRY_ASSIGN(MemoryBlock created, std::move(block));
+  blocks.push_back(std::move(created));
   return *carve(blocks.back(), request.size, request.alignment);
 }
 
@@ -136,8 +137,8 @@ Outcome<Owned<VkBuffer>> Allocator::createAlias(const MemoryBlock &block,
                           .pNext = block.isImported ? &inHostMemory : nullptr,
                           .size = block.size,
                           .usage = usage};
-  Owned<VkBuffer> alias =
-      CLAST_TRY(device.create(vk.CreateBuffer, vk.DestroyBuffer, info, "create a buffer"));
+  CLAST_TRY_ASSIGN(Owned<VkBuffer> alias,
+                   device.create(vk.CreateBuffer, vk.DestroyBuffer, info, "create a buffer"));
   CLAST_TRY(check(vk.BindBufferMemory(device.handle(), alias, block.memory, 0), "create a buffer"));
   return alias;
 }
@@ -155,8 +156,9 @@ Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, const 
   if (request.placement == Placement::Device && !fitsInHeap(size, type))
     return Failure{Fault::OutOfDeviceMemory};
   MemoryBlock block{.size = size, .type = type, .freeRanges = {{0, size}}};
-  if (request.forBuffers)
-    block.buffer = CLAST_TRY(createBuffer(size));
+  if (request.forBuffers) {
+    CLAST_TRY_ASSIGN(block.buffer, createBuffer(size));
+  }
   CLAST_TRY(giveMemory(block, nullptr));
   if (request.forBuffers &&
       (device.adapter().memory.memoryTypes[type].propertyFlags & mappable) == mappable) {
@@ -185,7 +187,7 @@ Status Allocator::giveMemory(MemoryBlock &block, const void *source) {
                             block.type};
   // A software device may keep its memory in a file.
   os::NoWriteSignals quiet;
-  block.memory = CLAST_TRY(device.create(vk.AllocateMemory, vk.FreeMemory, info, "allocate"));
+  CLAST_TRY_ASSIGN(block.memory, device.create(vk.AllocateMemory, vk.FreeMemory, info, "allocate"));
   if (block.buffer)
     CLAST_TRY(
         check(vk.BindBufferMemory(device.handle(), block.buffer, block.memory, 0), "allocate"));

@@ -33,10 +33,11 @@ Outcome<std::shared_ptr<Batch>> Batch::create(Device &device) {
   auto batch = std::make_shared<Batch>(device);
   VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
                                VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, device.adapter().queueFamily};
-  batch->commandPool = CLAST_TRY(
-      device.create(vk.CreateCommandPool, vk.DestroyCommandPool, pool, "create a command pool"));
+  CLAST_TRY_ASSIGN(batch->commandPool, device.create(vk.CreateCommandPool, vk.DestroyCommandPool,
+                                                     pool, "create a command pool"));
   VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-  batch->fence = CLAST_TRY(device.create(vk.CreateFence, vk.DestroyFence, fence, "create a fence"));
+  CLAST_TRY_ASSIGN(batch->fence,
+                   device.create(vk.CreateFence, vk.DestroyFence, fence, "create a fence"));
   VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                      batch->commandPool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
   CLAST_TRY(check(vk.AllocateCommandBuffers(device.handle(), &buffer, &batch->commands),
@@ -85,11 +86,16 @@ Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
     return askDriver(0);
   const uint64_t start = hostTime();
   while (!device.adapter().isCpu() && nanoseconds == UINT64_MAX &&
-         hostTime() - start < spinningTime)
-    if (CLAST_TRY(askDriver(0)))
+         hostTime() - start < spinningTime) {
+    CLAST_TRY_ASSIGN(bool isDone, askDriver(0));
+    if (isDone)
       return true;
+  }
   const bool polls = target::applies(device.adapter().workarounds, "poll-fences");
-  while (!CLAST_TRY(askDriver(polls ? 0 : std::min(nanoseconds, longestDriverWait)))) {
+  while (true) {
+    CLAST_TRY_ASSIGN(bool isDone, askDriver(polls ? 0 : std::min(nanoseconds, longestDriverWait)));
+    if (isDone)
+      break;
     const uint64_t waited = hostTime() - start;
     if (waited >= nanoseconds)
       return false;
@@ -119,9 +125,10 @@ Status Batch::addDescriptorPool() {
                                   .maxSets = poolCapacity,
                                   .poolSizeCount = uint32_t(sizes.size()),
                                   .pPoolSizes = sizes.data()};
-  descriptorPools.push_back(
-      CLAST_TRY(device.create(device.vk().CreateDescriptorPool, device.vk().DestroyDescriptorPool,
-                              info, "create a descriptor pool")));
+  CLAST_TRY_ASSIGN(Owned<VkDescriptorPool> pool, device.create(device.vk().CreateDescriptorPool,
+                                                               device.vk().DestroyDescriptorPool,
+                                                               info, "create a descriptor pool"));
+  descriptorPools.push_back(std::move(pool));
   return {};
 }
 
@@ -148,8 +155,8 @@ Status Batch::writeStamp(Stamp stamp) {
     VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                .queryCount = maxStamps};
-    queries = CLAST_TRY(
-        device.create(vk.CreateQueryPool, vk.DestroyQueryPool, info, "create timestamps"));
+    CLAST_TRY_ASSIGN(
+        queries, device.create(vk.CreateQueryPool, vk.DestroyQueryPool, info, "create timestamps"));
     if (resetsQueriesOnHost(device))
       vk.ResetQueryPool(device.handle(), queries, 0, maxStamps);
   }

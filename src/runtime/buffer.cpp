@@ -14,7 +14,8 @@ Outcome<std::shared_ptr<Buffer>> Buffer::create(Device &device, uint64_t size,
                                                  " bytes is past the device's limit of " +
                                                  std::to_string(limit)};
   Allocator &allocator = device.allocator();
-  Allocation allocation = CLAST_TRY(allocator.allocateBuffer(std::max(size, padding), placement));
+  CLAST_TRY_ASSIGN(Allocation allocation,
+                   allocator.allocateBuffer(std::max(size, padding), placement));
   std::byte *mapped = allocation.block->mapped;
   bool reachable = mapped && (placement != Placement::Device || allocator.isUnified());
   return std::make_shared<Buffer>(allocator, allocation, size,

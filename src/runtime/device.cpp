@@ -54,8 +54,8 @@ Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Ad
   CLAST_TRY(device->connect());
   device->memory = std::make_unique<Allocator>(*device, options.stageTransfers);
   device->commandQueue = std::make_unique<Queue>(*device);
-  device->placeholderBuffer = CLAST_TRY(Buffer::create(*device, adapter.bufferAlignment));
-  ProbeResults probed = CLAST_TRY(probe(*device));
+  CLAST_TRY_ASSIGN(device->placeholderBuffer, Buffer::create(*device, adapter.bufferAlignment));
+  CLAST_TRY_ASSIGN(ProbeResults probed, probe(*device));
   device->probedFeatures = std::make_shared<DeviceFeatures>(probed.features);
   device->probedLoopCap = probed.loopCap;
   return device;
@@ -102,9 +102,10 @@ void Device::describeHost(InterfaceOptions &options) const {
 Outcome<VkSampler> Device::sampler(const Sampler &sampler) {
   std::lock_guard lock(samplerMutex);
   Owned<VkSampler> &known = samplers[sampler];
-  if (!known)
-    known = CLAST_TRY(create(functions.CreateSampler, functions.DestroySampler,
-                             describeSampler(sampler), "create a sampler"));
+  if (!known) {
+    CLAST_TRY_ASSIGN(known, create(functions.CreateSampler, functions.DestroySampler,
+                                   describeSampler(sampler), "create a sampler"));
+  }
   return VkSampler(known);
 }
 

@@ -62,8 +62,8 @@ public:
                  runs.push_back({from.buffer->base() + from.offset + fromOffset,
                                  to.buffer->base() + to.offset + toOffset, size});
                });
-    VkCommandBuffer commands =
-        CLAST_TRY(record(accessOf(to, extent, true), accessOf(from, extent, false)));
+    CLAST_TRY_ASSIGN(VkCommandBuffer commands,
+                     record(accessOf(to, extent, true), accessOf(from, extent, false)));
     device.vk().CmdCopyBuffer(commands, from.buffer->handle(), to.buffer->handle(), runs.size(),
                               runs.data());
     return {};
@@ -73,8 +73,8 @@ public:
     std::optional<VkBufferImageCopy> copy = describeCopy(from, to, extent);
     if (!copy)
       return throughPackedBuffer(to, from);
-    VkCommandBuffer commands =
-        CLAST_TRY(record(Access::of(to.image, true), accessOf(from, extent, false)));
+    CLAST_TRY_ASSIGN(VkCommandBuffer commands,
+                     record(Access::of(to.image, true), accessOf(from, extent, false)));
     device.vk().CmdCopyBufferToImage(commands, from.buffer->handle(), to.image->handle(), layout, 1,
                                      &*copy);
     return {};
@@ -84,8 +84,8 @@ public:
     std::optional<VkBufferImageCopy> copy = describeCopy(to, from, extent);
     if (!copy)
       return throughPackedBuffer(to, from);
-    VkCommandBuffer commands =
-        CLAST_TRY(record(accessOf(to, extent, true), Access::of(from.image, false)));
+    CLAST_TRY_ASSIGN(VkCommandBuffer commands,
+                     record(accessOf(to, extent, true), Access::of(from.image, false)));
     device.vk().CmdCopyImageToBuffer(commands, from.image->handle(), layout, to.buffer->handle(), 1,
                                      &*copy);
     return {};
@@ -98,8 +98,8 @@ public:
     ImageRegion destination = regionOf(to, extent);
     VkImageCopy copy{source.layers, source.offset, destination.layers, destination.offset,
                      source.extent};
-    VkCommandBuffer commands =
-        CLAST_TRY(record(Access::of(to.image, true), Access::of(from.image, false)));
+    CLAST_TRY_ASSIGN(VkCommandBuffer commands,
+                     record(Access::of(to.image, true), Access::of(from.image, false)));
     device.vk().CmdCopyImage(commands, from.image->handle(), layout, to.image->handle(), layout, 1,
                              &copy);
     return {};
@@ -108,12 +108,14 @@ public:
 private:
   Outcome<VkCommandBuffer> record(Access to, Access from) const {
     Access accesses[] = {std::move(to), std::move(from)};
-    return CLAST_TRY(stream.record(accesses))->commands;
+    CLAST_TRY_ASSIGN(auto *batch, stream.record(accesses));
+    return batch->commands;
   }
 
   Status throughPackedBuffer(const DeviceBox &to, const DeviceBox &from) const {
     Pitches packed = Pitches::packed(extent);
-    BufferBox between{CLAST_TRY(stream.scratch(packed.span(extent), Placement::Device)), 0, packed};
+    CLAST_TRY_ASSIGN(auto scratch, stream.scratch(packed.span(extent), Placement::Device));
+    BufferBox between{std::move(scratch), 0, packed};
     CLAST_TRY(recordCopy(device, stream, between, from, extent));
     return recordCopy(device, stream, to, between, extent);
   }
@@ -139,7 +141,7 @@ std::optional<uint32_t> asWord(std::span<const uint8_t> pattern) {
 Status fillByCopies(Device &device, Stream &stream, const BufferBox &to,
                     std::span<const uint8_t> pattern, uint64_t size) {
   uint64_t piece = std::min<uint64_t>(size, 256 << 10);
-  std::shared_ptr<Buffer> seed = CLAST_TRY(stream.scratch(piece, Placement::Host));
+  CLAST_TRY_ASSIGN(std::shared_ptr<Buffer> seed, stream.scratch(piece, Placement::Host));
   for (uint64_t offset = 0; offset < piece; offset += pattern.size())
     std::memcpy(seed->hostData() + offset, pattern.data(), pattern.size());
   CLAST_TRY(recordCopy(device, stream, to, BufferBox{seed}, {piece, 1, 1}));
@@ -161,7 +163,7 @@ Status fillRun(Device &device, Stream &stream, const BufferBox &to,
   if (!word || to.offset % sizeof *word != 0 || size % sizeof *word != 0)
     return fillByCopies(device, stream, to, pattern, size);
   Access access = Access::of(to.buffer, to.offset, size, true);
-  Batch *batch = CLAST_TRY(stream.record({&access, 1}));
+  CLAST_TRY_ASSIGN(auto *batch, stream.record({&access, 1}));
   device.vk().CmdFillBuffer(batch->commands, to.buffer->handle(), to.buffer->base() + to.offset,
                             size, *word);
   return {};
@@ -200,8 +202,8 @@ Status recordFill(Device &device, Stream &stream, const DeviceBox &to,
 
   // Rows that are filled once serve the whole box, a band at a time.
   uint64_t bandRows = std::clamp<uint64_t>((16 << 20) / extent[0], 1, extent[1]);
-  BufferBox band{
-      CLAST_TRY(stream.scratch(bandRows * extent[0], Placement::Device)), 0, {extent[0]}};
+  CLAST_TRY_ASSIGN(auto scratch, stream.scratch(bandRows * extent[0], Placement::Device));
+  BufferBox band{std::move(scratch), 0, {extent[0]}};
   CLAST_TRY(fillRun(device, stream, band, pattern, bandRows * extent[0]));
   for (uint64_t slice = 0; slice < extent[2]; ++slice)
     for (uint64_t row = 0; row < extent[1]; row += bandRows)

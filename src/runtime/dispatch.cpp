@@ -63,7 +63,8 @@ public:
 
   Status bindAll() {
     for (const ValueBuffer &values : kernel.interface().valueBuffers) {
-      valueBuffers.push_back(CLAST_TRY(stream.scratch(values.size, Placement::Upload)));
+      CLAST_TRY_ASSIGN(auto scratch, stream.scratch(values.size, Placement::Upload));
+      valueBuffers.push_back(std::move(scratch));
       bindBuffer(values.descriptor, values.type, valueBuffers.back(), false);
     }
     for (size_t index = 0; index < about.arguments.size(); ++index)
@@ -78,7 +79,8 @@ public:
   }
 
   Status record() {
-    Batch &batch = *CLAST_TRY(stream.record(accesses));
+    CLAST_TRY_ASSIGN(auto *current, stream.record(accesses));
+    Batch &batch = *current;
     batch.keptAlive.push_back(launch.kernel);
     CLAST_TRY(recordDescriptors(batch));
     for (const Launch::Dispatch &dispatch : launch.dispatches) {
@@ -134,7 +136,7 @@ private:
     bool written = mayWrite(argument, range);
     if (isIndirect(device.adapter(), argument, range)) {
       VkDeviceAddress address = useByAddress(range, written);
-      BufferRange holder = CLAST_TRY(stream.scratch(sizeof address, Placement::Upload));
+      CLAST_TRY_ASSIGN(BufferRange holder, stream.scratch(sizeof address, Placement::Upload));
       std::memcpy(holder.buffer->hostData(), &address, sizeof address);
       bindBuffer(argument.descriptor, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, holder, false);
     } else if (argument.kind == ArgumentKind::StorageBuffer ||
@@ -190,8 +192,8 @@ private:
   }
 
   Status bindSampler(DescriptorBinding where, const Sampler &sampler) {
-    descriptors.push_back(
-        {where, VK_DESCRIPTOR_TYPE_SAMPLER, {}, {CLAST_TRY(device.sampler(sampler))}});
+    CLAST_TRY_ASSIGN(VkSampler handle, device.sampler(sampler));
+    descriptors.push_back({where, VK_DESCRIPTOR_TYPE_SAMPLER, {}, {handle}});
     return {};
   }
 
@@ -266,7 +268,7 @@ private:
       return {};
     if (about.usesPrintf) {
       uint64_t size = std::max<uint64_t>(reflection.printfBuffer->size, sizeof(uint32_t));
-      printed = CLAST_TRY(stream.scratch(size, Placement::Host));
+      CLAST_TRY_ASSIGN(printed, stream.scratch(size, Placement::Host));
       // In clspv's modules a record that did not fit leaves a gap, which must not read as an ID.
       uint64_t gap = std::min(size, longestPrintfRecord);
       std::memset(printed->hostData() + size - gap, 0xFF, gap);
@@ -283,9 +285,10 @@ private:
       uint32_t count = kernel.interface().descriptorsIn(index);
       if (count == 0)
         continue;
-      VkDescriptorSet set = kernel.isPushed(index)
-                                ? VK_NULL_HANDLE
-                                : CLAST_TRY(batch.allocateSet(kernel.setLayout(index), count));
+      VkDescriptorSet set = VK_NULL_HANDLE;
+      if (!kernel.isPushed(index)) {
+        CLAST_TRY_ASSIGN(set, batch.allocateSet(kernel.setLayout(index), count));
+      }
       std::vector<VkWriteDescriptorSet> writes;
       writes.reserve(count);
       for (const Descriptor &one : descriptors)

@@ -92,7 +92,8 @@ Extent extentOf(const ImageDescription &image, uint32_t mipLevel) {
 Outcome<std::shared_ptr<Image>> Image::create(Device &device, const ImageDescription &description) {
   if (description.type == ImageType::Image1DBuffer) {
     uint64_t size = extentOf(description)[0];
-    return createInBuffer(device, description, CLAST_TRY(Buffer::create(device, size)), size);
+    CLAST_TRY_ASSIGN(auto buffer, Buffer::create(device, size));
+    return createInBuffer(device, description, std::move(buffer), size);
   }
   auto image = std::make_shared<Image>(device, description);
   image->abilities = imageSupport(device, description.type, description.format);
@@ -181,10 +182,10 @@ Status Image::createImage(const ImageDescription &shape) {
       shape.mipLevels > limits.maxMipLevels || !(limits.sampleCounts & shape.samples))
     return Failure{Fault::Unsupported, "the image's size is zero or past the device's limits"};
 
-  image = CLAST_TRY(device.create(vk.CreateImage, vk.DestroyImage, info, "create an image"));
+  CLAST_TRY_ASSIGN(image, device.create(vk.CreateImage, vk.DestroyImage, info, "create an image"));
   VkMemoryRequirements requirements;
   vk.GetImageMemoryRequirements(device.handle(), image, &requirements);
-  allocation = CLAST_TRY(device.allocator().allocateImage(requirements));
+  CLAST_TRY_ASSIGN(allocation, device.allocator().allocateImage(requirements));
   CLAST_TRY(
       check(vk.BindImageMemory(device.handle(), image, allocation.block->memory, allocation.offset),
             "allocate an image"));
@@ -192,14 +193,17 @@ Status Image::createImage(const ImageDescription &shape) {
 }
 
 Status Image::createViews() {
-  firstLevelView = CLAST_TRY(createView(VK_IMAGE_USAGE_SAMPLED_BIT, 0, 1));
-  if (about.mipLevels > 1)
-    allLevelsView = CLAST_TRY(createView(VK_IMAGE_USAGE_SAMPLED_BIT, 0, about.mipLevels));
-  for (uint32_t level = 0; abilities.write && level < about.mipLevels; ++level)
-    storageViews.push_back(CLAST_TRY(createView(VK_IMAGE_USAGE_STORAGE_BIT, level, 1)));
+  CLAST_TRY_ASSIGN(firstLevelView, createView(VK_IMAGE_USAGE_SAMPLED_BIT, 0, 1));
+  if (about.mipLevels > 1) {
+    CLAST_TRY_ASSIGN(allLevelsView, createView(VK_IMAGE_USAGE_SAMPLED_BIT, 0, about.mipLevels));
+  }
+  for (uint32_t level = 0; abilities.write && level < about.mipLevels; ++level) {
+    CLAST_TRY_ASSIGN(Owned<VkImageView> view, createView(VK_IMAGE_USAGE_STORAGE_BIT, level, 1));
+    storageViews.push_back(std::move(view));
+  }
   if (about.type != ImageType::Image2D || inBuffer)
     return {};
-  texels = CLAST_TRY(Buffer::create(device, sizeof(uint32_t)));
+  CLAST_TRY_ASSIGN(texels, Buffer::create(device, sizeof(uint32_t)));
   return createTexelView(plainFormatLike(about.format), 0, sizeof(uint32_t));
 }
 
@@ -228,12 +232,14 @@ Status Image::createTexelView(VkFormat format, uint64_t offset, uint64_t size) {
                               .range = size};
   // A view's format must allow every use of its buffer.
   if (inBuffer && !abilities.write) {
-    readOnlyBuffer = CLAST_TRY(device.allocator().createAlias(
-        texels.buffer->block(), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT));
+    CLAST_TRY_ASSIGN(readOnlyBuffer,
+                     device.allocator().createAlias(texels.buffer->block(),
+                                                    VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT));
     info.buffer = readOnlyBuffer;
   }
-  bufferView = CLAST_TRY(device.create(device.vk().CreateBufferView, device.vk().DestroyBufferView,
-                                       info, "create a texel buffer"));
+  CLAST_TRY_ASSIGN(bufferView,
+                   device.create(device.vk().CreateBufferView, device.vk().DestroyBufferView, info,
+                                 "create a texel buffer"));
   return {};
 }
 

@@ -8,7 +8,7 @@
 namespace clast::runtime {
 
 Outcome<std::unique_ptr<Kernel>> Kernel::create(Module &module, const clast::Kernel &reflection) {
-  KernelInterface interface = CLAST_TRY(describeInterface(module, reflection));
+  CLAST_TRY_ASSIGN(KernelInterface interface, describeInterface(module, reflection));
   auto kernel = std::make_unique<Kernel>(module, reflection, std::move(interface));
   CLAST_TRY(kernel->createLayout());
   return kernel;
@@ -37,8 +37,10 @@ Status Kernel::createLayout() {
                                          .pBindings = bindings.data()};
     if (isPushed(handles.size()))
       info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
-    setLayouts.push_back(CLAST_TRY(device.create(
-        vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout, info, "lay out a kernel")));
+    CLAST_TRY_ASSIGN(Owned<VkDescriptorSetLayout> setLayout,
+                     device.create(vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout,
+                                   info, "lay out a kernel"));
+    setLayouts.push_back(std::move(setLayout));
     handles.push_back(setLayouts.back());
   }
 
@@ -48,8 +50,8 @@ Status Kernel::createLayout() {
                                   .pSetLayouts = handles.data(),
                                   .pushConstantRangeCount = range.size != 0,
                                   .pPushConstantRanges = &range};
-  pipelineLayout = CLAST_TRY(
-      device.create(vk.CreatePipelineLayout, vk.DestroyPipelineLayout, info, "lay out a kernel"));
+  CLAST_TRY_ASSIGN(pipelineLayout, device.create(vk.CreatePipelineLayout, vk.DestroyPipelineLayout,
+                                                 info, "lay out a kernel"));
   return {};
 }
 
@@ -58,9 +60,11 @@ Outcome<VkPipeline> Kernel::pipeline(const PipelineKey &key) {
   Owned<VkPipeline> &known = pipelines[key];
   if (!known && !os::mayCompile())
     return Failure{Fault::Unsupported, "the process is exiting"};
-  if (!known)
-    known = CLAST_TRY(owner.device().cache().isEnabled() ? createPipelineThroughDisk(key)
-                                                         : createPipeline(key, VK_NULL_HANDLE));
+  if (!known) {
+    CLAST_TRY_ASSIGN(known, owner.device().cache().isEnabled()
+                                ? createPipelineThroughDisk(key)
+                                : createPipeline(key, VK_NULL_HANDLE));
+  }
   return VkPipeline(known);
 }
 
@@ -79,9 +83,10 @@ Outcome<Owned<VkPipeline>> Kernel::createPipelineThroughDisk(const PipelineKey &
   VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                  .initialDataSize = stored.size(),
                                  .pInitialData = stored.data()};
-  Owned<VkPipelineCache> cache = CLAST_TRY(device.create(
-      vk.CreatePipelineCache, vk.DestroyPipelineCache, info, "create a pipeline cache"));
-  Owned<VkPipeline> pipeline = CLAST_TRY(createPipeline(key, cache));
+  CLAST_TRY_ASSIGN(Owned<VkPipelineCache> cache,
+                   device.create(vk.CreatePipelineCache, vk.DestroyPipelineCache, info,
+                                 "create a pipeline cache"));
+  CLAST_TRY_ASSIGN(Owned<VkPipeline> pipeline, createPipeline(key, cache));
 
   size_t size = 0;
   vk.GetPipelineCacheData(device.handle(), cache, &size, nullptr);
@@ -107,7 +112,7 @@ Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipe
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroupSize{
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
       device.adapter().subgroupSize};
-  Owned<VkShaderModule> shader = CLAST_TRY(owner.shader(*this, key));
+  CLAST_TRY_ASSIGN(Owned<VkShaderModule> shader, owner.shader(*this, key));
   VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

@@ -272,13 +272,14 @@ Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<Argume
   const Module &module = kernel->module();
   CLAST_TRY(checkArguments(*kernel, arguments));
   CLAST_TRY(checkRange(range, module));
-  Size3 localSize =
-      CLAST_TRY(chooseLocalSize(range, kernel->reflection(), module.device().adapter()));
+  CLAST_TRY_ASSIGN(Size3 localSize,
+                   chooseLocalSize(range, kernel->reflection(), module.device().adapter()));
   Launch launch{std::move(kernel), std::move(arguments), range, localSize};
 
   PipelineKey key = keyFor(launch);
   const auto &sizeIds = module.reflection().specConstants.workGroupSize;
-  for (const Region &region : CLAST_TRY(regionsOf(launch))) {
+  CLAST_TRY_ASSIGN(auto regions, regionsOf(launch));
+  for (const Region &region : regions) {
     if (sizeIds)
       for (int dimension = 0; dimension < 3; ++dimension)
         key.specConstants[(*sizeIds)[dimension]] = region.localSize[dimension];
@@ -286,7 +287,8 @@ Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<Argume
       return Failure{Fault::InvalidWorkGroupSize, "the module has a fixed work-group size"};
     if (std::optional<uint32_t> firstId = module.reflection().specConstants.rangeHighWords)
       setHighWords(key.specConstants, *firstId, range, localSize, region);
-    launch.dispatches.push_back({region, CLAST_TRY(launch.kernel->pipeline(key))});
+    CLAST_TRY_ASSIGN(VkPipeline pipeline, launch.kernel->pipeline(key));
+    launch.dispatches.push_back({region, pipeline});
   }
   return launch;
 }

@@ -52,13 +52,13 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
 Status Module::uploadData() {
   if (interface.constants) {
     const std::vector<uint8_t> &bytes = interface.constants->bytes;
-    constantBuffer = CLAST_TRY(Buffer::create(owner, bytes.size()));
+    CLAST_TRY_ASSIGN(constantBuffer, Buffer::create(owner, bytes.size()));
     CLAST_TRY(owner.queue().write(constantBuffer, bytes.data()));
   }
   if (!interface.variables)
     return {};
   std::vector<uint8_t> bytes = interface.variables->bytes;
-  variableBuffer = CLAST_TRY(Buffer::create(owner, bytes.size()));
+  CLAST_TRY_ASSIGN(variableBuffer, Buffer::create(owner, bytes.size()));
   for (const Relocation &relocation : interface.relocations) {
     uint64_t address = variableBuffer->address() + relocation.objectOffset;
     if (relocation.pointerSize == sizeof(uint32_t)) {
@@ -81,8 +81,9 @@ Outcome<std::shared_ptr<Kernel>> Module::kernel(std::string_view name) {
     return Failure{Fault::InvalidArgument, "there is no kernel named '" + std::string(name) + "'"};
   std::lock_guard lock(mutex);
   std::unique_ptr<Kernel> &kernel = kernels[found->name];
-  if (!kernel)
-    kernel = CLAST_TRY(Kernel::create(*this, *found));
+  if (!kernel) {
+    CLAST_TRY_ASSIGN(kernel, Kernel::create(*this, *found));
+  }
   return std::shared_ptr<Kernel>(shared_from_this(), kernel.get());
 }
 

@@ -26,10 +26,11 @@ Status run(Device &device, const spirv::Words &shader, std::vector<T> &data, uin
   Reflection reflection;
   reflection.kernels.push_back(
       {.name = "probe", .arguments = {{}}, .requiredWorkGroupSize = Size3{probeGroupSize, 1, 1}});
-  auto module = CLAST_TRY(Module::create(device, shader, std::move(reflection), {}));
-  BufferRange buffer = CLAST_TRY(Buffer::create(device, data.size() * sizeof(T)));
-  Launch launch = CLAST_TRY(prepareLaunch(CLAST_TRY(module->kernel("probe")), {buffer},
-                                          {.globalSize = {workItems, 1, 1}}));
+  CLAST_TRY_ASSIGN(auto module, Module::create(device, shader, std::move(reflection), {}));
+  CLAST_TRY_ASSIGN(BufferRange buffer, Buffer::create(device, data.size() * sizeof(T)));
+  CLAST_TRY_ASSIGN(auto kernel, module->kernel("probe"));
+  CLAST_TRY_ASSIGN(Launch launch,
+                   prepareLaunch(std::move(kernel), {buffer}, {.globalSize = {workItems, 1, 1}}));
   Queue &queue = device.queue();
   CLAST_TRY(queue.write(buffer, data.data()));
   CLAST_TRY(queue.launch(launch));
@@ -146,7 +147,7 @@ Outcome<Findings> runProbes(Device &device) {
   CLAST_TRY(probeFloats<uint32_t>(device, found.single));
   if (reported.float64)
     CLAST_TRY(probeFloats<uint64_t>(device, found.doublePrecision));
-  found.loopCap = CLAST_TRY(probeLoopCap(device));
+  CLAST_TRY_ASSIGN(found.loopCap, probeLoopCap(device));
   return found;
 }
 
@@ -161,7 +162,7 @@ Outcome<ProbeResults> probe(Device &device) {
   if (stored && stored->size() == sizeof found) {
     std::memcpy(&found, stored->data(), sizeof found);
   } else {
-    found = CLAST_TRY(runProbes(device));
+    CLAST_TRY_ASSIGN(found, runProbes(device));
     device.cache().store(key, bytesOf(std::span(&found, 1)));
   }
   ProbeResults results{*device.adapter().features, found.loopCap};

@@ -45,7 +45,7 @@ Status Stream::openBatch() {
   // Another thread may still be waiting on the fence of a batch that has been retired.
   auto unshared = std::ranges::find(spare, 1, &std::shared_ptr<Batch>::use_count);
   if (unshared == spare.end()) {
-    open = CLAST_TRY(Batch::create(device));
+    CLAST_TRY_ASSIGN(open, Batch::create(device));
     return {};
   }
   CLAST_TRY((*unshared)->resetFence());
@@ -193,7 +193,7 @@ Status Stream::submitIfWorthwhile() {
 }
 
 Status Stream::resolveStamps(const Batch &batch) {
-  std::vector<uint64_t> times = CLAST_TRY(batch.readStamps());
+  CLAST_TRY_ASSIGN(std::vector<uint64_t> times, batch.readStamps());
   if (!times.empty())
     clock.toHostTime(times, std::max(batch.submitTime, lastStampTime));
   for (size_t index = 0; index < batch.stamps.size(); ++index) {

@@ -74,8 +74,8 @@ Status Transfers::inPieces(const Extent &extent, const PieceCopy &copy) {
           CLAST_TRY(stream.submit());
         Extent size{std::min(piece[0], extent[0] - x), std::min(piece[1], extent[1] - y),
                     std::min(piece[2], extent[2] - z)};
-        BufferBox staging{CLAST_TRY(stream.scratch(volume(size), Placement::Host)), 0,
-                          Pitches::packed(size)};
+        CLAST_TRY_ASSIGN(auto scratch, stream.scratch(volume(size), Placement::Host));
+        BufferBox staging{std::move(scratch), 0, Pitches::packed(size)};
         CLAST_TRY(copy({x, y, z}, size, staging));
       }
     }

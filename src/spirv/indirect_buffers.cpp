@@ -167,7 +167,7 @@ private:
 } // namespace
 
 Result<Words> makeBuffersIndirect(std::span<const uint32_t> module, const Bindings &bindings) {
-  Instructions instructions = CLAST_TRY(parse(module));
+  CLAST_TRY_ASSIGN(Instructions instructions, parse(module));
   Rewriter rewriter(module);
   CLAST_TRY(rewriter.findBuffers(instructions, bindings));
   return rewriter.rewrite(instructions);

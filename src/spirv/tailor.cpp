@@ -87,7 +87,7 @@ std::map<Id, BufferVariable> findBufferVariables(const Instructions &instruction
 } // namespace
 
 Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_view name) {
-  Instructions instructions = CLAST_TRY(parse(module));
+  CLAST_TRY_ASSIGN(Instructions instructions, parse(module));
   auto entryPoint = std::ranges::find_if(instructions, [&](const Instruction &instruction) {
     return instruction.opcode == spv::OpEntryPoint && stringAt(instruction, 2) == name;
   });
@@ -131,7 +131,7 @@ Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_vi
 }
 
 Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module) {
-  Instructions instructions = CLAST_TRY(parse(module));
+  CLAST_TRY_ASSIGN(Instructions instructions, parse(module));
   std::map<Id, BufferVariable> variables = findBufferVariables(instructions);
   struct Binding {
     unsigned views = 0;
@@ -171,7 +171,8 @@ Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module) {
 Result<Words> dropTexelBufferWrites(std::span<const uint32_t> module) {
   Words words = headerOf(module);
   IdSet typesAndValues;
-  for (const Instruction &instruction : CLAST_TRY(parse(module))) {
+  CLAST_TRY_ASSIGN(auto instructions, parse(module));
+  for (const Instruction &instruction : instructions) {
     bool startsWithOne = typesAndValues.contains(operandOf(instruction, 0));
     if ((instruction.opcode == spv::OpTypeImage && operandOf(instruction, 2) == spv::DimBuffer) ||
         (instruction.opcode == spv::OpLoad && startsWithOne))

@@ -68,21 +68,22 @@ runtime::Outcome<uint32_t> countSamples(const std::string &queryMode) {
   InstanceOptions options;
   if (const char *validate = std::getenv("CLAST_VALIDATE"); validate && *validate == '1')
     options.onValidationMessage = [](std::string_view text) { ADD_FAILURE() << text; };
-  auto instance = CLAST_TRY(Instance::create(options));
-  auto device = CLAST_TRY(Device::open(*instance, instance->adapters().front()));
+  CLAST_TRY_ASSIGN(auto instance, Instance::create(options));
+  CLAST_TRY_ASSIGN(auto device, Device::open(*instance, instance->adapters().front()));
   CompileResult compiled =
       compileSource(R"(
     #pragma OPENCL EXTENSION cl_khr_gl_msaa_sharing : enable
     kernel void k(image2d_msaa_t image, global int *v) { *v = get_image_num_samples(image); })",
                     "--image-queries=" + queryMode, {.device = device->features()});
-  auto module = CLAST_TRY(Module::create(*device, compiled.words()));
-  auto image =
-      CLAST_TRY(Image::create(*device, {.format = {CL_RGBA, CL_UNORM_INT8}, .samples = 4}));
-  BufferRange result = CLAST_TRY(Buffer::create(*device, sizeof(uint32_t)));
+  CLAST_TRY_ASSIGN(auto module, Module::create(*device, compiled.words()));
+  CLAST_TRY_ASSIGN(auto image,
+                   Image::create(*device, {.format = {CL_RGBA, CL_UNORM_INT8}, .samples = 4}));
+  CLAST_TRY_ASSIGN(BufferRange result, Buffer::create(*device, sizeof(uint32_t)));
   uint32_t count = 0;
   Queue &queue = device->queue();
-  CLAST_TRY(
-      queue.launch(CLAST_TRY(prepareLaunch(CLAST_TRY(module->kernel("k")), {image, result}, {}))));
+  CLAST_TRY_ASSIGN(auto kernel, module->kernel("k"));
+  CLAST_TRY_ASSIGN(Launch launch, prepareLaunch(std::move(kernel), {image, result}, {}));
+  CLAST_TRY(queue.launch(launch));
   CLAST_TRY(queue.read(result, &count));
   CLAST_TRY(queue.finish());
   return count;

@@ -33,9 +33,9 @@ Outcome<Launch> prepareLoop(Device &device, const BufferRange &buffer) {
   Reflection reflection;
   reflection.kernels.push_back(
       {.name = "probe", .arguments = {{}}, .requiredWorkGroupSize = Size3{probeGroupSize, 1, 1}});
-  auto module = CLAST_TRY(Module::create(device, loopProbeShader(), reflection, {}));
-  return prepareLaunch(CLAST_TRY(module->kernel("probe")), {buffer},
-                       {.globalSize = {probeGroupSize, 1, 1}});
+  CLAST_TRY_ASSIGN(auto module, Module::create(device, loopProbeShader(), reflection, {}));
+  CLAST_TRY_ASSIGN(auto kernel, module->kernel("probe"));
+  return prepareLaunch(std::move(kernel), {buffer}, {.globalSize = {probeGroupSize, 1, 1}});
 }
 
 TEST_F(OnDevice, LiveBuffersNeverOverlap) {

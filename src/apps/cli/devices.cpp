@@ -47,10 +47,11 @@ std::string describeFeatures(const runtime::Instance &instance, const runtime::A
 
 Result<OpenDevice> openDevice(const std::string &selector) {
   const char *fallback = std::getenv("CLAST_DEVICE");
-  auto instance = CLAST_TRY(connect());
-  const runtime::Adapter *adapter =
-      CLAST_TRY(plain(instance->findAdapter(selector.empty() && fallback ? fallback : selector)));
-  auto device = CLAST_TRY(plain(runtime::Device::open(*instance, *adapter)));
+  CLAST_TRY_ASSIGN(auto instance, connect());
+  CLAST_TRY_ASSIGN(
+      const runtime::Adapter *adapter,
+      plain(instance->findAdapter(selector.empty() && fallback ? fallback : selector)));
+  CLAST_TRY_ASSIGN(auto device, plain(runtime::Device::open(*instance, *adapter)));
   return OpenDevice{std::move(instance), std::move(device)};
 }
 
@@ -68,12 +69,12 @@ Result<void> devicesCommand(Words words, Console &console) {
   table.group("Devices");
   table.flag("-v", "Probe each device, and show the options that compile for it", verbose);
   console.addOptions(table);
-  std::vector<std::string> operands = CLAST_TRY(table.parse(words));
+  CLAST_TRY_ASSIGN(std::vector<std::string> operands, table.parse(words));
   if (console.answer("Lists the Vulkan devices, best first.\n\nUsage: clast devices [-v]\n", table))
     return {};
   if (!operands.empty())
     return Error{"unexpected " + inQuotes(operands[0])};
-  auto instance = CLAST_TRY(connect());
+  CLAST_TRY_ASSIGN(auto instance, connect());
   size_t index = 0;
   for (const runtime::Adapter &adapter : instance->adapters())
     CLAST_TRY(Console::print(describe(adapter, index++) +

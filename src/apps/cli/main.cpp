@@ -16,7 +16,8 @@ using namespace clast;
 using namespace clast::cli;
 
 Result<Options> lookUpDevice(const std::string &selector) {
-  return optionsFor(*CLAST_TRY(openDevice(selector)).device);
+  CLAST_TRY_ASSIGN(auto opened, openDevice(selector));
+  return optionsFor(*opened.device);
 }
 
 bool isPlainWord(std::string_view word) {

@@ -113,8 +113,12 @@ private:
       warn("-samplermap is ignored, because the call has a sampler map");
     if (!isGiven && path.empty())
       return {};
-    auto samplers = isGiven ? parseSamplerMap(*given, "sampler map")
-                            : parseSamplerMap(CLAST_TRY(command::Files().read(path)), path);
+    std::string fileText;
+    if (!isGiven) {
+      CLAST_TRY_ASSIGN(fileText, command::Files().read(path));
+    }
+    auto samplers =
+        isGiven ? parseSamplerMap(*given, "sampler map") : parseSamplerMap(fileText, path);
     if (!samplers) {
       messages += formatDiagnostics({samplers.error()});
       return command::alreadyReported;
@@ -126,8 +130,8 @@ private:
   Result<void> run(const std::string &options, const std::string *samplerMap) {
     command::Console console("clspv");
     command::CompileSetup setup = {compat::clspvDialect(samplerMap != nullptr)};
-    std::optional<command::Job> job =
-        CLAST_TRY(parseCompileCommand(CLAST_TRY(target::splitWords(options)), setup, console));
+    CLAST_TRY_ASSIGN(std::vector<std::string> words, target::splitWords(options));
+    CLAST_TRY_ASSIGN(std::optional<command::Job> job, parseCompileCommand(words, setup, console));
     if (!job)
       return Error{"the options ask for help, and not for a compile"};
     for (const std::string &input : job->inputs)

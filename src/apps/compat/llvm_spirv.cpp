@@ -18,8 +18,9 @@ Usage: llvm-spirv [OPTION...] [FILE]
 )";
 
 Result<void> listSpecConstants(const std::string &path, command::Files &files) {
-  spirv::Words module = CLAST_TRY(command::readModule(path, files));
-  auto constants = spirv::specConstantSizes(CLAST_TRY(spirv::parse(module)));
+  CLAST_TRY_ASSIGN(spirv::Words module, command::readModule(path, files));
+  CLAST_TRY_ASSIGN(auto instructions, spirv::parse(module));
+  auto constants = spirv::specConstantSizes(instructions);
   std::string text = "Number of scalar specialization constants in the module = " +
                      std::to_string(constants.size()) + '\n';
   for (auto [id, bytes] : constants)
@@ -64,7 +65,8 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   table.flag("--spec-const-info", "List a module's specialization constants", listConstants);
   addNeedless(table);
   console.addOptions(table);
-  job.inputs = CLAST_TRY(table.parse(CLAST_TRY(command::expandResponseFiles(words, files))));
+  CLAST_TRY_ASSIGN(std::vector<std::string> expanded, command::expandResponseFiles(words, files));
+  CLAST_TRY_ASSIGN(job.inputs, table.parse(expanded));
   if (console.answer(usage, table))
     return {};
 

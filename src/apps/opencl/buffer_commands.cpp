@@ -18,7 +18,7 @@ Checked<BufferBox> rangeIn(const CommandQueue &queue, const Memory &buffer, size
 template <cl_command_type type>
 Status transferRange(CommandQueue &queue, Memory &buffer, cl_bool blocking, size_t offset,
                      size_t size, const void *pointer, Events events) {
-  BufferBox box = CLAST_TRY(rangeIn(queue, buffer, offset, size));
+  CLAST_TRY_ASSIGN(BufferBox box, rangeIn(queue, buffer, offset, size));
   CLAST_REQUIRE(pointer, CL_INVALID_VALUE);
   return enqueueTransfer(queue, type, buffer, {box, {hostBytes(pointer)}, {size, 1, 1}}, blocking,
                          events);
@@ -26,8 +26,8 @@ Status transferRange(CommandQueue &queue, Memory &buffer, cl_bool blocking, size
 
 Status copyRange(CommandQueue &queue, Memory &from, Memory &to, size_t fromOffset, size_t toOffset,
                  size_t size, Events events) {
-  BufferBox source = CLAST_TRY(rangeIn(queue, from, fromOffset, size));
-  BufferBox target = CLAST_TRY(rangeIn(queue, to, toOffset, size));
+  CLAST_TRY_ASSIGN(BufferBox source, rangeIn(queue, from, fromOffset, size));
+  CLAST_TRY_ASSIGN(BufferBox target, rangeIn(queue, to, toOffset, size));
 
   return enqueueCopy(queue, CL_COMMAND_COPY_BUFFER, {from, source}, {to, target}, {size, 1, 1},
                      events);
@@ -35,7 +35,7 @@ Status copyRange(CommandQueue &queue, Memory &from, Memory &to, size_t fromOffse
 
 Status fillRange(CommandQueue &queue, Memory &buffer, const void *pattern, size_t patternSize,
                  size_t offset, size_t size, Events events) {
-  BufferBox box = CLAST_TRY(rangeIn(queue, buffer, offset, size));
+  CLAST_TRY_ASSIGN(BufferBox box, rangeIn(queue, buffer, offset, size));
   CLAST_REQUIRE(pattern && std::has_single_bit(patternSize) && patternSize <= sizeof(cl_long16) &&
                     offset % patternSize == 0 && size % patternSize == 0,
                 CL_INVALID_VALUE);
@@ -70,8 +70,8 @@ Checked<Rectangle> readRectangle(const size_t *origin, size_t rowPitch, size_t s
 Checked<BufferBox> rectangleIn(const CommandQueue &queue, const Memory &buffer,
                                const size_t *origin, Pitches pitches, const size_t *region) {
   CLAST_TRY(buffer.checkUse(queue, true));
-  Extent extent = CLAST_TRY(readRegion(region));
-  Rectangle rectangle = CLAST_TRY(readRectangle(origin, pitches.row, pitches.slice, extent));
+  CLAST_TRY_ASSIGN(Extent extent, readRegion(region));
+  CLAST_TRY_ASSIGN(Rectangle rectangle, readRectangle(origin, pitches.row, pitches.slice, extent));
   return boxInBuffer(buffer, rectangle.offset, extent, rectangle.pitches);
 }
 
@@ -80,9 +80,10 @@ Status transferRectangle(CommandQueue &queue, Memory &buffer, cl_bool blocking,
                          const size_t *origin, const size_t *hostOrigin, const size_t *region,
                          size_t rowPitch, size_t slicePitch, size_t hostRowPitch,
                          size_t hostSlicePitch, const void *pointer, Events events) {
-  BufferBox box = CLAST_TRY(rectangleIn(queue, buffer, origin, {rowPitch, slicePitch}, region));
+  CLAST_TRY_ASSIGN(BufferBox box,
+                   rectangleIn(queue, buffer, origin, {rowPitch, slicePitch}, region));
   Extent extent = *readRegion(region);
-  Rectangle host = CLAST_TRY(readRectangle(hostOrigin, hostRowPitch, hostSlicePitch, extent));
+  CLAST_TRY_ASSIGN(Rectangle host, readRectangle(hostOrigin, hostRowPitch, hostSlicePitch, extent));
   CLAST_REQUIRE(pointer, CL_INVALID_VALUE);
   return enqueueTransfer(queue, type, buffer,
                          {box, {hostBytes(pointer) + host.offset, host.pitches}, extent}, blocking,
@@ -92,10 +93,10 @@ Status transferRectangle(CommandQueue &queue, Memory &buffer, cl_bool blocking,
 Status copyRectangle(CommandQueue &queue, Memory &from, Memory &to, const size_t *fromOrigin,
                      const size_t *toOrigin, const size_t *region, size_t fromRowPitch,
                      size_t fromSlicePitch, size_t toRowPitch, size_t toSlicePitch, Events events) {
-  BufferBox source =
-      CLAST_TRY(rectangleIn(queue, from, fromOrigin, {fromRowPitch, fromSlicePitch}, region));
-  BufferBox target =
-      CLAST_TRY(rectangleIn(queue, to, toOrigin, {toRowPitch, toSlicePitch}, region));
+  CLAST_TRY_ASSIGN(BufferBox source,
+                   rectangleIn(queue, from, fromOrigin, {fromRowPitch, fromSlicePitch}, region));
+  CLAST_TRY_ASSIGN(BufferBox target,
+                   rectangleIn(queue, to, toOrigin, {toRowPitch, toSlicePitch}, region));
   CLAST_REQUIRE(&from != &to || source.pitches.row == target.pitches.row ||
                     source.pitches.slice == target.pitches.slice,
                 CL_INVALID_VALUE);

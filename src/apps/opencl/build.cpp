@@ -58,7 +58,7 @@ struct Job {
 
 Result<Options> optionsFor(const Device &device, const Job &job, const std::string &text) {
   Options defaults = device.compilerOptions();
-  Options options = CLAST_TRY(parseOptions(text, defaults));
+  CLAST_TRY_ASSIGN(Options options, parseOptions(text, defaults));
   if (!options.targetsVulkan() || options.target > defaults.target)
     return Error{"the device cannot run this --target"};
   if (options.interface.physicalStorageBuffers && !device.adapter().hasDeviceAddresses())
@@ -144,7 +144,7 @@ cl_int run(Build &build, const Device &device, Job job, const ProgramBinary *exe
 
 /// A program that was created from a binary keeps it, whatever happens.
 Status perform(Program &program, Job job, Notify notify, void *data) {
-  std::shared_ptr<const Build> last = CLAST_TRY(program.beginBuild());
+  CLAST_TRY_ASSIGN(std::shared_ptr<const Build> last, program.beginBuild());
   Build build{.options = job.givenOptions};
   const ProgramBinary *executable = nullptr;
   if (program.origin == Origin::Binary) {
@@ -238,7 +238,7 @@ linkProgram(Context &context, cl_uint count, const cl_device_id *devices, const 
             cl_uint inputCount, const cl_program *inputs, Notify notify, void *data) {
   CLAST_TRY(checkCall(context, count, devices, notify, data));
   CLAST_REQUIRE(inputCount != 0 && inputs, CL_INVALID_VALUE);
-  Job job = CLAST_TRY(describeLink(options, {inputs, inputCount}));
+  CLAST_TRY_ASSIGN(Job job, describeLink(options, {inputs, inputCount}));
   if (Result<Options> parsed = optionsFor(context.device, job, job.options); !parsed)
     return ApiError{CL_INVALID_LINKER_OPTIONS, parsed.error().message};
   auto program = std::make_shared<Program>(context.shared_from_this(), Origin::Link);

@@ -34,7 +34,7 @@ NewQueue createQueueWithProperties(Context &context, Device &device,
     flags |= name == CL_QUEUE_PROPERTIES ? value : 0;
     return {};
   };
-  auto properties = CLAST_TRY(readProperties(list, CL_INVALID_VALUE, read));
+  CLAST_TRY_ASSIGN(auto properties, readProperties(list, CL_INVALID_VALUE, read));
   if (flags & CL_QUEUE_ON_DEVICE)
     CLAST_REQUIRE(flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_INVALID_VALUE);
   else

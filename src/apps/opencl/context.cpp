@@ -24,13 +24,13 @@ Checked<ContextProperties> readContextProperties(const cl_context_properties *li
                   CL_INVALID_PROPERTY);
     return {};
   };
-  auto copy = CLAST_TRY(readProperties(list, CL_INVALID_PROPERTY, read));
+  CLAST_TRY_ASSIGN(auto copy, readProperties(list, CL_INVALID_PROPERTY, read));
   return ContextProperties{std::move(copy), platform};
 }
 
 NewContext createContext(const cl_context_properties *list, cl_uint count,
                          const cl_device_id *devices, Context::Notify notify, void *data) {
-  ContextProperties properties = CLAST_TRY(readContextProperties(list));
+  CLAST_TRY_ASSIGN(ContextProperties properties, readContextProperties(list));
   CLAST_REQUIRE(devices && count != 0 && (notify || !data), CL_INVALID_VALUE);
   Device *device = Device::find(devices[0]);
   CLAST_REQUIRE(device && (!properties.platform || properties.platform == &device->platform()),
@@ -43,7 +43,8 @@ NewContext createContext(const cl_context_properties *list, cl_uint count,
 
 NewContext createContextFromType(const cl_context_properties *list, cl_device_type type,
                                  Context::Notify notify, void *data) {
-  Platform *platform = CLAST_TRY(readContextProperties(list)).platform;
+  CLAST_TRY_ASSIGN(auto properties, readContextProperties(list));
+  Platform *platform = properties.platform;
   CLAST_REQUIRE(notify || !data, CL_INVALID_VALUE);
   CLAST_REQUIRE(!Platform::all().empty(), CL_INVALID_PLATFORM);
   Device &device = platform ? platform->device() : Platform::all().front()->device();

@@ -118,7 +118,8 @@ Checked<runtime::Pitches> pitchesOfAlias(const cl_image_desc &given, const Image
 
 Status allocateTexels(Memory &memory, const ImageDescription &description) {
   if (memory.parent && memory.parent->image) {
-    memory.image = CLAST_TRY(runtime::Image::createAlias(memory.parent->image, description.format));
+    CLAST_TRY_ASSIGN(memory.image,
+                     runtime::Image::createAlias(memory.parent->image, description.format));
     return {};
   }
   if (memory.parent)
@@ -131,7 +132,7 @@ Status allocateTexels(Memory &memory, const ImageDescription &description) {
                      });
   if (!image && image.error().fault == runtime::Fault::Unsupported)
     return ApiError{CL_INVALID_IMAGE_SIZE, image.error().message};
-  memory.image = CLAST_TRY(std::move(image));
+  CLAST_TRY_ASSIGN(memory.image, std::move(image));
   return {};
 }
 
@@ -140,15 +141,16 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
                                    const cl_image_desc *given, void *pointer) {
   CLAST_REQUIRE(context.device.adapter().hasImages(), CL_INVALID_OPERATION);
   CLAST_TRY(checkMemoryFlags(flags));
-  ImageDescription description = CLAST_TRY(describeImage(context.device, format, given));
-  std::shared_ptr<Memory> parent = CLAST_TRY(findParent(context, *given));
+  CLAST_TRY_ASSIGN(ImageDescription description, describeImage(context.device, format, given));
+  CLAST_TRY_ASSIGN(std::shared_ptr<Memory> parent, findParent(context, *given));
   CLAST_TRY(checkHostPointer(flags, pointer));
   CLAST_REQUIRE(description.mipLevels == 1 || !pointer, CL_INVALID_VALUE);
-  if (parent)
-    flags = CLAST_TRY(inheritFlags(flags, *parent));
-  runtime::Pitches pitches =
-      CLAST_TRY(parent && parent->image ? pitchesOfAlias(*given, description, *parent)
-                                        : readPitches(*given, description, pointer || parent));
+  if (parent) {
+    CLAST_TRY_ASSIGN(flags, inheritFlags(flags, *parent));
+  }
+  CLAST_TRY_ASSIGN(runtime::Pitches pitches,
+                   parent && parent->image ? pitchesOfAlias(*given, description, *parent)
+                                           : readPitches(*given, description, pointer || parent));
   bool inBuffer = parent && (parent->isBuffer() || parent->image->isInBuffer());
   CLAST_REQUIRE(isSupported(context.device, description, flags, inBuffer),
                 CL_IMAGE_FORMAT_NOT_SUPPORTED);
@@ -156,7 +158,7 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
   auto image = std::make_shared<Memory>(context.shared_from_this(), given->image_type,
                                         flags != 0 ? flags : CL_MEM_READ_WRITE);
   runtime::Extent extent = runtime::extentOf(description);
-  image->properties = CLAST_TRY(readMemoryProperties(properties));
+  CLAST_TRY_ASSIGN(image->properties, readMemoryProperties(properties));
   image->parent = parent;
   image->pitches = pitches;
   image->size = pitches.slice * extent[2];

@@ -19,7 +19,8 @@ template <cl_command_type type>
 Status transferImage(CommandQueue &queue, Memory &image, cl_bool blocking, const size_t *origin,
                      const size_t *region, size_t rowPitch, size_t slicePitch, const void *pointer,
                      Events events) {
-  auto [box, extent] = CLAST_TRY(regionInImage(queue, image, origin, region));
+  CLAST_TRY_ASSIGN(auto area, regionInImage(queue, image, origin, region));
+  auto &[box, extent] = area;
   Pitches pitches{rowPitch != 0 ? rowPitch : extent[0]};
   pitches.slice = slicePitch != 0 ? slicePitch : pitches.row * extent[1];
   CLAST_REQUIRE(pointer && pitches.row >= extent[0] &&
@@ -31,7 +32,8 @@ Status transferImage(CommandQueue &queue, Memory &image, cl_bool blocking, const
 
 Status fillImage(CommandQueue &queue, Memory &image, const void *colour, const size_t *origin,
                  const size_t *region, Events events) {
-  auto [box, extent] = CLAST_TRY(regionInImage(queue, image, origin, region));
+  CLAST_TRY_ASSIGN(auto area, regionInImage(queue, image, origin, region));
+  auto &[box, extent] = area;
   CLAST_REQUIRE(colour, CL_INVALID_VALUE);
   runtime::ImageFormat format = image.image->description().format;
   std::array<uint32_t, 4> components{};
@@ -47,8 +49,8 @@ Status copyImage(CommandQueue &queue, Memory &from, Memory &to, const size_t *fr
   CLAST_TRY(to.checkUse(queue, false));
   CLAST_REQUIRE(from.image->description().format == to.image->description().format,
                 CL_IMAGE_FORMAT_MISMATCH);
-  ImageRegion source = CLAST_TRY(regionInImage(queue, from, fromOrigin, region));
-  ImageRegion target = CLAST_TRY(regionInImage(queue, to, toOrigin, region));
+  CLAST_TRY_ASSIGN(ImageRegion source, regionInImage(queue, from, fromOrigin, region));
+  CLAST_TRY_ASSIGN(ImageRegion target, regionInImage(queue, to, toOrigin, region));
   if (source.extent == target.extent)
     return enqueueCopy(queue, CL_COMMAND_COPY_IMAGE, {from, source.box}, {to, target.box},
                        source.extent, events);
@@ -57,7 +59,7 @@ Status copyImage(CommandQueue &queue, Memory &from, Memory &to, const size_t *fr
   auto work = [source, target,
                &device = from.device()](runtime::Queue &commands) -> runtime::Status {
     Pitches packed = Pitches::packed(source.extent);
-    auto between = CLAST_TRY(runtime::Buffer::create(device, packed.span(source.extent)));
+    CLAST_TRY_ASSIGN(auto between, runtime::Buffer::create(device, packed.span(source.extent)));
     CLAST_TRY(commands.copy(runtime::BufferBox{between, 0, packed}, source.box, source.extent));
     return commands.copy(target.box, runtime::BufferBox{between, 0, Pitches::packed(target.extent)},
                          target.extent);
@@ -75,16 +77,18 @@ Checked<runtime::BufferBox> packedIn(const CommandQueue &queue, const Memory &bu
 
 Status copyImageToBuffer(CommandQueue &queue, Memory &image, Memory &buffer, const size_t *origin,
                          const size_t *region, size_t offset, Events events) {
-  auto [box, extent] = CLAST_TRY(regionInImage(queue, image, origin, region));
-  runtime::BufferBox target = CLAST_TRY(packedIn(queue, buffer, image, offset, extent));
+  CLAST_TRY_ASSIGN(auto area, regionInImage(queue, image, origin, region));
+  auto &[box, extent] = area;
+  CLAST_TRY_ASSIGN(runtime::BufferBox target, packedIn(queue, buffer, image, offset, extent));
   return enqueueCopy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, {image, box}, {buffer, target}, extent,
                      events);
 }
 
 Status copyBufferToImage(CommandQueue &queue, Memory &buffer, Memory &image, size_t offset,
                          const size_t *origin, const size_t *region, Events events) {
-  auto [box, extent] = CLAST_TRY(regionInImage(queue, image, origin, region));
-  runtime::BufferBox source = CLAST_TRY(packedIn(queue, buffer, image, offset, extent));
+  CLAST_TRY_ASSIGN(auto area, regionInImage(queue, image, origin, region));
+  auto &[box, extent] = area;
+  CLAST_TRY_ASSIGN(runtime::BufferBox source, packedIn(queue, buffer, image, offset, extent));
   return enqueueCopy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, {buffer, source}, {image, box}, extent,
                      events);
 }

@@ -28,8 +28,10 @@ Status createKernelsInProgram(Program &program, cl_uint capacity, cl_kernel *han
     CLAST_REQUIRE(capacity >= all.size(), CL_INVALID_VALUE);
     std::vector<std::shared_ptr<Kernel>> kernels;
     kernels.reserve(all.size());
-    for (const clast::Kernel &kernel : all)
-      kernels.push_back(CLAST_TRY(createKernel(program, kernel.name.c_str())));
+    for (const clast::Kernel &kernel : all) {
+      CLAST_TRY_ASSIGN(std::shared_ptr<Kernel> created, createKernel(program, kernel.name.c_str()));
+      kernels.push_back(std::move(created));
+    }
     for (const std::shared_ptr<Kernel> &kernel : kernels)
       *handles++ = kernel->retain();
   }
@@ -85,7 +87,8 @@ size_t maxGroupSize(const Kernel &kernel) {
 }
 
 Checked<Info> getWorkGroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_work_group_info name) {
-  const runtime::Adapter &adapter = CLAST_TRY(deviceFor(kernel, given))->adapter();
+  CLAST_TRY_ASSIGN(auto *device, deviceFor(kernel, given));
+  const runtime::Adapter &adapter = device->adapter();
   const clast::Kernel &about = kernel.reflection();
   switch (name) {
   case CL_KERNEL_WORK_GROUP_SIZE: return Info::of<size_t>(maxGroupSize(kernel));
@@ -144,8 +147,8 @@ Checked<Info> subgroupInfo(const Kernel &kernel, cl_kernel_sub_group_info name,
 
 Checked<Info> getSubgroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_sub_group_info name,
                               size_t inputSize, const void *input, size_t capacity) {
-  CLAST_REQUIRE(CLAST_TRY(deviceFor(kernel, given))->has("__opencl_c_subgroups"),
-                CL_INVALID_OPERATION);
+  CLAST_TRY_ASSIGN(auto *device, deviceFor(kernel, given));
+  CLAST_REQUIRE(device->has("__opencl_c_subgroups"), CL_INVALID_OPERATION);
   size_t count = input && inputSize % sizeof(size_t) == 0 ? inputSize / sizeof(size_t) : 0;
   return subgroupInfo(kernel, name, {static_cast<const size_t *>(input), count}, capacity);
 }

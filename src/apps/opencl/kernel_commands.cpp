@@ -22,7 +22,7 @@ template <class Handle> Checked<Handle> readHandle(size_t size, const void *valu
 }
 
 Checked<KernelArgument> bufferArgument(const Kernel &kernel, size_t size, const void *value) {
-  cl_mem handle = CLAST_TRY(readHandle<cl_mem>(size, value));
+  CLAST_TRY_ASSIGN(cl_mem handle, readHandle<cl_mem>(size, value));
   if (!handle)
     return KernelArgument{runtime::BufferRange()};
   Memory *buffer = Memory::find(handle);
@@ -51,7 +51,8 @@ bool fitsTypeName(std::string_view name, cl_mem_object_type type) {
 Checked<KernelArgument> imageArgument(const Kernel &kernel, const Argument &parameter, size_t size,
                                       const void *value) {
   CLAST_REQUIRE(value, CL_INVALID_ARG_VALUE);
-  Memory *image = Memory::find(CLAST_TRY(readHandle<cl_mem>(size, value)));
+  CLAST_TRY_ASSIGN(cl_mem handle, readHandle<cl_mem>(size, value));
+  Memory *image = Memory::find(handle);
   CLAST_REQUIRE(image && image->image && image->context.get() == &kernel.context() &&
                     (!parameter.info || fitsTypeName(parameter.info->typeName, image->type)),
                 CL_INVALID_MEM_OBJECT);
@@ -72,7 +73,8 @@ Checked<KernelArgument> readArgument(const Kernel &kernel, const Argument &param
     CLAST_REQUIRE(size != 0, CL_INVALID_ARG_SIZE);
     return KernelArgument{runtime::LocalMemory{size}};
   case ValueClass::Sampler: {
-    Sampler *sampler = Sampler::find(CLAST_TRY(readHandle<cl_sampler>(size, value)));
+    CLAST_TRY_ASSIGN(cl_sampler handle, readHandle<cl_sampler>(size, value));
+    Sampler *sampler = Sampler::find(handle);
     CLAST_REQUIRE(sampler, CL_INVALID_SAMPLER);
     return KernelArgument{sampler->state()};
   }
@@ -86,8 +88,8 @@ Checked<KernelArgument> readArgument(const Kernel &kernel, const Argument &param
 
 Status setKernelArgument(Kernel &kernel, cl_uint index, size_t size, const void *value) {
   CLAST_REQUIRE(index < kernel.arguments.size(), CL_INVALID_ARG_INDEX);
-  kernel.arguments[index] =
-      CLAST_TRY(readArgument(kernel, kernel.reflection().arguments[index], size, value));
+  CLAST_TRY_ASSIGN(kernel.arguments[index],
+                   readArgument(kernel, kernel.reflection().arguments[index], size, value));
   return {};
 }
 
@@ -168,8 +170,8 @@ Status enqueueRange(CommandQueue &queue, Kernel &kernel, cl_command_type type,
 
 Status enqueueKernel(CommandQueue &queue, Kernel &kernel, cl_uint dimensions, const size_t *offset,
                      const size_t *global, const size_t *local, Events events) {
-  runtime::Range range =
-      CLAST_TRY(readRange(queue.context->device.adapter(), dimensions, offset, global, local));
+  CLAST_TRY_ASSIGN(runtime::Range range,
+                   readRange(queue.context->device.adapter(), dimensions, offset, global, local));
   return enqueueRange(queue, kernel, CL_COMMAND_NDRANGE_KERNEL, range, events);
 }
 
@@ -181,10 +183,11 @@ Status suggestLocalSize(CommandQueue &queue, Kernel &kernel, cl_uint dimensions,
                         const size_t *offset, const size_t *global, size_t *local) {
   const runtime::Adapter &adapter = queue.context->device.adapter();
   CLAST_REQUIRE(&kernel.context() == queue.context.get(), CL_INVALID_CONTEXT);
-  runtime::Range range = CLAST_TRY(readRange(adapter, dimensions, offset, global, nullptr));
+  CLAST_TRY_ASSIGN(runtime::Range range, readRange(adapter, dimensions, offset, global, nullptr));
   CLAST_REQUIRE(std::ranges::count(range.globalSize, 0) == 0, CL_INVALID_GLOBAL_WORK_SIZE);
   CLAST_REQUIRE(local, CL_INVALID_VALUE);
-  runtime::Size3 size = CLAST_TRY(runtime::chooseLocalSize(range, kernel.reflection(), adapter));
+  CLAST_TRY_ASSIGN(runtime::Size3 size,
+                   runtime::chooseLocalSize(range, kernel.reflection(), adapter));
   std::copy_n(size.begin(), dimensions, local);
   return {};
 }

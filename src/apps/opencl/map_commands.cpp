@@ -32,17 +32,19 @@ Checked<void *> enqueueMap(CommandQueue &queue, Memory &memory, Mapping mapping,
 Checked<void *> mapBuffer(CommandQueue &queue, Memory &buffer, cl_bool blocking, cl_map_flags flags,
                           size_t offset, size_t size, Events events) {
   CLAST_TRY(buffer.checkUse(queue, true));
-  runtime::BufferBox box = CLAST_TRY(boxInBuffer(buffer, offset, {size, 1, 1}));
+  CLAST_TRY_ASSIGN(runtime::BufferBox box, boxInBuffer(buffer, offset, {size, 1, 1}));
   CLAST_REQUIRE(size != 0, CL_INVALID_VALUE);
   CLAST_TRY(checkMapFlags(buffer, flags));
-  std::byte *address = CLAST_TRY(buffer.mappedAddress()) + offset;
+  CLAST_TRY_ASSIGN(auto *start, buffer.mappedAddress());
+  std::byte *address = start + offset;
   return enqueueMap(queue, buffer, {{box, {address}, {size, 1, 1}}}, flags, blocking, events);
 }
 
 Checked<void *> mapImage(CommandQueue &queue, Memory &image, cl_bool blocking, cl_map_flags flags,
                          const size_t *origin, const size_t *region, size_t *rowPitch,
                          size_t *slicePitch, Events events) {
-  auto [box, extent] = CLAST_TRY(regionInImage(queue, image, origin, region));
+  CLAST_TRY_ASSIGN(auto area, regionInImage(queue, image, origin, region));
+  auto &[box, extent] = area;
   bool hasSlices = image.type == CL_MEM_OBJECT_IMAGE3D ||
                    image.type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
                    image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
@@ -52,10 +54,11 @@ Checked<void *> mapImage(CommandQueue &queue, Memory &image, cl_bool blocking, c
   Mapping mapping{{box, {}, extent}};
   runtime::HostBox &host = mapping.transfer.host;
   if (image.hostPointer || image.image->isInBuffer()) {
-    host = {CLAST_TRY(image.mappedAddress()) + image.pitches.offsetOf(box.origin), image.pitches};
+    CLAST_TRY_ASSIGN(auto *start, image.mappedAddress());
+    host = {start + image.pitches.offsetOf(box.origin), image.pitches};
   } else {
     host.pitches = runtime::Pitches::packed(extent);
-    mapping.storage = CLAST_TRY(allocatePinned(*image.context, host.pitches.span(extent)));
+    CLAST_TRY_ASSIGN(mapping.storage, allocatePinned(*image.context, host.pitches.span(extent)));
     host.data = mapping.storage->hostData();
   }
   *rowPitch = host.pitches.row;

@@ -21,7 +21,7 @@ NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *
   CLAST_TRY(checkHostPointer(flags, pointer));
   auto buffer = std::make_shared<Memory>(context.shared_from_this(), CL_MEM_OBJECT_BUFFER,
                                          flags != 0 ? flags : CL_MEM_READ_WRITE);
-  buffer->properties = CLAST_TRY(readMemoryProperties(properties));
+  CLAST_TRY_ASSIGN(buffer->properties, readMemoryProperties(properties));
   buffer->size = size;
   auto *bytes = static_cast<std::byte *>(pointer);
   if (flags & CL_MEM_USE_HOST_PTR)
@@ -30,9 +30,11 @@ NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *
   std::shared_ptr<runtime::Buffer> storage =
       isShared ? runtime::Buffer::import(buffer->device(), bytes, size) : nullptr;
   buffer->isMirror = isShared && !storage;
-  if (!storage)
-    storage = CLAST_TRY(
-        allocateOrWait(context, [&] { return runtime::Buffer::create(buffer->device(), size); }));
+  if (!storage) {
+    CLAST_TRY_ASSIGN(storage, allocateOrWait(context, [&] {
+                       return runtime::Buffer::create(buffer->device(), size);
+                     }));
+  }
   buffer->range = storage;
   buffer->range.readOnly = flags & CL_MEM_READ_ONLY;
   if (bytes && !isShared)
@@ -48,7 +50,7 @@ NewMemory createBuffer(Context &context, cl_mem_flags flags, size_t size, void *
 NewMemory createSubBuffer(Memory &parent, cl_mem_flags flags, cl_buffer_create_type kind,
                           const void *info) {
   CLAST_REQUIRE(parent.isBuffer() && !parent.parent, CL_INVALID_MEM_OBJECT);
-  flags = CLAST_TRY(inheritFlags(flags, parent));
+  CLAST_TRY_ASSIGN(flags, inheritFlags(flags, parent));
   CLAST_REQUIRE(kind == CL_BUFFER_CREATE_TYPE_REGION && info, CL_INVALID_VALUE);
   auto [origin, size] = *static_cast<const cl_buffer_region *>(info);
   CLAST_REQUIRE(size != 0, CL_INVALID_BUFFER_SIZE);
@@ -146,13 +148,16 @@ Status Memory::initialize(const Transfer &transfer) const {
 Checked<std::byte *> Memory::mappedAddress() {
   if (hostPointer)
     return hostPointer;
-  if (parent)
-    return CLAST_TRY(parent->mappedAddress()) + range.offset;
+  if (parent) {
+    CLAST_TRY_ASSIGN(auto *parentAddress, parent->mappedAddress());
+    return parentAddress + range.offset;
+  }
   if (range.buffer->hostData())
     return range.buffer->hostData();
   std::lock_guard lock(mutex);
-  if (!shadow)
-    shadow = CLAST_TRY(allocatePinned(*context, size));
+  if (!shadow) {
+    CLAST_TRY_ASSIGN(shadow, allocatePinned(*context, size));
+  }
   return shadow->hostData();
 }
 

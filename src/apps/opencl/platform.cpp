@@ -18,8 +18,9 @@ runtime::Outcome<std::vector<std::shared_ptr<Platform>>> findPlatforms() {
     options.onValidationMessage = [](std::string_view message) {
       log(LogLevel::Quiet, "validation: " + std::string(message));
     };
-  const runtime::Instance &instance = *CLAST_TRY(runtime::Instance::create(options)).release();
-  const runtime::Adapter *chosen = CLAST_TRY(instance.findAdapter(environment().device));
+  CLAST_TRY_ASSIGN(auto created, runtime::Instance::create(options));
+  const runtime::Instance &instance = *created.release();
+  CLAST_TRY_ASSIGN(const runtime::Adapter *chosen, instance.findAdapter(environment().device));
 
   // Applications tend to use every device that they find, so a CPU is not offered beside a GPU.
   std::vector<std::shared_ptr<Platform>> platforms;

@@ -56,10 +56,12 @@ NewProgram createWithBinary(Context &context, cl_uint count, const cl_device_id 
   Checked<ProgramBinary> binary = readBinary(context, binaries[0], lengths[0]);
   if (statuses)
     std::fill_n(statuses, count, binary ? CL_SUCCESS : binary.error().code);
-  Build build{.binary = CLAST_TRY(std::move(binary))};
+  CLAST_TRY_ASSIGN(ProgramBinary accepted, std::move(binary));
+  Build build{.binary = std::move(accepted)};
   // Some applications create kernels from an executable without building it.
-  if (build.binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
-    build.module = CLAST_TRY(loadModule(context.device, build.binary.code));
+  if (build.binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+    CLAST_TRY_ASSIGN(build.module, loadModule(context.device, build.binary.code));
+  }
   return std::make_shared<Program>(context.shared_from_this(), Origin::Binary, std::string(),
                                    std::move(build));
 }
@@ -113,8 +115,10 @@ Checked<Info> programInfo(Program &program, cl_program_info name) {
 /// The one query that reads its buffer: that holds pointers to where the binaries go.
 Status getProgramInfo(Program &program, cl_program_info name, size_t capacity, void *value,
                       size_t *size) {
-  if (name != CL_PROGRAM_BINARIES)
-    return CLAST_TRY(programInfo(program, name)).deliver(capacity, value, size);
+  if (name != CL_PROGRAM_BINARIES) {
+    CLAST_TRY_ASSIGN(Info info, programInfo(program, name));
+    return info.deliver(capacity, value, size);
+  }
   char *destination = nullptr;
   if (value && capacity >= sizeof destination)
     destination = *static_cast<char **>(value);

@@ -39,10 +39,10 @@ Status setProperty(Sampler &sampler, cl_sampler_properties name, cl_sampler_prop
 NewSampler createSamplerWithProperties(Context &context, const cl_sampler_properties *list) {
   CLAST_REQUIRE(context.device.adapter().hasImages(), CL_INVALID_OPERATION);
   auto sampler = std::make_shared<Sampler>(context.shared_from_this());
-  sampler->properties =
-      CLAST_TRY(readProperties(list, CL_INVALID_VALUE, [&](auto name, auto value) {
-        return setProperty(*sampler, name, value);
-      }));
+  CLAST_TRY_ASSIGN(sampler->properties,
+                   readProperties(list, CL_INVALID_VALUE, [&](auto name, auto value) {
+                     return setProperty(*sampler, name, value);
+                   }));
   CLAST_REQUIRE(sampler->minLod <= sampler->maxLod, CL_INVALID_VALUE);
   return sampler;
 }
@@ -56,7 +56,7 @@ NewSampler createSampler(Context &context, cl_bool normalized, cl_addressing_mod
                                         CL_SAMPLER_FILTER_MODE,
                                         filter,
                                         0};
-  std::shared_ptr<Sampler> sampler = CLAST_TRY(createSamplerWithProperties(context, list));
+  CLAST_TRY_ASSIGN(std::shared_ptr<Sampler> sampler, createSamplerWithProperties(context, list));
   sampler->properties.clear();
   return sampler;
 }

@@ -73,10 +73,11 @@ Status Scheduler::issue(Lock &lock, Command command) {
     for (const std::shared_ptr<Event> &awaited : command.waitList)
       CLAST_REQUIRE(awaited->status >= 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     try {
-      if (event.isTimed)
-        event.timing = CLAST_TRY(device.timed(work));
-      else
+      if (event.isTimed) {
+        CLAST_TRY_ASSIGN(event.timing, device.timed(work));
+      } else {
         CLAST_TRY(work());
+      }
     } catch (const std::bad_alloc &) {
       return ApiError{CL_OUT_OF_HOST_MEMORY};
     }

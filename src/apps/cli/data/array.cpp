@@ -103,7 +103,7 @@ Result<size_t> sizeInBytes(ScalarType type, const std::vector<size_t> &shape) {
 }
 
 Result<Array> Array::zeros(ScalarType type, std::vector<size_t> shape) {
-  size_t size = CLAST_TRY(sizeInBytes(type, shape));
+  CLAST_TRY_ASSIGN(size_t size, sizeInBytes(type, shape));
   return Array{type, std::move(shape), std::vector<uint8_t>(size)};
 }
 
@@ -116,7 +116,7 @@ void Array::set(size_t index, Number value) {
 Result<Array> convert(const Array &array, ScalarType type, Number times, Number over) {
   if (type == array.type && times == over)
     return array;
-  Array converted = CLAST_TRY(Array::zeros(type, array.shape));
+  CLAST_TRY_ASSIGN(Array converted, Array::zeros(type, array.shape));
   for (size_t i = 0, count = array.count(); i < count; ++i) {
     Number value = array.at(i) * times / over;
     if (!type.holds(value))
@@ -134,7 +134,7 @@ Result<Array> resizeLastAxis(const Array &array, size_t length, Number padding) 
     return array;
   std::vector<size_t> shape = array.shape;
   shape.back() = length;
-  Array resized = CLAST_TRY(Array::zeros(array.type, std::move(shape)));
+  CLAST_TRY_ASSIGN(Array resized, Array::zeros(array.type, std::move(shape)));
   size_t size = array.type.size;
   for (size_t row = 0, rows = resized.count() / length; row < rows; ++row) {
     std::memcpy(&resized.bytes[row * length * size], &array.bytes[row * oldLength * size],

@@ -11,7 +11,8 @@ namespace clast::cli {
 Result<Grid> arrange(const Array &array, ElementType type) {
   if (array.bytes.empty())
     return Error{"the array is empty"};
-  Grid grid{CLAST_TRY(convert(array, type.scalar))};
+  CLAST_TRY_ASSIGN(Array converted, convert(array, type.scalar));
+  Grid grid{std::move(converted)};
   std::vector<size_t> &shape = grid.array.shape;
   if (shape.empty())
     shape = {1};

@@ -35,9 +35,11 @@ Result<Number> parseScalar(std::string_view text, ScalarType type) {
 }
 
 Result<Array> parseNumbers(std::span<const std::string_view> texts, ScalarType type) {
-  Array array = CLAST_TRY(Array::zeros(type, {texts.size()}));
-  for (size_t i = 0; i < texts.size(); ++i)
-    array.set(i, CLAST_TRY(parseScalar(texts[i], type)));
+  CLAST_TRY_ASSIGN(Array array, Array::zeros(type, {texts.size()}));
+  for (size_t i = 0; i < texts.size(); ++i) {
+    CLAST_TRY_ASSIGN(Number number, parseScalar(texts[i], type));
+    array.set(i, number);
+  }
   return array;
 }
 
@@ -47,7 +49,8 @@ Result<std::vector<uint8_t>> parseLanes(std::vector<std::string_view> lanes, Ele
   if (lanes.size() != type.lanes)
     return Error{std::to_string(lanes.size()) + " numbers do not make one " + type.name()};
   lanes.resize(type.storedLanes(), "0");
-  return CLAST_TRY(parseNumbers(lanes, type.scalar)).bytes;
+  CLAST_TRY_ASSIGN(Array numbers, parseNumbers(lanes, type.scalar));
+  return std::move(numbers.bytes);
 }
 
 Result<Grid> parseList(std::string_view bytes, ElementType type) {
@@ -86,15 +89,17 @@ Result<Generator> findGenerator(std::span<const std::string_view> parts, ScalarT
   auto constant = [](Number value) { return Generator([value](size_t) { return value; }); };
   if (parts.size() == 2 && (name == "zeros" || name == "ones"))
     return constant(name == "ones" ? 1 : 0);
-  if (parts.size() == 3 && name == "fill")
-    return constant(CLAST_TRY(parseScalar(parts[2], type)));
+  if (parts.size() == 3 && name == "fill") {
+    CLAST_TRY_ASSIGN(Number filler, parseScalar(parts[2], type));
+    return constant(filler);
+  }
   if (parts.size() == 2 && name == "iota") {
     uint64_t mask = type.kind == ScalarType::Float ? ~uint64_t{0} : uint64_t(type.highest());
     return Generator([mask](size_t index) { return index & mask; });
   }
   if (parts.size() <= 3 && name == "random") {
-    Number seed =
-        CLAST_TRY(parseScalar(parts.size() == 3 ? parts[2] : "0", {ScalarType::Unsigned}));
+    CLAST_TRY_ASSIGN(Number seed,
+                     parseScalar(parts.size() == 3 ? parts[2] : "0", {ScalarType::Unsigned}));
     return randomValues(type, static_cast<uint64_t>(seed));
   }
   return Error{"expected zeros:SIZE, ones:SIZE, iota:SIZE, fill:SIZE:VALUE or random:SIZE[:SEED]"};
@@ -144,7 +149,8 @@ Result<std::vector<uint8_t>> parseStruct(std::string_view text) {
     std::optional<ElementType> type = parts.size() > 1 ? parseElementType(parts[0]) : std::nullopt;
     if (!type)
       return Error{"a struct is given as typed fields, such as int:3,float2:0.5:1, or a .npy file"};
-    std::vector<uint8_t> value = CLAST_TRY(parseLanes({parts.begin() + 1, parts.end()}, *type));
+    CLAST_TRY_ASSIGN(std::vector<uint8_t> value,
+                     parseLanes({parts.begin() + 1, parts.end()}, *type));
     alignTo(value.size());
     bytes.insert(bytes.end(), value.begin(), value.end());
     alignment = std::max(alignment, value.size());
@@ -157,12 +163,12 @@ Result<Grid> generate(std::string_view text, ElementType type) {
   std::vector<std::string_view> parts = splitAtEach(text, ":");
   if (parts.size() < 2)
     return parseList(text, type);
-  Generator valueAt = CLAST_TRY(findGenerator(parts, type.scalar));
-  std::vector<size_t> extent = CLAST_TRY(parseExtent(parts[1], "x"));
+  CLAST_TRY_ASSIGN(Generator valueAt, findGenerator(parts, type.scalar));
+  CLAST_TRY_ASSIGN(std::vector<size_t> extent, parseExtent(parts[1], "x"));
   std::vector<size_t> shape(extent.rbegin(), extent.rend());
   if (type.lanes > 1)
     shape.push_back(type.lanes);
-  Array array = CLAST_TRY(Array::zeros(type.scalar, std::move(shape)));
+  CLAST_TRY_ASSIGN(Array array, Array::zeros(type.scalar, std::move(shape)));
   if (parts[0] == "iota" && !type.scalar.holds(valueAt(array.count() - 1)))
     return Error{std::string(type.scalar.name()) + " cannot count that far"};
   for (size_t i = 0, count = parts[0] == "zeros" ? 0 : array.count(); i < count; ++i)

@@ -100,13 +100,18 @@ void copyFromFortranOrder(std::string_view from, size_t itemSize, Array &to) {
 } // namespace
 
 Result<Array> decodeNpy(std::string_view bytes) {
-  std::string_view header = CLAST_TRY(takeHeader(bytes));
-  DataType type = CLAST_TRY(parseDataType(CLAST_TRY(valueOf(header, "descr"))));
-  bool fortranOrder = CLAST_TRY(valueOf(header, "fortran_order")).starts_with("True");
-  Array array{type.scalar, CLAST_TRY(parseShape(CLAST_TRY(valueOf(header, "shape"))))};
+  CLAST_TRY_ASSIGN(std::string_view header, takeHeader(bytes));
+  CLAST_TRY_ASSIGN(auto typeText, valueOf(header, "descr"));
+  CLAST_TRY_ASSIGN(DataType type, parseDataType(typeText));
+  CLAST_TRY_ASSIGN(auto orderText, valueOf(header, "fortran_order"));
+  bool fortranOrder = orderText.starts_with("True");
+  CLAST_TRY_ASSIGN(auto shapeText, valueOf(header, "shape"));
+  CLAST_TRY_ASSIGN(auto shape, parseShape(shapeText));
+  Array array{type.scalar, std::move(shape)};
 
   size_t parts = type.isComplex ? 2 : 1;
-  size_t size = CLAST_TRY(sizeInBytes(type.scalar, array.shape)) * parts;
+  CLAST_TRY_ASSIGN(size_t partSize, sizeInBytes(type.scalar, array.shape));
+  size_t size = partSize * parts;
   if (bytes.size() < size)
     return truncated;
   if (bytes.substr(size).starts_with(magic))

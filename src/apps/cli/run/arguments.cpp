@@ -92,7 +92,8 @@ private:
   Result<void> assign(const std::string &word) {
     std::string target = word.substr(0, word.find('='));
     std::string name = target.substr(0, target.find(':'));
-    std::optional<Assignment> &assignment = assignments[CLAST_TRY(ordinalOf(name))];
+    CLAST_TRY_ASSIGN(size_t ordinal, ordinalOf(name));
+    std::optional<Assignment> &assignment = assignments[ordinal];
     if (assignment)
       return Error{"argument " + inQuotes(name) + " is given twice"};
     assignment = {word.substr(target.size() + 1)};
@@ -114,9 +115,18 @@ private:
     if (assignment.type && (valueClass == ValueClass::Bytes || valueClass == ValueClass::Buffer))
       CLAST_TRY(checkAskedType(*assignment.type, parameter));
     switch (valueClass) {
-    case ValueClass::Bytes: argument.value = CLAST_TRY(parseValue(text, type, parameter)); break;
-    case ValueClass::Local: argument.value = CLAST_TRY(parseLocal(text, type, parameter)); break;
-    case ValueClass::Sampler: argument.value = CLAST_TRY(parseSampler(text)); break;
+    case ValueClass::Bytes: {
+      CLAST_TRY_ASSIGN(argument.value, parseValue(text, type, parameter));
+      break;
+    }
+    case ValueClass::Local: {
+      CLAST_TRY_ASSIGN(argument.value, parseLocal(text, type, parameter));
+      break;
+    }
+    case ValueClass::Sampler: {
+      CLAST_TRY_ASSIGN(argument.value, parseSampler(text));
+      break;
+    }
     case ValueClass::Buffer: return bindBuffer(argument, parameter, assignment);
     case ValueClass::Image:
       return bindImage(argument, parameter, {text, assignment.type, accessedTypes(parameter)},
@@ -208,22 +218,23 @@ private:
       return {};
     }
     if (text.starts_with('@')) {
-      BoundArgument &owner = bound[CLAST_TRY(ordinalOf(text.substr(1)))];
+      CLAST_TRY_ASSIGN(size_t ownerOrdinal, ordinalOf(text.substr(1)));
+      BoundArgument &owner = bound[ownerOrdinal];
       if (!owner.contents || !std::holds_alternative<runtime::BufferRange>(owner.value))
         return Error{inQuotes(text.substr(1)) + " has no buffer of its own"};
       argument.value = owner.value;
       owner.isWritten |= argument.isWritten;
       return {};
     }
-    argument.contents = CLAST_TRY(loadBuffer(text, type, parameter));
+    CLAST_TRY_ASSIGN(argument.contents, loadBuffer(text, type, parameter));
     argument.type = *type;
     // Through a pointer to their scalar, as for vload3, vectors of three follow without a gap.
     std::optional<ElementType> declared = declaredType(parameter);
     argument.isPadded = type->lanes == 3 && !(declared && declared->size() == type->scalar.size);
     size_t size = argument.contents->array.bytes.size();
     size += argument.isPadded ? size / 3 : 0;
-    argument.value =
-        runtime::BufferRange(CLAST_TRY(plain(runtime::Buffer::create(context.device, size))));
+    CLAST_TRY_ASSIGN(auto buffer, plain(runtime::Buffer::create(context.device, size)));
+    argument.value = runtime::BufferRange(std::move(buffer));
     return {};
   }
 
@@ -245,7 +256,7 @@ Result<Array> padded(const BoundArgument &argument) {
 Result<void> BoundArgument::upload(runtime::Queue &queue) const {
   if (!contents)
     return {};
-  Array array = CLAST_TRY(padded(*this));
+  CLAST_TRY_ASSIGN(Array array, padded(*this));
   const auto *buffer = std::get_if<runtime::BufferRange>(&value);
   CLAST_TRY(plain(
       buffer ? queue.write(*buffer, array.bytes.data())
@@ -256,13 +267,16 @@ Result<void> BoundArgument::upload(runtime::Queue &queue) const {
 Result<void> BoundArgument::download(runtime::Queue &queue) {
   if (!contents || !isWritten)
     return {};
-  Array array = CLAST_TRY(padded(*this));
+  CLAST_TRY_ASSIGN(Array array, padded(*this));
   const auto *buffer = std::get_if<runtime::BufferRange>(&value);
   CLAST_TRY(plain(
       buffer ? queue.read(*buffer, array.bytes.data())
              : queue.read(std::get<std::shared_ptr<runtime::Image>>(value), array.bytes.data())));
   CLAST_TRY(plain(queue.finish()));
-  contents->array = isPadded ? CLAST_TRY(resizeLastAxis(array, 3)) : std::move(array);
+  if (isPadded) {
+    CLAST_TRY_ASSIGN(array, resizeLastAxis(array, 3));
+  }
+  contents->array = std::move(array);
   return {};
 }
 

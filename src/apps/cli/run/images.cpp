@@ -147,8 +147,8 @@ Result<void> bindImage(BoundArgument &argument, const Argument &parameter,
                        const ImageRequest &request, const BindContext &context) {
   std::optional<ElementType> asked = request.asked;
   std::optional<ScalarType::Kind> access = accessOf(request);
-  Shape shape = CLAST_TRY(shapeOf(parameter));
-  Grid grid = CLAST_TRY(loadTexels(request.text, shape, asked, access, context));
+  CLAST_TRY_ASSIGN(Shape shape, shapeOf(parameter));
+  CLAST_TRY_ASSIGN(Grid grid, loadTexels(request.text, shape, asked, access, context));
   ElementType type = *asked;
   const Channel *channel = findChannel(type.scalar, access);
   if (!channel)
@@ -158,10 +158,11 @@ Result<void> bindImage(BoundArgument &argument, const Argument &parameter,
   if (type.lanes == 3) {
     Number opaque = isNormalized(type.scalar, access) ? type.scalar.highest() : 1;
     type.lanes = 4;
-    grid.array = CLAST_TRY(resizeLastAxis(grid.array, 4, opaque));
+    CLAST_TRY_ASSIGN(grid.array, resizeLastAxis(grid.array, 4, opaque));
   }
-  runtime::ImageDescription description = CLAST_TRY(describe(grid, shape, type, channel->dataType));
-  argument.value = CLAST_TRY(plain(runtime::Image::create(context.device, description)));
+  CLAST_TRY_ASSIGN(runtime::ImageDescription description,
+                   describe(grid, shape, type, channel->dataType));
+  CLAST_TRY_ASSIGN(argument.value, plain(runtime::Image::create(context.device, description)));
   argument.contents = std::move(grid);
   argument.type = type;
   return {};

@@ -73,7 +73,7 @@ struct RunOptions {
 
   static target::OptionTable::Handler extentInto(std::vector<size_t> &extent, size_t largest) {
     return [&extent, largest](std::string_view text) -> Result<void> {
-      extent = CLAST_TRY(parseExtent(text, ",x", largest));
+      CLAST_TRY_ASSIGN(extent, parseExtent(text, ",x", largest));
       return {};
     };
   }
@@ -89,14 +89,15 @@ struct RunOptions {
   }
 
   Result<void> parse(Words words) {
-    for (std::string &operand : CLAST_TRY(table.parse(words))) {
+    CLAST_TRY_ASSIGN(std::vector<std::string> operands, table.parse(words));
+    for (std::string &operand : operands) {
       size_t equals = operand.find('=');
       std::error_code error;
       bool assigns =
           equals < operand.find_first_of("/.") && !std::filesystem::is_regular_file(operand, error);
       (assigns ? assignments : job.inputs).push_back(std::move(operand));
     }
-    job.options = CLAST_TRY(compiler->finish());
+    CLAST_TRY_ASSIGN(job.options, compiler->finish());
     return {};
   }
 
@@ -123,7 +124,7 @@ struct Program {
 /// A Vulkan module runs as it is. Anything else is compiled.
 Result<Program> loadProgram(command::Job &job, command::Files &files, const Console &console) {
   if (job.inputs.size() == 1 && job.inputs[0].ends_with(".spv")) {
-    std::vector<uint32_t> words = CLAST_TRY(command::readModule(job.inputs[0], files));
+    CLAST_TRY_ASSIGN(std::vector<uint32_t> words, command::readModule(job.inputs[0], files));
     if (Result<Reflection> reflection = reflect(words)) {
       if (Result<void> valid = spirv::validate(words, job.options.target); !valid)
         return Error{job.inputs[0] + ": invalid module: " + valid.error().message};
@@ -132,7 +133,7 @@ Result<Program> loadProgram(command::Job &job, command::Files &files, const Cons
   }
   if (!job.options.targetsVulkan() || job.options.outputFormat != OutputFormat::Spirv)
     return Error{"only a binary Vulkan module can be run"};
-  CompileResult result = CLAST_TRY(compileInputs(job, files, console));
+  CLAST_TRY_ASSIGN(CompileResult result, compileInputs(job, files, console));
   return Program{result.words(), std::move(result.reflection), {job.options.interface.regions}};
 }
 
@@ -199,7 +200,7 @@ Result<double> execute(runtime::Launch &launch, std::span<BoundArgument> argumen
     for (const BoundArgument &argument : arguments)
       if (times.empty() || argument.isWritten)
         CLAST_TRY(argument.upload(queue));
-    auto timing = CLAST_TRY(plain(queue.timed([&] { return queue.launch(launch); })));
+    CLAST_TRY_ASSIGN(auto timing, plain(queue.timed([&] { return queue.launch(launch); })));
     CLAST_TRY(plain(queue.finish()));
     if (!failure.empty())
       return Error{failure};
@@ -280,20 +281,25 @@ std::string formatTime(const runtime::Launch &launch, double milliseconds,
 
 Result<void> run(RunOptions &options, runtime::Device &device, command::Files &files,
                  const Console &console) {
-  Program program = CLAST_TRY(loadProgram(options.job, files, console));
+  CLAST_TRY_ASSIGN(Program program, loadProgram(options.job, files, console));
   nameArguments(program.reflection);
-  const Kernel &kernel = *CLAST_TRY(chooseKernel(program.reflection, options.kernel));
-  std::vector<BoundArgument> arguments = CLAST_TRY(
+  CLAST_TRY_ASSIGN(const Kernel *chosen, chooseKernel(program.reflection, options.kernel));
+  const Kernel &kernel = *chosen;
+  CLAST_TRY_ASSIGN(
+      std::vector<BoundArgument> arguments,
       bindArguments(options.assignments, kernel, {program.words, device, files, console}));
   CLAST_TRY(checkOutputs(options, arguments, files));
 
-  auto module = CLAST_TRY(plain(runtime::Module::create(device, program.words, program.options)));
+  CLAST_TRY_ASSIGN(auto module,
+                   plain(runtime::Module::create(device, program.words, program.options)));
   std::vector<runtime::ArgumentValue> values(arguments.size());
   std::ranges::transform(arguments, values.begin(), &BoundArgument::value);
-  runtime::Launch launch = CLAST_TRY(
-      plain(runtime::prepareLaunch(CLAST_TRY(plain(module->kernel(kernel.name))), std::move(values),
-                                   CLAST_TRY(chooseRange(options, arguments)))));
-  double milliseconds = CLAST_TRY(execute(launch, arguments, device.queue(), options.repeats));
+  CLAST_TRY_ASSIGN(auto loadedKernel, plain(module->kernel(kernel.name)));
+  CLAST_TRY_ASSIGN(auto range, chooseRange(options, arguments));
+  CLAST_TRY_ASSIGN(runtime::Launch launch, plain(runtime::prepareLaunch(std::move(loadedKernel),
+                                                                        std::move(values), range)));
+  CLAST_TRY_ASSIGN(double milliseconds,
+                   execute(launch, arguments, device.queue(), options.repeats));
   CLAST_TRY(saveResults(options, arguments, files, console));
   return Console::print(formatResults(options, arguments) +
                         formatTime(launch, milliseconds, device));
@@ -303,7 +309,7 @@ Result<void> run(RunOptions &options, runtime::Device &device, command::Files &f
 
 Result<void> runCommand(Words words, Console &console) {
   command::Files files;
-  std::vector<std::string> expanded = CLAST_TRY(command::expandResponseFiles(words, files));
+  CLAST_TRY_ASSIGN(std::vector<std::string> expanded, command::expandResponseFiles(words, files));
   RunOptions asked({}, console);
   CLAST_TRY(asked.parse(expanded));
   if (console.answer(usage, asked.table))
@@ -311,7 +317,7 @@ Result<void> runCommand(Words words, Console &console) {
   if (asked.job.inputs.empty())
     return Error{"no input file; 'clast run --help' shows the usage"};
 
-  OpenDevice opened = CLAST_TRY(openDevice(asked.device));
+  CLAST_TRY_ASSIGN(OpenDevice opened, openDevice(asked.device));
   Options defaults = optionsFor(*opened.device);
   defaults.interface.argumentInfo = true;
   opened.device->describeHost(defaults.interface);

@@ -42,8 +42,8 @@ struct Reading {
   }
 
   Result<void> parse(Words words) {
-    job.inputs = CLAST_TRY(table.parse(words));
-    job.options = CLAST_TRY(options->finish());
+    CLAST_TRY_ASSIGN(job.inputs, table.parse(words));
+    CLAST_TRY_ASSIGN(job.options, options->finish());
     return {};
   }
 
@@ -55,8 +55,9 @@ struct Reading {
 
 Result<Options> defaultsFor(const Reading &asked, const CompileSetup &setup) {
   Options defaults;
-  if (!asked.device.empty())
-    defaults = CLAST_TRY(setup.lookUpDevice(asked.device));
+  if (!asked.device.empty()) {
+    CLAST_TRY_ASSIGN(defaults, setup.lookUpDevice(asked.device));
+  }
   setup.dialect.setDefaults(defaults, asked.job, !asked.device.empty());
   return defaults;
 }
@@ -85,7 +86,8 @@ Result<std::optional<Job>> parseCompileCommand(Words words, const CompileSetup &
   CLAST_TRY(asked.parse(words));
   if (console.answer(setup.dialect.usage, asked.table))
     return std::optional<Job>();
-  Reading settled(setup, CLAST_TRY(defaultsFor(asked, setup)), console);
+  CLAST_TRY_ASSIGN(Options defaults, defaultsFor(asked, setup));
+  Reading settled(setup, std::move(defaults), console);
   CLAST_TRY(settled.parse(words));
   settled.job.forClspvHost = setup.dialect.isClspv;
   return std::optional(std::move(settled.job));
@@ -93,8 +95,8 @@ Result<std::optional<Job>> parseCompileCommand(Words words, const CompileSetup &
 
 Result<void> compileCommand(Words words, const CompileSetup &setup, Console &console) {
   Files files;
-  std::optional<Job> job =
-      CLAST_TRY(parseCompileCommand(CLAST_TRY(expandResponseFiles(words, files)), setup, console));
+  CLAST_TRY_ASSIGN(std::vector<std::string> expanded, expandResponseFiles(words, files));
+  CLAST_TRY_ASSIGN(std::optional<Job> job, parseCompileCommand(expanded, setup, console));
   if (!job)
     return {};
   if (job->inputs.empty()) {

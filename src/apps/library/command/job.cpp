@@ -33,13 +33,16 @@ Result<std::string> escapeForMake(const std::string &path) {
 
 Result<std::string> formatDependencies(const Job &job, const std::vector<std::string> &sources) {
   const DependencyFile &file = job.dependencies;
-  std::string rule =
-      (file.target.empty() ? CLAST_TRY(escapeForMake(job.output)) : file.target) + ':';
+  std::string rule = file.target;
+  if (rule.empty()) {
+    CLAST_TRY_ASSIGN(rule, escapeForMake(job.output));
+  }
+  rule += ':';
   std::string phonyRules;
   for (size_t i = 0; i < sources.size(); ++i) {
     if (sources[i] == "-")
       continue;
-    std::string name = CLAST_TRY(escapeForMake(sources[i]));
+    CLAST_TRY_ASSIGN(std::string name, escapeForMake(sources[i]));
     rule += " \\\n  " + name;
     if (file.phonyTargets && i >= job.inputs.size())
       phonyRules += '\n' + name + ":\n";
@@ -75,7 +78,7 @@ Result<void> writeOutputs(const Job &job, const CompileResult &result, const Fil
     outputs.push_back({job.descriptorMap, map});
   }
   if (const DependencyFile &file = job.dependencies; file.wanted || !file.path.empty()) {
-    rules = CLAST_TRY(formatDependencies(job, sources));
+    CLAST_TRY_ASSIGN(rules, formatDependencies(job, sources));
     std::string besideOutput = std::filesystem::path(job.output).replace_extension(".d");
     outputs.push_back({file.path.empty() ? besideOutput : file.path, rules});
   }
@@ -91,8 +94,10 @@ Result<std::vector<std::string>> expandResponseFiles(Words words, Files &files) 
       expanded.push_back(word);
       continue;
     }
-    std::string text = CLAST_TRY(decodeText(CLAST_TRY(files.read(word.substr(1)))));
-    for (std::string &inner : CLAST_TRY(target::splitWords(text)))
+    CLAST_TRY_ASSIGN(std::string bytes, files.read(word.substr(1)));
+    CLAST_TRY_ASSIGN(std::string text, decodeText(bytes));
+    CLAST_TRY_ASSIGN(std::vector<std::string> innerWords, target::splitWords(text));
+    for (std::string &inner : innerWords)
       expanded.push_back(std::move(inner));
   }
   return expanded;
@@ -109,7 +114,8 @@ Result<void> checkFitsClspvReflection(const Reflection &reflection) {
 
 Result<CompileResult> compileInputs(Job &job, Files &files, const Console &console) {
   if (!job.samplerMap.empty()) {
-    auto samplers = parseSamplerMap(CLAST_TRY(files.read(job.samplerMap)), job.samplerMap);
+    CLAST_TRY_ASSIGN(std::string text, files.read(job.samplerMap));
+    auto samplers = parseSamplerMap(text, job.samplerMap);
     if (!samplers) {
       console.report({samplers.error()});
       return alreadyReported;
@@ -117,8 +123,10 @@ Result<CompileResult> compileInputs(Job &job, Files &files, const Console &conso
     job.options.interface.samplerMap = *samplers;
   }
   CompileRequest request{.options = job.options};
-  for (const std::string &input : job.inputs)
-    request.sources.push_back({input == "-" ? "stdin.cl" : input, CLAST_TRY(files.read(input))});
+  for (const std::string &input : job.inputs) {
+    CLAST_TRY_ASSIGN(std::string contents, files.read(input));
+    request.sources.push_back({input == "-" ? "stdin.cl" : input, std::move(contents)});
+  }
   CompileResult result = compile(request);
   for (const std::string &header : result.includedFiles)
     files.noteRead(header);
@@ -131,7 +139,7 @@ Result<CompileResult> compileInputs(Job &job, Files &files, const Console &conso
 
 Result<void> runJob(Job job, Files &files, const Console &console) {
   CLAST_TRY(checkOutputs(job));
-  CompileResult result = CLAST_TRY(compileInputs(job, files, console));
+  CLAST_TRY_ASSIGN(CompileResult result, compileInputs(job, files, console));
   if (job.options.language.verifyDiagnostics)
     return {};
   if (job.forClspvHost)
@@ -140,7 +148,8 @@ Result<void> runJob(Job job, Files &files, const Console &console) {
 }
 
 Result<std::vector<uint32_t>> readModule(const std::string &path, Files &files) {
-  Result<spirv::Words> words = spirv::wordsFromBytes(CLAST_TRY(files.read(path, maxModuleBytes)));
+  CLAST_TRY_ASSIGN(std::string bytes, files.read(path, maxModuleBytes));
+  Result<spirv::Words> words = spirv::wordsFromBytes(bytes);
   if (!words)
     return Error{path + ": " + words.error().message};
   return words;

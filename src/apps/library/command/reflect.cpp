@@ -11,13 +11,14 @@ Result<void> showReflection(target::OptionTable &table, std::string_view usage, 
   std::string output = "-";
   table.text("-o", "FILE", "Write to a file, and not to standard output", output);
   console.addOptions(table);
-  std::vector<std::string> inputs = CLAST_TRY(table.parse(words));
+  CLAST_TRY_ASSIGN(std::vector<std::string> inputs, table.parse(words));
   if (console.answer(usage, table))
     return {};
   if (inputs.size() != 1)
     return Error{"expected one SPIR-V module; --help shows the usage"};
   Files files;
-  Result<Reflection> reflection = reflect(CLAST_TRY(readModule(inputs[0], files)));
+  CLAST_TRY_ASSIGN(std::vector<uint32_t> module, readModule(inputs[0], files));
+  Result<Reflection> reflection = reflect(module);
   if (!reflection)
     return Error{inputs[0] + ": " + reflection.error().message};
   std::string text = format == ReflectionFormat::Json            ? formatJson(*reflection)
