@@ -37,6 +37,7 @@ LIBRARIES = {
     "spirv/": ["spirv", "model", "compiler", "runtime", "apps"],
     "spirv-tools/": ["spirv"],
     "nlohmann/": ["model"],
+    "boost/pfr/": ["compiler/pipeline/worker"],
     "iconv.h": ["support"],
     "png.h": ["apps/cli"],
     "xxhash.h": ["runtime"],
