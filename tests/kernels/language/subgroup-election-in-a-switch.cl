@@ -22,6 +22,15 @@ kernel void k(global const ushort *choices, global uint *values, volatile global
 {
     size_t id = get_global_id(0);
     uint value = values[id];
+    {
+        uint share = 0;
+        while (true)
+            if (sub_group_elect()) {
+                share = (id + 1) * sub_group_non_uniform_reduce_add(1u);
+                break;
+            }
+        atomic_add(sums + get_group_id(0), share - id - 1);
+    }
     switch ((ushort)(choices[id] % (ushort)5)) {
     case 4:
         value *= 7;
