@@ -166,7 +166,7 @@ private:
     builder.SetInsertPoint(block);
     Value *number = builder.getInt32(numbers.at(target));
     if (isHidden)
-      number = builder.CreateXor(emitUnknownZero(builder), number);
+      number = builder.CreateXor(emitUnknownZero(builder, 0), number);
     Value *isTarget = builder.CreateICmpEQ(builder.CreateLoad(builder.getInt32Ty(), route), number);
     builder.CreateCondBr(isTarget, target, block);
     return {{block, target, target}, {block, block, nullptr}};

@@ -123,12 +123,13 @@ void disguise(Module &module, Disguise emit, ArrayRef<Pattern> patterns,
 
 } // namespace
 
-Value *emitUnknownZero(IRBuilderBase &builder) {
+Value *emitUnknownZero(IRBuilderBase &builder, unsigned dimension) {
   Value *counts = ir::emitBuiltInVariable(builder, spv::BuiltInNumWorkgroups,
                                           FixedVectorType::get(builder.getInt32Ty(), 3));
   Value *one = builder.getInt32(1);
   return builder.CreateSub(
-      builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateExtractElement(counts, 2), one),
+      builder.CreateBinaryIntrinsic(Intrinsic::umin,
+                                    builder.CreateExtractElement(counts, dimension), one),
       one);
 }
 

@@ -26,6 +26,7 @@ void disguiseCopies(llvm::Module &module, const Workarounds &workarounds);
 void disguiseIntegers(llvm::Module &module, const Workarounds &workarounds);
 
 /// An i32 that is the same for all work-items.
-llvm::Value *emitUnknownZero(llvm::IRBuilderBase &builder);
+/// What a driver learns of the zero of one `dimension` tells it nothing of the others.
+llvm::Value *emitUnknownZero(llvm::IRBuilderBase &builder, unsigned dimension = 2);
 
 } // namespace clast::vulkan

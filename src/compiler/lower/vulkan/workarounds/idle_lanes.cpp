@@ -24,7 +24,8 @@ Value *emitIsIdle(IRBuilder<> &builder) {
   Value *realIndex =
       ir::emitBuiltInVariable(builder, spv::BuiltInLocalInvocationIndex, builder.getInt32Ty());
   // From a plain comparison a driver would learn the index, on which "disguise-addresses" relies.
-  realIndex = builder.CreateXor(realIndex, emitUnknownZero(builder));
+  // In a group of one it learns this zero, so that must not be the one that the disguises use.
+  realIndex = builder.CreateXor(realIndex, emitUnknownZero(builder, 1));
   return builder.CreateOr(isPastGroup, builder.CreateICmpNE(index, realIndex));
 }
 
