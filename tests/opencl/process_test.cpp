@@ -125,9 +125,12 @@ TEST(Exit, LetsADestructorReadResults) {
     static cl_mem results = nullptr;
     std::atexit([] {
       int value = 0;
-      clEnqueueReadBuffer(lastQueue, results, CL_TRUE, 0, sizeof value, &value, 0, nullptr,
-                          nullptr);
-      if (value != 8)
+      cl_int code = clEnqueueReadBuffer(lastQueue, results, CL_TRUE, 0, sizeof value, &value, 0,
+                                        nullptr, nullptr);
+      // With end-calls-at-exit, which no CPU device needs, the call must fail and not crash.
+      bool isGpu =
+          info<cl_device_type>(clGetDeviceInfo, device(), CL_DEVICE_TYPE) == CL_DEVICE_TYPE_GPU;
+      if (code == CL_SUCCESS ? value != 8 : !isGpu)
         _exit(2);
     });
     Handle<cl_mem> buffer = makeBuffer(std::vector{7});

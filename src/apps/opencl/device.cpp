@@ -90,6 +90,8 @@ Status Device::open() {
   commands = std::make_unique<Scheduler>((*device)->queue());
   opened = std::move(*device);
   isOpen = true;
+  if (target::applies(description.workarounds, "end-calls-at-exit"))
+    endCallsAtExit();
   os::renewExitHandler();
   log(LogLevel::Everything, "using " + description.name + " (" + description.driver + ")");
   return {};

@@ -14,6 +14,7 @@ namespace {
 std::atomic<bool> exiting = false;
 std::atomic<bool> hasDevice = false;
 std::atomic<bool> forked = false;
+std::atomic<bool> vulkanIsGone = false;
 
 void onExit() {
   exiting = true;
@@ -45,6 +46,13 @@ void watchProcess() {
 void noteVulkanLoaded() { std::atexit(beforeVulkanEnds); }
 void noteDeviceOpening() { hasDevice = true; }
 
+void endCallsAtExit() {
+  std::atexit([] {
+    beforeVulkanEnds();
+    vulkanIsGone = true;
+  });
+}
+
 bool isProcessExiting() { return exiting; }
 bool isForkedChild() { return forked; }
 
@@ -59,7 +67,8 @@ std::optional<ApiError> answerInsteadOfCall(CallKind kind) {
       log(LogLevel::Warnings, cause);
     return ApiError{CL_OUT_OF_RESOURCES, cause};
   }
-  if (kind == CallKind::Compile && !os::mayCompile())
+  if ((kind == CallKind::Compile && !os::mayCompile()) ||
+      (vulkanIsGone && kind != CallKind::Query && kind != CallKind::Reference))
     return ApiError{CL_OUT_OF_RESOURCES, "the process is exiting"};
   return std::nullopt;
 }

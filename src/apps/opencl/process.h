@@ -12,6 +12,8 @@ namespace clast::opencl {
 void watchProcess();
 void noteVulkanLoaded();
 void noteDeviceOpening();
+/// Makes calls fail once the exit reaches the handlers that the Vulkan driver has registered.
+void endCallsAtExit();
 
 /// Once the process has begun to exit, the Vulkan driver may be gone, so nothing is destroyed.
 bool isProcessExiting();
