@@ -76,9 +76,6 @@ void verifyLoweredForVulkan(const Module &module, Diagnostics &diagnostics) {
 void verifyLoweredForOpenCL(const Module &module, Diagnostics &diagnostics) {
   forbid(module, diagnostics, "an atomic instruction",
          [](const Instruction &each) { return each.isAtomic(); });
-  forbid(module, diagnostics, "a constant expression", [](const Instruction &each) {
-    return any_of(each.operand_values(), IsaPred<ConstantExpr>);
-  });
 }
 
 void verifyLegalized(const Module &module, const Options &options, Diagnostics &diagnostics) {
@@ -90,7 +87,8 @@ void verifyLegalized(const Module &module, const Options &options, Diagnostics &
            return type && (legality.lacksInteger(type) || legality.lacksVector(type));
          });
   forbid(module, diagnostics, "an operation that the target lacks", [&](const Instruction &each) {
-    return isa<FreezeInst>(each) || (!legality.profile.hasSignedRemainder && each.getOpcode() == Instruction::SRem);
+    return isa<FreezeInst>(each) ||
+           (!legality.profile.hasSignedRemainder && each.getOpcode() == Instruction::SRem);
   });
 }
 

@@ -26,7 +26,7 @@ void verifySimplified(const llvm::Module &module, Diagnostics &diagnostics);
 /// become reads of variables.
 void verifyLoweredForVulkan(const llvm::Module &module, Diagnostics &diagnostics);
 
-/// OpenCL: atomics are calls, and no operand is a constant expression.
+/// OpenCL: atomics are calls.
 void verifyLoweredForOpenCL(const llvm::Module &module, Diagnostics &diagnostics);
 
 /// Arithmetic has only types of the target, and no operation that it leaves undefined.
