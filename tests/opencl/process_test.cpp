@@ -150,6 +150,7 @@ bool holdsInAChild(const std::function<bool()> &main) {
   return waitpid(child, &status, 0) == child && status == 0;
 }
 
+// Without end-children-early, the parent hangs in its own exit on a driver with that fault.
 TEST(Fork, AChildGetsErrorsAndItsParentGoesOn) {
   auto isRefused = [] {
     return clFinish(queue()) == CL_OUT_OF_RESOURCES &&

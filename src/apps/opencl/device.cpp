@@ -92,6 +92,8 @@ Status Device::open() {
   isOpen = true;
   if (target::applies(description.workarounds, "end-calls-at-exit"))
     endCallsAtExit();
+  if (target::applies(description.workarounds, "end-children-early"))
+    os::endChildrenBeforeOlderHandlers();
   os::renewExitHandler();
   log(LogLevel::Everything, "using " + description.name + " (" + description.driver + ")");
   return {};

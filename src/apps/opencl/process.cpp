@@ -19,7 +19,7 @@ std::atomic<bool> vulkanIsGone = false;
 void onExit() {
   exiting = true;
   os::closeExitGate([](os::ExitDeadline deadline, bool interrupted) {
-    if (hasDevice && !forked)
+    if (hasDevice && !forked && !vulkanIsGone)
       for (const std::shared_ptr<Platform> &platform : Platform::all())
         platform->device().prepareForExit(deadline, !interrupted);
   });

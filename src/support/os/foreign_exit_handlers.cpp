@@ -2,8 +2,10 @@
 
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <iostream>
 
 #include <unistd.h>
 
@@ -35,9 +37,19 @@ void skipStuckHandler(int signal) {
     std::exit(exitStatus);
 }
 
+void *thisProcess() { return reinterpret_cast<void *>(intptr_t{getpid()}); }
+
+void endChild(int status, void *parent) {
+  if (thisProcess() == parent)
+    return;
+  std::cout.flush();
+  std::fflush(nullptr);
+  _exit(status);
+}
+
 // A watching thread would not do: it takes over the stack of one that the handler is about to join.
 void enterBracket(int status, void *parent) {
-  if (isInBracket || getpid() == reinterpret_cast<intptr_t>(parent))
+  if (isInBracket || thisProcess() == parent)
     return;
   sigevent tick{};
   tick.sigev_signo = SIGRTMAX;
@@ -74,8 +86,8 @@ void leaveBracket() {
 // Handlers run last first.
 ForeignExitHandlers::ForeignExitHandlers() { std::atexit(leaveBracket); }
 
-ForeignExitHandlers::~ForeignExitHandlers() {
-  on_exit(enterBracket, reinterpret_cast<void *>(intptr_t{getpid()}));
-}
+ForeignExitHandlers::~ForeignExitHandlers() { on_exit(enterBracket, thisProcess()); }
+
+void endChildrenBeforeOlderHandlers() { on_exit(endChild, thisProcess()); }
 
 } // namespace clast::os

@@ -12,4 +12,8 @@ public:
   ~ForeignExitHandlers();
 };
 
+/// For handlers that must not even start in a forked child, as they would harm its parent. When its
+/// exit has run those that are registered from now on, the child flushes its streams and ends.
+void endChildrenBeforeOlderHandlers();
+
 } // namespace clast::os
