@@ -108,6 +108,7 @@ constexpr Pattern integerPatterns[] = {
     {"disguise-short-extremes", isExtremeOfShorts},
     {"disguise-long-multiples", scalesBySignBit},
     {"disguise-least-magnitudes", mayBeLeastMagnitude},
+    {"disguise-stored-shifts", isStoredShiftCount},
     {"disguise-casts", isSignExtension},
     {"disguise-casts", isAtomicOperand},
 };

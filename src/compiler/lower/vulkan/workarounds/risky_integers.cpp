@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/workarounds/risky_integers.h"
 
+#include "compiler/ir/variables.h"
 #include "compiler/lower/vulkan/workarounds/byte_swaps.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -33,7 +34,20 @@ bool readsSign(const User *user) {
       Operator::getOpcode(user));
 }
 
+bool comesFromPrivateMemory(const Value *value, unsigned steps) {
+  if (const auto *load = dyn_cast<LoadInst>(value))
+    return ir::privateVariableAt(load->getPointerOperand()) != nullptr;
+  return steps != 0 && isa<BinaryOperator, CastInst>(value) &&
+         any_of(cast<User>(value)->operand_values(),
+                [&](const Value *part) { return comesFromPrivateMemory(part, steps - 1); });
+}
+
 } // namespace
+
+bool isStoredShiftCount(const Use &operand) {
+  return cast<Instruction>(operand.getUser())->isShift() && operand.getOperandNo() == 1 &&
+         comesFromPrivateMemory(operand, 3);
+}
 
 bool mayTestForOverflow(const Use &operand) {
   if (Value *divisor = nullptr;

@@ -31,5 +31,7 @@ bool isSignExtension(const llvm::Use &operand);
 
 /// An atomic at a device address aborts the process if its operand was a float.
 bool isAtomicOperand(const llvm::Use &operand);
+/// A shift's count that comes from a private array, where a driver finds a constant only late.
+bool isStoredShiftCount(const llvm::Use &operand);
 
 } // namespace clast::vulkan
