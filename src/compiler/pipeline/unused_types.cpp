@@ -1,8 +1,8 @@
 #include "compiler/pipeline/unused_types.h"
 
+#include "clast/options.h"
 #include "options/profile.h"
 #include "options/workarounds.h"
-#include "clast/options.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

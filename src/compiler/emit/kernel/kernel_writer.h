@@ -1,10 +1,10 @@
 #pragma once
 
+#include "clast/options.h"
 #include "compiler/emit/module_writer.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/ir/calls.h"
 #include "options/forward.h"
-#include "clast/options.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
