@@ -33,6 +33,7 @@ std::vector<std::string_view> Route::choosePasses() const {
   std::string listing;
   for (const Phase &phase : phases) {
     std::vector<std::string> names;
+    names.reserve(phase.passes.size() + 1);
     for (const Pass &pass : phase.passes)
       names.emplace_back(pass.name);
     if (phase.verify)
