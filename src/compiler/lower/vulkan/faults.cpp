@@ -2,6 +2,7 @@
 
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/reach.h"
 #include "compiler/ir/variables.h"
 
 #include <llvm/Demangle/Demangle.h>
@@ -50,14 +51,15 @@ GlobalVariable *createStatus(Module &module) {
   return status;
 }
 
-void markCallers(const Function &function, Interface &interface,
-                 SmallPtrSetImpl<const Function *> &marked) {
-  if (!marked.insert(&function).second)
+void markFailingKernels(Module &module, Interface &interface) {
+  const SmallPtrSet<const Instruction *, 8> notes(from_range,
+                                                  ir::callsOf(module, ir::Primitive::NoteFault));
+  if (notes.empty())
     return;
-  if (ir::isKernel(function))
-    interface.kernelOf(function).mayFail = true;
-  for (const User *call : function.users())
-    markCallers(*cast<Instruction>(call)->getFunction(), interface, marked);
+  auto isNote = [&](const Instruction &instruction) { return notes.contains(&instruction); };
+  for (Function *function : ir::functionsReaching(module, isNote))
+    if (ir::isKernel(*function))
+      interface.kernelOf(*function).mayFail = true;
 }
 
 } // namespace
@@ -99,8 +101,8 @@ void lowerTraps(Module &module) {
 }
 
 void lowerFaults(Module &module, Interface &interface) {
+  markFailingKernels(module, interface);
   GlobalVariable *status = nullptr;
-  SmallPtrSet<const Function *, 8> marked;
   for (ir::Primitive primitive : {ir::Primitive::NoteFault, ir::Primitive::HasFault})
     for (CallInst *call : ir::callsOf(module, primitive)) {
       if (!status)
@@ -112,7 +114,6 @@ void lowerFaults(Module &module, Interface &interface) {
         call->replaceAllUsesWith(builder.CreateIsNotNull(builder.CreateAnd(bits, fault)));
       } else {
         builder.CreateStore(builder.CreateOr(bits, fault), ir::emitElement(builder, status));
-        markCallers(*call->getFunction(), interface, marked);
       }
       call->eraseFromParent();
     }
