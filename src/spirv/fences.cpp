@@ -5,8 +5,6 @@
 namespace clast::spirv {
 namespace {
 
-constexpr size_t idBoundWord = 3;
-
 /// The positions of an atomic's memory semantics among its operands.
 std::vector<size_t> semanticsOperands(spv::Op opcode) {
   if (opcode == spv::OpAtomicStore)
@@ -36,7 +34,7 @@ Result<Words> dropFences(std::span<const uint32_t> module) {
         words[firstOperand + index] = relaxed;
     // A module with an atomic has this type, for the atomic's scope.
     if (instruction.opcode == spv::OpTypeInt && operandOf(instruction, 1) == 32 && relaxed == 0) {
-      relaxed = words[idBoundWord]++;
+      relaxed = words[idBoundIndex]++;
       append(words, {spv::OpConstant,
                      {{operandOf(instruction, 0), relaxed, spv::MemorySemanticsMaskNone}}});
     }

@@ -8,7 +8,6 @@
 namespace clast::spirv {
 namespace {
 
-constexpr size_t idBoundIndex = 3;
 constexpr uint32_t bound = spv::StorageClassStorageBuffer;
 constexpr uint32_t addressed = spv::StorageClassPhysicalStorageBuffer;
 

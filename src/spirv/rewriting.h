@@ -7,6 +7,9 @@ namespace clast::spirv {
 
 using Instructions = std::vector<Instruction>;
 
+/// The word of the header that is one past the highest ID.
+constexpr size_t idBoundIndex = 3;
+
 /// 0, which is no ID, if the instruction is too short.
 inline uint32_t operandOf(const Instruction &instruction, size_t index) {
   return index < instruction.operands.size() ? instruction.operands[index] : 0;

@@ -8,7 +8,6 @@ namespace clast::spirv {
 namespace {
 
 constexpr size_t versionIndex = 1;
-constexpr size_t idBoundIndex = 3;
 constexpr uint32_t version1_3 = 0x10300;
 constexpr uint32_t version1_4 = 0x10400;
 constexpr uint32_t bufferClass = spv::StorageClassStorageBuffer;
