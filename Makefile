@@ -2,8 +2,10 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
+MESA_ROOT ?= /
+SMALL_DEVICES ?= adreno-740 apple-m1 mali-g610 powervr-bxs radeon-integrated raspberry-pi-5
 
-.PHONY: build demo test lint bench random csmith fuzz sanitize install deb clean configure build-all
+.PHONY: build demo test lint bench vendors small-devices random csmith fuzz sanitize install deb deb-arm64 clean configure build-all
 .NOTPARALLEL:
 
 build: configure
@@ -37,6 +39,19 @@ bench: build-all
 	cp $(BUILD)/icd/clast.icd $(BUILD)/vendors
 	OCL_ICD_VENDORS="$(abspath $(BUILD))/vendors" $(BUILD)/bin/clast-bench $(BENCH_OPTIONS)
 
+# Other vendors' drivers compile the kernels, without their hardware.
+vendors: build-all
+	tools/vendors/run --build="$(BUILD)" --root="$(MESA_ROOT)" $(VENDOR_OPTIONS)
+
+# The tests of values, with no more features and limits than each of these devices has.
+small-devices: build-all
+	for device in $(SMALL_DEVICES); do \
+	  echo "As $$device:" && CLAST_SMALL_DEVICE=$$device VK_ADD_LAYER_PATH="$(abspath $(BUILD))/layer" \
+	  VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_CLAST_testing \
+	  ctest --test-dir $(BUILD) --parallel "$$(nproc)" --output-on-failure \
+	    -R '^(kernels/default/.*|builtins|images|opencl)$$' || exit; \
+	done
+
 # FUZZERS names some of those in tests/fuzz; by default all run.
 fuzz: build
 	@tools/install-packages fuzz
@@ -62,6 +77,15 @@ install: build
 
 deb: build
 	cd $(BUILD) && cpack
+
+# Cross-compiled. QEMU runs the tools that the build makes for itself.
+deb-arm64:
+	@tools/install-packages arm64
+	tools/unpack-sysroot arm64 $(BUILD)-arm64/sysroot
+	cmake -S . -B $(BUILD)-arm64 -G Ninja --toolchain cmake/Arm64.cmake -DCLAST_BUILD_TESTS=OFF \
+	  -DCMAKE_SYSROOT="$(abspath $(BUILD))-arm64/sysroot"
+	cmake --build $(BUILD)-arm64
+	cd $(BUILD)-arm64 && cpack
 
 clean:
 	rm -rf "$(BUILD)"

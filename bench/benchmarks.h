@@ -9,6 +9,7 @@ namespace bench {
 // linear_algebra.cpp
 void triad(Trial &trial);
 void gemm(Trial &trial);
+void gemmHalf(Trial &trial);
 void transpose(Trial &trial);
 void spmv(Trial &trial);
 // primitives.cpp
@@ -28,6 +29,12 @@ void rayTracer(Trial &trial);
 // bytes.cpp
 void sha256(Trial &trial);
 void parser(Trial &trial);
+// untuned.cpp
+void untunedSum(Trial &trial);
+void columnUpdate(Trial &trial);
+void localWeights(Trial &trial);
+void linearSearch(Trial &trial);
+void runningSum(Trial &trial);
 
 struct Benchmark {
   const char *name;
@@ -54,6 +61,12 @@ constexpr auto benchmarks = std::to_array<Benchmark>({
     {"parser", parser},
     {"image_filter", imageFilter, &Driver::hasImages},
     {"coulomb_double", coulombDouble, &Driver::hasDouble},
+    {"untuned_sum", untunedSum},
+    {"column_update", columnUpdate},
+    {"local_weights", localWeights},
+    {"linear_search", linearSearch},
+    {"running_sum", runningSum},
+    {"gemm_half", gemmHalf, &Driver::hasMatrices},
 });
 
 } // namespace bench

@@ -1,6 +1,10 @@
 #include "driver.h"
 
+#include "support/embedded_file.h"
+
 #include <array>
+
+CLAST_EMBEDDED_FILE(gemm_half_module)
 
 namespace bench {
 namespace {
@@ -11,7 +15,17 @@ template <class T> T deviceInfo(cl_device_id device, cl_device_info name) {
   return value;
 }
 
+constexpr std::string_view spirvMagic = "\x03\x02\x23\x07";
+
 using Text = std::array<char, 1024>;
+
+std::string buildLog(cl_program program, cl_device_id device) {
+  size_t size = 0;
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+  std::vector<char> log(size + 1);
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+  return log.data();
+}
 
 } // namespace
 
@@ -27,10 +41,36 @@ void Driver::open() {
                  device, CL_QUEUE_PROFILING_ENABLE);
 }
 
+Shared<cl_program> Driver::build(std::string_view source, const std::string &options) const {
+  const char *text = source.data();
+  size_t length = source.size();
+  Shared<cl_program> program = source.starts_with(spirvMagic)
+                                   ? create("clCreateProgramWithIL", clCreateProgramWithIL,
+                                            clReleaseProgram, context.get(), text, length)
+                                   : create("clCreateProgramWithSource", clCreateProgramWithSource,
+                                            clReleaseProgram, context.get(), 1, &text, &length);
+  if (clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
+    throw Failure("the build failed:\n" + buildLog(program.get(), device));
+  return program;
+}
+
 bool Driver::hasImages() const { return deviceInfo<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT); }
 
 bool Driver::hasDouble() const {
   return deviceInfo<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+}
+
+/// OpenCL has no query for them. Any other failure of the build is the benchmark's to report.
+bool Driver::hasMatrices() const {
+  if (!name.starts_with("Clast"))
+    return false;
+  try {
+    return build(gemm_half_module(), "") != nullptr;
+  } catch (const Failure &failure) {
+    const std::string_view log = failure.what();
+    return log.find("which the device lacks") == log.npos &&
+           log.find("only these products") == log.npos;
+  }
 }
 
 std::vector<Driver> findDrivers() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace bench {
@@ -38,8 +39,12 @@ struct Driver {
 
   /// Makes the context, and a queue with profiling.
   void open();
+  /// `source` is OpenCL C or SPIR-V.
+  Shared<cl_program> build(std::string_view source, const std::string &options) const;
   bool hasImages() const;
   bool hasDouble() const;
+  /// Whether it takes the cooperative matrices of `gemm_half`.
+  bool hasMatrices() const;
 };
 
 /// Every platform with a device that the ICD loader finds, GPUs first.

@@ -2,8 +2,11 @@
 
 #include "support/embedded_file.h"
 
+#include <cmath>
+
 CLAST_EMBEDDED_FILE(triad_source)
 CLAST_EMBEDDED_FILE(gemm_source)
+CLAST_EMBEDDED_FILE(gemm_half_module)
 CLAST_EMBEDDED_FILE(transpose_source)
 CLAST_EMBEDDED_FILE(spmv_source)
 
@@ -36,6 +39,37 @@ void gemm(Trial &trial) {
     for (size_t k = 0; k < n; ++k)
       sum += double{a[i / n * n + k]} * b[k * n + i % n];
     expectNear(result[i], sum, 2e-7 * static_cast<double>(n), i);
+  }
+}
+
+/// The value of a normal half.
+double fromHalf(cl_half bits) {
+  return std::ldexp((bits & 0x8000 ? -1 : 1) * (0x400 | (bits & 0x3ff)), (bits >> 10 & 0x1f) - 25);
+}
+
+/// Of sixteenths between 0.25 and 2, of either sign, so that every sum is exact.
+void gemmHalf(Trial &trial) {
+  size_t n = trial.size(4096, 256);
+  auto randomMatrix = [&] {
+    std::vector<cl_half> values(n * n);
+    for (cl_half &value : values)
+      value = static_cast<cl_half>(0x3400 + 0x100 * trial.random.below(12));
+    for (cl_half &value : values)
+      value |= static_cast<cl_half>(0x8000 * trial.random.below(2));
+    return values;
+  };
+  std::vector<cl_half> a = randomMatrix();
+  std::vector<cl_half> b = randomMatrix();
+  Buffer<float> c = trial.output<float>(n * n);
+  trial.launch("gemm_half", {n, n / 128}, {256, 1}, trial.input(a), trial.input(b), c, cl_int(n));
+  trial.measure(gemm_half_module());
+
+  std::vector<float> result = trial.read(c);
+  for (size_t i : trial.samples(n * n, 2000)) {
+    double sum = 0;
+    for (size_t k = 0; k < n; ++k)
+      sum += fromHalf(a[i / n * n + k]) * fromHalf(b[k * n + i % n]);
+    expectNear(result[i], sum, 0, i);
   }
 }
 

@@ -1,4 +1,5 @@
 #include "benchmarks.h"
+#include "host_costs.h"
 #include "report.h"
 
 #include "clast/options.h"
@@ -20,6 +21,9 @@ constexpr std::string_view usage =
 
 Usage: clast-bench [OPTION...] [BENCHMARK...]
 )";
+
+/// The name under which all host costs are asked for.
+constexpr std::string_view hostCostsName = "host_costs";
 
 struct Request {
   Settings settings;
@@ -84,6 +88,8 @@ std::vector<Driver> chooseDrivers(const std::vector<std::string> &asked) {
 std::vector<Benchmark> chooseBenchmarks(const std::vector<std::string> &names) {
   std::vector<Benchmark> chosen;
   for (const std::string &name : names) {
+    if (name == hostCostsName)
+      continue;
     const auto *found = std::ranges::find(benchmarks, name, &Benchmark::name);
     if (found == benchmarks.end())
       throw Failure("unknown benchmark " + clast::inQuotes(name) + "; --help lists them");
@@ -93,12 +99,9 @@ std::vector<Benchmark> chooseBenchmarks(const std::vector<std::string> &names) {
 }
 
 /// Returns whether every result was right.
-bool runAll(const Request &request) {
-  std::vector<Benchmark> chosen = chooseBenchmarks(request.names);
-  std::vector<Driver> drivers = chooseDrivers(request.drivers);
-  if (!request.chart.empty() && drivers.size() != 2)
-    throw Failure("a chart needs two drivers");
-  std::cout << formatHeading(drivers);
+bool runKernels(const Request &request, std::span<const Benchmark> chosen,
+                std::span<const Driver> drivers) {
+  std::cout << formatHeading(drivers.size());
   std::vector<Row> rows;
   std::string failures;
   for (const Benchmark &benchmark : chosen) {
@@ -126,6 +129,37 @@ bool runAll(const Request &request) {
   return failures.empty();
 }
 
+bool runHostCosts(const Settings &settings, std::span<const Driver> drivers) {
+  std::cout << formatHostHeading(drivers.size());
+  std::string failures;
+  for (const HostCost &cost : hostCosts()) {
+    std::vector<std::optional<double>> times(drivers.size());
+    for (size_t i = 0; i < drivers.size(); ++i) {
+      try {
+        times[i] = measureHostCost(cost, drivers[i], settings);
+      } catch (const Failure &failure) {
+        failures += clast::inQuotes(cost.name) + " failed on " + drivers[i].name + ": " +
+                    failure.what() + '\n';
+      }
+    }
+    std::cout << formatHostRow(cost.name, times) << std::flush;
+  }
+  std::cerr << failures;
+  return failures.empty();
+}
+
+bool runAll(const Request &request) {
+  std::vector<Benchmark> chosen = chooseBenchmarks(request.names);
+  std::vector<Driver> drivers = chooseDrivers(request.drivers);
+  if (!request.chart.empty() && (drivers.size() != 2 || chosen.empty()))
+    throw Failure("a chart needs two drivers and a kernel");
+  std::cout << formatDrivers(drivers);
+  bool allRight = chosen.empty() || runKernels(request, chosen, drivers);
+  if (request.names.empty() || std::ranges::count(request.names, hostCostsName) != 0)
+    allRight &= runHostCosts(request.settings, drivers);
+  return allRight;
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -141,6 +175,7 @@ int main(int argc, char **argv) {
       std::cout << usage << formatHelp(table) << "\nBenchmarks:\n";
       for (const Benchmark &benchmark : benchmarks)
         std::cout << "  " << benchmark.name << '\n';
+      std::cout << "  " << hostCostsName << '\n';
       return EXIT_SUCCESS;
     }
     if (!request.cached)

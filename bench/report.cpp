@@ -10,6 +10,7 @@ namespace bench {
 namespace {
 
 constexpr int nameWidth = 14;
+constexpr int hostNameWidth = 28;
 constexpr int cellWidth = 10;
 constexpr std::array columns = {&Times::kernel, &Times::firstResult};
 
@@ -21,12 +22,20 @@ std::string fixed(std::optional<double> value, int decimals) {
   return text.str();
 }
 
-std::string formatLine(const std::string &name, const std::vector<std::string> &cells) {
+std::string formatLine(const std::string &name, const std::vector<std::string> &cells,
+                       int width = nameWidth) {
   std::ostringstream line;
-  line << "| " << std::left << std::setw(nameWidth) << name << " |" << std::right;
+  line << "| " << std::left << std::setw(width) << name << " |" << std::right;
   for (const std::string &cell : cells)
     line << ' ' << std::setw(cellWidth) << cell << " |";
   return line.str() + '\n';
+}
+
+std::string formatColumnNames(const std::string &first, const std::vector<std::string> &others,
+                              int width) {
+  return formatLine(first, others, width) +
+         formatLine(std::string(width, '-'),
+                    std::vector(others.size(), std::string(cellWidth - 1, '-') + ':'), width);
 }
 
 std::string escapeXml(const std::string &text) {
@@ -44,17 +53,35 @@ std::optional<double> Row::ratio(double Times::*which) const {
   return (*times[0]).*which / (*times[1]).*which;
 }
 
-std::string formatHeading(std::span<const Driver> drivers) {
+std::string formatDrivers(std::span<const Driver> drivers) {
   std::string text;
   for (size_t i = 0; i < drivers.size(); ++i)
     text += std::string(1, "AB"[i]) + ": " + drivers[i].name + ", " + drivers[i].deviceName + '\n';
-  text += "Milliseconds on the device, then from source to first result.\n\n";
+  return text;
+}
+
+std::string formatHeading(size_t driverCount) {
   std::vector<std::string> cells = {"kernel A", "first A"};
-  if (drivers.size() == 2)
+  if (driverCount == 2)
     cells = {"kernel A", "kernel B", "A / B", "first A", "first B", "A / B"};
-  return text + formatLine("benchmark", cells) +
-         formatLine(std::string(nameWidth, '-'),
-                    std::vector(cells.size(), std::string(cellWidth - 1, '-') + ':'));
+  return "\nMilliseconds on the device, then from source to first result.\n\n" +
+         formatColumnNames("benchmark", cells, nameWidth);
+}
+
+std::string formatHostHeading(size_t driverCount) {
+  std::vector<std::string> cells = {"A"};
+  if (driverCount == 2)
+    cells = {"A", "B", "A / B"};
+  return "\nMicroseconds on the host.\n\n" + formatColumnNames("step", cells, hostNameWidth);
+}
+
+std::string formatHostRow(const std::string &name, std::span<const std::optional<double>> times) {
+  std::vector<std::string> cells;
+  for (const std::optional<double> &time : times)
+    cells.push_back(fixed(time, 1));
+  if (times.size() == 2)
+    cells.push_back(times[0] && times[1] ? fixed(*times[0] / *times[1], 2) : "-");
+  return formatLine(name, cells, hostNameWidth);
 }
 
 std::string formatRow(const Row &row) {

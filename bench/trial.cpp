@@ -26,14 +26,6 @@ double millisecondsOnDevice(const std::vector<Shared<cl_event>> &events) {
   return total;
 }
 
-std::string buildLog(cl_program program, cl_device_id device) {
-  size_t size = 0;
-  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
-  std::vector<char> log(size + 1);
-  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-  return log.data();
-}
-
 } // namespace
 
 std::vector<float> Random::floats(size_t count, float low, float high) {
@@ -86,13 +78,7 @@ std::vector<uint32_t> Trial::read(const Image &image) {
 }
 
 void Trial::build(std::string_view source) {
-  const char *text = source.data();
-  size_t length = source.size();
-  Shared<cl_program> program = create("clCreateProgramWithSource", clCreateProgramWithSource,
-                                      clReleaseProgram, driver.context.get(), 1, &text, &length);
-  if (clBuildProgram(program.get(), 1, &driver.device, settings.buildOptions.c_str(), nullptr,
-                     nullptr) != CL_SUCCESS)
-    throw Failure("the build failed:\n" + buildLog(program.get(), driver.device));
+  Shared<cl_program> program = driver.build(source, settings.buildOptions);
   for (Launch &launch : launches) {
     launch.kernel =
         create("clCreateKernel", clCreateKernel, clReleaseKernel, program.get(), launch.name);

@@ -68,6 +68,9 @@ public:
   template <class T> Buffer<T> input(const std::vector<T> &values) {
     return {allocate(CL_MEM_READ_ONLY, values.size() * sizeof(T), values.data()), values.size()};
   }
+  template <class T> Buffer<T> updated(const std::vector<T> &values) {
+    return {allocate(CL_MEM_READ_WRITE, values.size() * sizeof(T), values.data()), values.size()};
+  }
   template <class T> Buffer<T> output(size_t count) {
     return {allocate(CL_MEM_READ_WRITE, count * sizeof(T), nullptr), count};
   }

@@ -49,14 +49,17 @@ execute_process(
     objcarcopts
   OUTPUT_VARIABLE llvm_archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_archives)
+# A cross build runs this machine's programs, and takes headers and archives from the sysroot.
+list(TRANSFORM llvm_archives PREPEND "${CMAKE_SYSROOT}")
+set(llvm_for_target ${CMAKE_SYSROOT}${CLAST_LLVM_ROOT})
 
 add_library(clast_llvm_archives INTERFACE)
-target_include_directories(clast_llvm_archives SYSTEM INTERFACE ${CLAST_LLVM_ROOT}/include)
+target_include_directories(clast_llvm_archives SYSTEM INTERFACE ${llvm_for_target}/include)
 target_link_libraries(clast_llvm_archives INTERFACE ${llvm_archives} z zstd Threads::Threads
   -Wl,--as-needed)
 
 set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema APINotes
   AnalysisLifetimeSafety Analysis ASTMatchers Edit AST Lex Support Basic)
-list(TRANSFORM clang_archives REPLACE "(.+)" "${CLAST_LLVM_ROOT}/lib/libclang\\1.a")
+list(TRANSFORM clang_archives REPLACE "(.+)" "${llvm_for_target}/lib/libclang\\1.a")
 add_library(clast_clang_archives INTERFACE)
 target_link_libraries(clast_clang_archives INTERFACE ${clang_archives} clast_llvm_archives)

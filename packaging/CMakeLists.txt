@@ -33,7 +33,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/clast.pc DESTINATION ${CMAKE_INSTALL_L
 
 set(manual ${CMAKE_CURRENT_BINARY_DIR}/clast.1)
 add_custom_command(OUTPUT ${manual}
-  COMMAND ${CMAKE_COMMAND} -Dclast=$<TARGET_FILE:clast> -Dversion=${PROJECT_VERSION}
+  COMMAND ${CMAKE_COMMAND} "-Dclast=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:clast>"
+    -Dversion=${PROJECT_VERSION}
     -Doutput=${manual} -P ${CMAKE_CURRENT_SOURCE_DIR}/write_manual.cmake
   DEPENDS clast clast.1.in write_manual.cmake VERBATIM)
 add_custom_target(clast_manual ALL DEPENDS ${manual})

@@ -1,4 +1,8 @@
 // One pass sorts by one digit: count_digits, a scan of the counts (scan.cl), then scatter.
+#ifndef GROUP
+#include "scan.cl"
+#endif
+
 #define DIGIT_BITS 4
 #define DIGITS (1 << DIGIT_BITS)
 

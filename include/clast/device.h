@@ -52,6 +52,8 @@ struct DeviceFeatures {
   bool int64Atomics = true;
   bool floatAtomicAdd = false;
   bool integerDotProduct = false;
+  /// SPV_KHR_cooperative_matrix, in whichever shapes the device lists.
+  bool cooperativeMatrices = false;
   bool images = true;
   /// Storage images can be read without a declared format.
   bool readWriteImages = true;

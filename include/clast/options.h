@@ -90,6 +90,9 @@ struct InterfaceOptions {
   /// Global and constant pointers are device addresses. Needs `Arch::Spir64`.
   bool physicalStorageBuffers = false;
   BufferAddresses bufferAddresses = BufferAddresses::None;
+  /// A buffer argument may point anywhere into its buffer, which then has at most 2 GiB. Otherwise
+  /// a pointer goes at most 256 MiB below its argument.
+  bool interiorPointers = false;
   /// Private variables of more bytes live in a buffer that the host gives.
   uint32_t largestPrivateVariable = 256U << 10;
   GlobalOffset globalOffset = GlobalOffset::None;
@@ -98,6 +101,9 @@ struct InterfaceOptions {
   /// The host may run a range as several dispatches, each described by push constants. That allows
   /// non-uniform work-groups and ranges past Vulkan's limits.
   bool regions = false;
+  /// The host chooses between the variants of a kernel at each launch and, with `regions`, regroups
+  /// the work-items of one that allows it. See `Kernel::variantOf` and `ignoresWorkGroups`.
+  bool variants = false;
   /// With `regions`, work-groups may be non-uniform even before OpenCL C 2.0.
   bool nonUniformWorkGroups = false;
   /// The kernels need uniform work-groups, even where the language allows others.
@@ -117,6 +123,12 @@ struct InterfaceOptions {
 /// A SPIR-V version as it stands in a module's header.
 constexpr uint32_t spirvVersion(uint32_t major, uint32_t minor) { return major << 16 | minor << 8; }
 
+/// The extended instruction set of an OpenCL module's debug information.
+enum class DebugFormat { OpenCL100, NonSemantic100 };
+
+/// Whether an OpenCL module's consumer may fuse products with sums. `AsMarked` goes by the IR.
+enum class Contraction { AsMarked, Never, Always };
+
 struct SpirvOptions {
   /// The version of a Vulkan module; the highest allowed for an OpenCL one. 0: the target's own.
   uint32_t version = 0;
@@ -126,6 +138,16 @@ struct SpirvOptions {
   std::map<uint32_t, uint64_t> specConstants;
   /// In LLVM output, built-ins keep SPIR-V's names (`__spirv_*`) and do not get OpenCL C's.
   bool spirvBuiltinNames = false;
+  /// With those names, built-in variables are variables and not calls.
+  bool builtinsAreVariables = false;
+  /// An unknown intrinsic whose name has one of these beginnings becomes an imported function.
+  std::vector<std::string> importedIntrinsics;
+  /// Attributes and metadata that SPIR-V has no place for travel as NonSemantic.AuxData.
+  bool keepAuxiliaryData = false;
+  DebugFormat debugFormat = DebugFormat::OpenCL100;
+  Contraction contraction = Contraction::AsMarked;
+  /// A Vulkan module has Vulkan's memory model, even where it could do with GLSL's.
+  bool vulkanMemoryModel = false;
   /// Runs the SPIR-V validator on the output.
   bool validate = false;
 };
@@ -138,6 +160,8 @@ struct Options {
   OutputFormat outputFormat = OutputFormat::Spirv;
   Optimization optimization = Optimization::O2;
   bool lineInformation = false;
+  /// With `lineInformation`: also functions, types and variables.
+  bool variableInformation = false;
   bool zeroPrivateVariables = false;
   LanguageOptions language;
   MathOptions math;
@@ -153,6 +177,8 @@ struct Options {
   bool timeReport = false;
   /// Reports each place that needs a slow general lowering.
   bool remarks = false;
+  /// A kernel that cannot be compiled is left out with a warning, as long as another one remains.
+  bool skipFailingKernels = false;
 
   bool targetsVulkan() const { return target <= Target::Vulkan1_3; }
 };

@@ -141,6 +141,12 @@ struct Kernel {
   bool mayFail = false;
   /// The bytes of `Reflection::privateBuffer` that each work-item of a dispatch takes.
   uint32_t privateBufferBytes = 0;
+  /// It cannot tell how its work-items are grouped, and those past the global size do nothing. For
+  /// a range within 31 bits, the host may choose any groups that cover it.
+  bool ignoresWorkGroups = false;
+  /// If not empty, this is a faster form of the kernel of that name. It is right for a launch whose
+  /// buffers do not overlap and start at multiples of 16 bytes, and whose range is within 31 bits.
+  std::string variantOf;
 };
 
 /// Facts about the range, each three 32-bit values in the push constants of every kernel.
@@ -209,6 +215,13 @@ struct Relocation {
   uint32_t pointerSize = 0;
 };
 
+/// A program-scope variable that the host may read and write, and its bytes among the others'.
+struct NamedVariable {
+  std::string name;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
 struct LiteralSampler {
   DescriptorBinding descriptor;
   /// The sum of its `CLK_*` values.
@@ -242,6 +255,7 @@ struct Reflection {
   std::vector<PrintfString> printfStrings;
   /// A storage buffer for large private variables. Its contents do not matter to the host.
   std::optional<DescriptorBinding> privateBuffer;
+  std::vector<NamedVariable> namedVariables;
 };
 
 /// Reads the reflection that a Vulkan module carries.

@@ -168,11 +168,13 @@ private:
   void readClastInstruction(Op op) {
     switch (op) {
     case Op::KernelProperties: return readKernelProperties();
+    case Op::KernelVariant: return readKernelVariant();
     case Op::ImplicitArgument: return readImplicitArgument();
     case Op::ArgumentBaseType: return readArgumentBaseType();
     case Op::MoreConstantData: return readMoreData(result.constants);
     case Op::MoreVariableData: return readMoreData(result.variables);
     case Op::PrivateBuffer: result.privateBuffer = descriptor(); break;
+    case Op::NamedVariable: result.namedVariables.push_back({text(), number(), number()}); break;
     case Op::SpecConstantRangeHighWords: result.specConstants.rangeHighWords = number(); break;
     default: require(false, "an instruction is unknown");
     }
@@ -195,10 +197,16 @@ private:
     owner.uniformWorkGroups = (flags & nonUniformWorkGroupsFlag) == 0;
     owner.reachesAnyBuffer = (flags & reachesAnyBufferFlag) != 0;
     owner.mayFail = (flags & mayFailFlag) != 0;
+    owner.ignoresWorkGroups = (flags & ignoresWorkGroupsFlag) != 0;
     owner.localMemorySize = number();
     owner.privateMemorySize = number();
     owner.maxBufferSize = number();
     owner.privateBufferBytes = operands.empty() ? 0 : number();
+  }
+
+  void readKernelVariant() {
+    Kernel &owner = kernel();
+    owner.variantOf = text();
   }
 
   void readRequiredWorkGroupSize() {
@@ -332,6 +340,9 @@ private:
       require(relocation.pointerSize <= deviceAddressSize &&
                   size_t{relocation.pointerOffset} + relocation.pointerSize <= variableBytes,
               "a relocation lies outside the program-scope variables");
+    for (const NamedVariable &variable : result.namedVariables)
+      require(result.variables && size_t{variable.offset} + variable.size <= variableBytes,
+              "a named variable lies outside the program-scope variables");
   }
 
   Reflection result;

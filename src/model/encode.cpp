@@ -32,13 +32,16 @@ public:
       addImplicitArgument(id, argument);
     uint32_t flags = (kernel.uniformWorkGroups ? 0 : nonUniformWorkGroupsFlag) |
                      (kernel.reachesAnyBuffer ? reachesAnyBufferFlag : 0) |
-                     (kernel.mayFail ? mayFailFlag : 0);
+                     (kernel.mayFail ? mayFailFlag : 0) |
+                     (kernel.ignoresWorkGroups ? ignoresWorkGroupsFlag : 0);
     Words properties = {flags, kernel.localMemorySize, kernel.privateMemorySize,
                         kernel.maxBufferSize};
     if (kernel.privateBufferBytes != 0)
       properties.push_back(kernel.privateBufferBytes);
     if (properties != Words(properties.size(), 0))
       add(Op::KernelProperties, {id}, properties);
+    if (!kernel.variantOf.empty())
+      add(Op::KernelVariant, {id, builder.string(kernel.variantOf)});
   }
 
   void addRange(const Reflection &reflection) {
@@ -70,6 +73,8 @@ public:
     for (const Relocation &relocation : reflection.relocations)
       add(Op::ProgramScopeVariablePointerRelocation, {},
           {relocation.objectOffset, relocation.pointerOffset, relocation.pointerSize});
+    for (const NamedVariable &variable : reflection.namedVariables)
+      add(Op::NamedVariable, {builder.string(variable.name)}, {variable.offset, variable.size});
     if (reflection.printfBuffer)
       addBuffer(reflection.printfBuffer->binding, printfOps,
                 builder.uintConstant(reflection.printfBuffer->size));

@@ -63,7 +63,9 @@ enum class Op : uint32_t {
   MoreVariableData = 1004,
   ArgumentBaseType = 1005,
   PrivateBuffer = 1006,
+  NamedVariable = 1007,
   SpecConstantRangeHighWords = 1010,
+  KernelVariant = 1011,
 };
 
 constexpr bool isInClastSet(Op op) { return op >= Op::KernelProperties; }
@@ -72,6 +74,7 @@ constexpr uint32_t mayUsePrintfFlag = 1;
 constexpr uint32_t nonUniformWorkGroupsFlag = 1;
 constexpr uint32_t reachesAnyBufferFlag = 2;
 constexpr uint32_t mayFailFlag = 4;
+constexpr uint32_t ignoresWorkGroupsFlag = 8;
 
 /// The most bytes whose hexadecimal digits fit in one OpString, in whole words.
 constexpr size_t maxBytesPerString = 131064;
@@ -143,6 +146,8 @@ constexpr uint32_t indexOf(HighWord word, uint32_t dimension) {
 }
 constexpr uint32_t highWordCount = indexOf(HighWord::LastGroupId, 3);
 
+/// What a variant assumes of the start of each buffer.
+constexpr uint32_t variantAlignment = 16;
 constexpr uint32_t deviceAddressSize = 8;
 /// With 32-bit pointers, lower addresses are those of private and local variables.
 constexpr uint32_t firstNarrowAddress = 0x5000'0000;

@@ -114,6 +114,10 @@ Json toJson(const Kernel &kernel) {
     json["reachesAnyBuffer"] = true;
   if (kernel.mayFail)
     json["mayFail"] = true;
+  if (kernel.ignoresWorkGroups)
+    json["ignoresWorkGroups"] = true;
+  if (!kernel.variantOf.empty())
+    json["variantOf"] = kernel.variantOf;
   if (kernel.privateBufferBytes != 0)
     json["privateBufferBytes"] = kernel.privateBufferBytes;
   return json;
@@ -137,6 +141,9 @@ std::string formatJson(const Reflection &reflection) {
     json["constants"] = toJson(*reflection.constants);
   if (reflection.variables)
     json["variables"] = toJson(*reflection.variables);
+  for (const NamedVariable &variable : reflection.namedVariables)
+    json["namedVariables"].push_back(
+        {{"name", variable.name}, {"offset", variable.offset}, {"size", variable.size}});
   if (reflection.printfBuffer)
     json["printfBuffer"] = toJson(reflection.printfBuffer->binding, reflection.printfBuffer->size);
   if (reflection.privateBuffer)

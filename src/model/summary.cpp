@@ -115,6 +115,9 @@ std::string formatSummary(const Reflection &reflection) {
     text += describeBuffer("constant data", constants->binding, constants->bytes.size());
   if (const auto &variables = reflection.variables)
     text += describeBuffer("program-scope variables", variables->binding, variables->bytes.size());
+  for (const NamedVariable &variable : reflection.namedVariables)
+    text += "  " + printable(variable.name) + ": offset " + to_string(variable.offset) + ", " +
+            to_string(variable.size) + " bytes\n";
   if (const auto &buffer = reflection.printfBuffer)
     text += describeBuffer("printf buffer", buffer->binding, buffer->size);
   if (reflection.privateBuffer)

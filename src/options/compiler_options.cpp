@@ -100,7 +100,9 @@ void addNeedless(OptionTable &table) {
                            "-cl-strict-aliasing",
                            "-decorate-nonuniform",
                            "-enable-link-options",
+                           "-enable-load-pre",
                            "-enable-opaque-pointers",
+                           "-enable-scalar-pre",
                            "-hack-block-order",
                            "-hack-clamp-width",
                            "-hack-dis",
@@ -163,6 +165,13 @@ void addTranslatorOptions(OptionTable &table, SpirvOptions &spirv) {
                spirv.extensions.emplace_back(item);
                return {};
              });
+  table.value("--spirv-debug-info-version", "ocl-100|nonsemantic-shader-100",
+              "The instructions of an OpenCL module's debug information",
+              OptionTable::oneOf<DebugFormat>(
+                  spirv.debugFormat, {{"ocl-100", DebugFormat::OpenCL100},
+                                      {"legacy", DebugFormat::OpenCL100},
+                                      {"nonsemantic-shader-100", DebugFormat::NonSemantic100},
+                                      {"nonsemantic-shader-200", DebugFormat::NonSemantic100}}));
   table.list("--spec-const", "ID:TYPE:VALUE",
              "Set a SPIR-V input's specialization constants, as in 3:f32:0.5",
              [&spirv](std::string_view item) { return addSpecConstant(item, spirv); });
@@ -247,9 +256,12 @@ void CompilerOptions::addOutput(OptionTable &table) {
                                                   {"opencl", Target::OpenCL},
                                                   {"opencl1.2", Target::OpenCL1_2},
                                                   {"opencl2.2", Target::OpenCL2_2}}));
-  table.value(
-      "-arch", "spir|spir64", "32-bit (default) or 64-bit pointers and size_t",
-      OptionTable::oneOf<Arch>(options.arch, {{"spir", Arch::Spir}, {"spir64", Arch::Spir64}}));
+  table.value("-arch", "spir|spir64",
+              "32-bit (default) or 64-bit pointers and size_t; also spirv32|spirv64",
+              OptionTable::oneOf<Arch>(options.arch, {{"spir", Arch::Spir},
+                                                      {"spir64", Arch::Spir64},
+                                                      {"spirv32", Arch::Spir},
+                                                      {"spirv64", Arch::Spir64}}));
   Handler setFormat =
       OptionTable::oneOf<OutputFormat>(options.outputFormat, {{"spv", OutputFormat::Spirv},
                                                               {"bin", OutputFormat::Spirv},
@@ -275,7 +287,12 @@ void CompilerOptions::addOutput(OptionTable &table) {
                                                                        {"z", Optimization::Oz}}));
   table.action("-cl-opt-disable", "The same as -O0",
                [this] { options.optimization = Optimization::O0; });
-  table.flag("-g", "Put source lines in the module", options.lineInformation);
+  table.flag("-g", "Put the source, its lines, types and variables in the module",
+             [this](bool on) { options.lineInformation = options.variableInformation = on; });
+  table.flag("-gline-tables-only", "Put only source lines in the module", [this](bool on) {
+    options.lineInformation = on;
+    options.variableInformation = false;
+  });
   table.value("-spv-version", "1.0..1.6", "The SPIR-V version of a Vulkan module",
               spirvVersionHandler(version));
   table.value("--spirv-max-version", "1.0..1.6", "The highest SPIR-V version of an OpenCL module",
@@ -325,6 +342,12 @@ void CompilerOptions::addInterface(OptionTable &table) {
                                                   {{"none", BufferAddresses::None},
                                                    {"numbers", BufferAddresses::Numbers},
                                                    {"device", BufferAddresses::Device}}));
+  table.flag("--skip-failing-kernels", "Leave out kernels that cannot be compiled, with a warning",
+             options.skipFailingKernels);
+  table.flag("--interior-pointers", "Arguments point anywhere into buffers of up to 2 GiB",
+             interface.interiorPointers);
+  table.flag("--variants", "Add faster forms of kernels, which the host picks at a launch",
+             interface.variants);
   table.number("--largest-private-variable", "Larger ones live in a buffer that the host binds",
                interface.largestPrivateVariable);
   table.flag("-global-offset", "Take a global offset in specialization constants",
@@ -347,6 +370,8 @@ void CompilerOptions::addInterface(OptionTable &table) {
               OptionTable::oneOf<ImageQueries>(
                   interface.imageQueries,
                   {{"native", ImageQueries::Native}, {"implicit", ImageQueries::Implicit}}));
+  table.flag("-vulkan-memory-model", "Use Vulkan's memory model, and not GLSL's",
+             options.spirv.vulkanMemoryModel);
   table.flag("--flat-images", "A 2D image argument may live in a buffer", interface.flatImages);
 }
 
@@ -379,6 +404,12 @@ void CompilerOptions::addReports(OptionTable &table) {
   table.flag("--time-report", "Show the time that each pass takes", options.timeReport);
   table.list("--print-after", "PASS", "Show the IR after these passes, or after 'all'",
              appendTo(options.printAfter));
+  for (const auto &[name, stage] :
+       {std::pair("-print-after-all", "all"), std::pair("-show-producer-ir", "arrange")})
+    table.flag(name, "", [this, stage](bool isOn) {
+      if (isOn)
+        options.printAfter.emplace_back(stage);
+    });
   table.list("--run-pass", "NAME", "Run only these passes or phases on IR, and write the IR",
              appendTo(options.runPasses));
   table.flag("--validate", "Verify the IR after each pass, and the output", options.spirv.validate);

@@ -85,7 +85,7 @@ std::vector<std::string> supportedFeatures(const Options &options) {
   list.add(true, {"cl_arm_integer_dot_product_int8", "cl_arm_integer_dot_product_accumulate_int8",
                   "cl_arm_integer_dot_product_accumulate_int16",
                   "cl_arm_integer_dot_product_accumulate_saturate_int8"});
-  list.add(profile.hasPipes, {"__opencl_c_pipes"});
+  list.add(profile.hasPipes, {"__opencl_c_pipes", "__opencl_c_device_enqueue"});
   list.add(options.interface.nonUniformWorkGroups, {"cl_arm_non_uniform_work_group_size"});
   // cl_khr_subgroups also promises that subgroups make progress independently, as Vulkan does not.
   // A program that can do without may ask for it by defining its macro.

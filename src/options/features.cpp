@@ -34,6 +34,7 @@ Fields<bool> switchesOf(DeviceFeatures &device) {
                          {"int64-atomics", &device.int64Atomics},
                          {"float-atomic-add", &device.floatAtomicAdd},
                          {"integer-dot-product", &device.integerDotProduct},
+                         {"cooperative-matrices", &device.cooperativeMatrices},
                          {"images", &device.images},
                          {"read-write-images", &device.readWriteImages},
                          {"multisampled-images", &device.multisampledImages},

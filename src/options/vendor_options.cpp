@@ -26,7 +26,7 @@ void addVendorOptions(OptionTable &table) {
       {"-cl-auto-vectorize-", "-fkernel-", "-fno-kernel-", "-fregister-allocation", "-qcom-"});
   add("Ignored options of PoCL and other drivers that use Clang",
       {"-fno-builtin", "-fno-strict-aliasing", "-fstrict-aliasing", "-fno-unroll-loops",
-       "-funroll-loops", "-gline-tables-only", "-spir-std"});
+       "-funroll-loops", "-spir-std"});
 }
 
 } // namespace clast::target

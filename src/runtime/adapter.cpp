@@ -4,6 +4,7 @@
 #include "options/workarounds.h"
 #include "runtime/buffer.h"
 #include "runtime/disk_cache.h"
+#include "runtime/matrices.h"
 
 #include <algorithm>
 #include <string_view>
@@ -32,19 +33,27 @@ constexpr Extension driverProperties{"VK_KHR_driver_properties", VK_API_VERSION_
 constexpr Extension dotProduct{"VK_KHR_shader_integer_dot_product", VK_API_VERSION_1_3};
 constexpr Extension subgroupSizeControl{"VK_EXT_subgroup_size_control", VK_API_VERSION_1_3};
 constexpr Extension maintenance4{"VK_KHR_maintenance4", VK_API_VERSION_1_3};
+constexpr Extension formatFeatures{"VK_KHR_format_feature_flags2", VK_API_VERSION_1_3};
+constexpr Extension fma{"VK_KHR_shader_fma", neverCore};
 constexpr Extension atomicFloat{"VK_EXT_shader_atomic_float", neverCore};
 constexpr Extension pushDescriptor{"VK_KHR_push_descriptor", neverCore};
 constexpr Extension calibration{"VK_EXT_calibrated_timestamps", neverCore};
 constexpr Extension hostMemory{"VK_EXT_external_memory_host", neverCore};
+constexpr Extension mapMemory2{"VK_KHR_map_memory2", neverCore};
+constexpr Extension placedMapping{"VK_EXT_map_memory_placed", neverCore};
+constexpr Extension matrices{"VK_KHR_cooperative_matrix", neverCore};
 constexpr Extension portability{"VK_KHR_portability_subset", neverCore};
 constexpr Extension multiprocessors{"VK_NV_shader_sm_builtins", neverCore};
 constexpr Extension shaderCores{"VK_AMD_shader_core_properties", neverCore};
 
-constexpr Extension usefulExtensions[] = {
-    storage8,    float16Int8,    atomicInt64,      subgroupTypes, uniformLayout,       scalarLayout,
-    memoryModel, floatControls,  driverProperties, dotProduct,    subgroupSizeControl, maintenance4,
-    atomicFloat, pushDescriptor, calibration,      portability,   multiprocessors,     shaderCores,
-    hostMemory};
+constexpr Extension usefulExtensions[] = {storage8,      float16Int8,         atomicInt64,
+                                          subgroupTypes, uniformLayout,       scalarLayout,
+                                          memoryModel,   floatControls,       driverProperties,
+                                          dotProduct,    subgroupSizeControl, maintenance4,
+                                          atomicFloat,   pushDescriptor,      calibration,
+                                          portability,   multiprocessors,     shaderCores,
+                                          hostMemory,    formatFeatures,      fma,
+                                          matrices};
 
 bool has(const Adapter &adapter, const Extension &extension) {
   return adapter.properties.apiVersion >= extension.coreSince ||
@@ -69,6 +78,8 @@ struct ExtraProperties {
   VkPhysicalDeviceIDProperties id{};
   VkPhysicalDeviceSubgroupProperties subgroup{};
   VkPhysicalDeviceMaintenance3Properties maintenance3{};
+  VkPhysicalDeviceMaintenance4Properties maintenance4{};
+  placedMaps::Properties placedMaps;
   VkPhysicalDeviceFloatControlsProperties floats{};
   // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): 0 stands for an unknown driver
   VkPhysicalDeviceDriverProperties driver{};
@@ -85,6 +96,8 @@ ExtraProperties queryProperties(const InstanceFunctions &vk, const Adapter &adap
   chain.add(extra.id, TYPE(ID_PROPERTIES));
   chain.add(extra.subgroup, TYPE(SUBGROUP_PROPERTIES));
   chain.add(extra.maintenance3, TYPE(MAINTENANCE_3_PROPERTIES));
+  chain.add(extra.maintenance4, TYPE(MAINTENANCE_4_PROPERTIES), has(adapter, maintenance4));
+  chain.add(extra.placedMaps, extra.placedMaps.sType, has(adapter, placedMapping));
   chain.add(extra.floats, TYPE(FLOAT_CONTROLS_PROPERTIES), has(adapter, floatControls));
   chain.add(extra.driver, TYPE(DRIVER_PROPERTIES), has(adapter, driverProperties));
   chain.add(extra.subgroupSizes, TYPE(SUBGROUP_SIZE_CONTROL_PROPERTIES),
@@ -104,14 +117,21 @@ void findExtensions(const InstanceFunctions &vk, Adapter &adapter) {
   vk.EnumerateDeviceExtensionProperties(adapter.handle, nullptr, &count, nullptr);
   std::vector<VkExtensionProperties> offered(count);
   vk.EnumerateDeviceExtensionProperties(adapter.handle, nullptr, &count, offered.data());
-  for (const Extension &extension : usefulExtensions) {
+  auto take = [&](const Extension &extension) {
     auto matches = [&](const auto &one) {
       return one.extensionName == std::string_view(extension.name);
     };
-    if (adapter.properties.apiVersion < extension.coreSince &&
+    const bool isUsable =
+        extension.name != matrices.name || (vk.GetPhysicalDeviceCooperativeMatrixPropertiesKHR &&
+                                            adapter.properties.apiVersion >= VK_API_VERSION_1_3);
+    if (isUsable && adapter.properties.apiVersion < extension.coreSince &&
         std::ranges::any_of(offered, matches))
       adapter.extensions.push_back(extension.name);
-  }
+  };
+  std::ranges::for_each(usefulExtensions, take);
+  // A CPU device's memory is at its addresses anyway.
+  if (!adapter.isCpu())
+    std::ranges::for_each(std::array{mapMemory2, placedMapping}, take);
 }
 
 bool findQueueFamily(const InstanceFunctions &vk, Adapter &adapter) {
@@ -129,7 +149,9 @@ bool findQueueFamily(const InstanceFunctions &vk, Adapter &adapter) {
   if (best == families.end() || !(best->queueFlags & VK_QUEUE_COMPUTE_BIT))
     return false;
   adapter.queueFamily = best - families.begin();
+  adapter.queuesInFamily = std::max(best->queueCount, 1U);
   adapter.timestampBits = best->timestampValidBits;
+  adapter.vulkanFeatures.core.sparseBinding = (best->queueFlags & VK_QUEUE_SPARSE_BINDING_BIT) != 0;
   return true;
 }
 
@@ -154,6 +176,10 @@ void queryFeatures(const InstanceFunctions &vk, Adapter &adapter) {
         &Core::shaderStorageImageExtendedFormats, &Core::shaderStorageImageReadWithoutFormat,
         &Core::shaderStorageImageWriteWithoutFormat})
     features.core.*member = all.features.*member;
+  features.core.sparseBinding &= all.features.sparseBinding;
+  // With the model on, even a module that does not use it needs this for its atomics.
+  features.memoryModel.vulkanMemoryModel &= features.memoryModel.vulkanMemoryModelDeviceScope;
+  features.matrices.cooperativeMatrixRobustBufferAccess = false;
   features.deviceAddress.bufferDeviceAddressCaptureReplay = false;
   features.deviceAddress.bufferDeviceAddressMultiDevice = false;
 }
@@ -213,7 +239,8 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
   features.floatAtomicAdd =
       has.atomicFloat.shaderBufferFloat32AtomicAdd && has.atomicFloat.shaderSharedFloat32AtomicAdd;
   features.integerDotProduct = has.dotProduct.shaderIntegerDotProduct;
-  features.images = adapter.hasImages();
+  features.cooperativeMatrices = !adapter.matrixProducts.empty();
+  features.images = has.core.shaderStorageImageWriteWithoutFormat;
   features.readWriteImages = features.images && has.core.shaderStorageImageReadWithoutFormat;
   features.subgroups =
       subgroupFeatures(extra.subgroup, has.subgroupTypes.shaderSubgroupExtendedTypes);
@@ -228,6 +255,27 @@ DeviceFeatures compilerFeatures(const Adapter &adapter, const ExtraProperties &e
   return features;
 }
 
+uint64_t findLargestBuffer(const Adapter &adapter, const ExtraProperties &extra) {
+  // For aligning a pointer, and for the pages around it.
+  constexpr uint64_t slack = 1 << 17;
+  uint64_t reach = adapter.largestAllocation - slack;
+  if (!adapter.hasDeviceAddresses()) {
+    reach = std::min<uint64_t>(
+        {reach, adapter.limits().maxStorageBufferRange, Buffer::largestWithOffsets});
+  } else if (adapter.isCpu() || !adapter.hasPointers()) {
+    // Kernels have 32-bit offsets, which may be negative.
+    const uint64_t bound =
+        std::min<uint64_t>(adapter.limits().maxStorageBufferRange, Buffer::largestWithOffsets);
+    reach = std::min(reach, std::max<uint64_t>(INT32_MAX, adapter.isCpu() ? 0 : bound));
+  } else if (has(adapter, maintenance4)) {
+    if (adapter.vulkanFeatures.core.sparseBinding)
+      reach = std::max(reach, adapter.limits().sparseAddressSpaceSize / 2);
+    reach = std::min(reach, extra.maintenance4.maxBufferSize - slack);
+  }
+  // The rest is left to the driver, or to the host whose memory it is.
+  return std::min(reach, adapter.memorySize / 8 * (adapter.usesHostMemory() ? 4 : 7));
+}
+
 void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
   for (uint32_t index = 0; index < adapter.memory.memoryHeapCount; ++index) {
     const VkMemoryHeap &heap = adapter.memory.memoryHeaps[index];
@@ -239,16 +287,32 @@ void describeMemory(Adapter &adapter, const ExtraProperties &extra) {
       {sizeof(uint64_t) * 16, limits.minStorageBufferOffsetAlignment,
        limits.minUniformBufferOffsetAlignment, limits.minTexelBufferOffsetAlignment});
   adapter.hostPageSize = extra.hostMemory.minImportedHostPointerAlignment;
-  // A buffer past a descriptor's range goes by its address, up to the size that OpenCL asks for.
-  uint64_t reach =
-      std::max(limits.maxStorageBufferRange, adapter.hasDeviceAddresses() ? 1U << 30 : 0);
-  // A kernel's offsets have 32 bits, and the highest count as negative.
-  constexpr uint64_t largestOffset = 0xF000'0000;
+  if (adapter.vulkanFeatures.placedMaps.memoryMapPlaced)
+    adapter.placedMapAlignment = extra.placedMaps.minPlacedMemoryMapAlignment;
   constexpr uint64_t driverPadding = 1 << 16;
-  uint64_t largest =
-      std::min<uint64_t>({reach, largestOffset, adapter.memorySize / 2,
-                          extra.maintenance3.maxMemoryAllocationSize - driverPadding});
+  adapter.largestAllocation =
+      (extra.maintenance3.maxMemoryAllocationSize / driverPadding - 1) * driverPadding;
+  uint64_t largest = findLargestBuffer(adapter, extra);
   adapter.maxBufferSize = largest - largest % adapter.bufferAlignment;
+}
+
+void describeSubgroups(Adapter &adapter, const ExtraProperties &extra) {
+  const VkPhysicalDeviceSubgroupSizeControlProperties &sizes = extra.subgroupSizes;
+  adapter.subgroupSize = std::max(extra.subgroup.subgroupSize, 1U);
+  adapter.subgroupSizes = {adapter.subgroupSize};
+  if (sizes.minSubgroupSize == sizes.maxSubgroupSize)
+    return;
+  if (!adapter.vulkanFeatures.subgroupSizeControl.subgroupSizeControl ||
+      !(sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) {
+    // Only in SPIR-V before 1.6 is a size that was not asked for always the one that is reported.
+    adapter.target = std::min(adapter.target, Target::Vulkan1_2);
+    return;
+  }
+  adapter.subgroupSizes.clear();
+  for (uint32_t size = std::max(sizes.minSubgroupSize, 1U); size <= sizes.maxSubgroupSize;
+       size *= 2)
+    adapter.subgroupSizes.push_back(size);
+  adapter.maxSubgroups = sizes.maxComputeWorkgroupSubgroups;
 }
 
 uint32_t countComputeUnits(const Adapter &adapter, const ExtraProperties &extra) {
@@ -257,6 +321,16 @@ uint32_t countComputeUnits(const Adapter &adapter, const ExtraProperties &extra)
   return extra.multiprocessors.shaderSMCount + extra.cores.shaderEngineCount *
                                                    extra.cores.shaderArraysPerEngineCount *
                                                    extra.cores.computeUnitsPerShaderArray;
+}
+
+/// A pipeline has only the one stage.
+void mergeDescriptorLimits(VkPhysicalDeviceLimits &limits) {
+  auto lower = [](uint32_t &limit, uint32_t other) { limit = std::min(limit, other); };
+  lower(limits.maxPerStageDescriptorSamplers, limits.maxDescriptorSetSamplers);
+  lower(limits.maxPerStageDescriptorUniformBuffers, limits.maxDescriptorSetUniformBuffers);
+  lower(limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers);
+  lower(limits.maxPerStageDescriptorSampledImages, limits.maxDescriptorSetSampledImages);
+  lower(limits.maxPerStageDescriptorStorageImages, limits.maxDescriptorSetStorageImages);
 }
 
 Target targetFor(uint32_t apiVersion) {
@@ -274,6 +348,7 @@ void *chainFeatures(const Adapter &adapter, VulkanFeatures &all) {
   chain.add(all.variablePointers, TYPE(VARIABLE_POINTERS_FEATURES));
   chain.add(all.deviceAddress, TYPE(BUFFER_DEVICE_ADDRESS_FEATURES), vulkan12);
   chain.add(all.hostQueryReset, TYPE(HOST_QUERY_RESET_FEATURES), vulkan12);
+  chain.add(all.timeline, TYPE(TIMELINE_SEMAPHORE_FEATURES), vulkan12);
   chain.add(all.storage8, TYPE(8BIT_STORAGE_FEATURES), has(adapter, storage8));
   chain.add(all.float16Int8, TYPE(SHADER_FLOAT16_INT8_FEATURES), has(adapter, float16Int8));
   chain.add(all.atomicInt64, TYPE(SHADER_ATOMIC_INT64_FEATURES), has(adapter, atomicInt64));
@@ -288,6 +363,10 @@ void *chainFeatures(const Adapter &adapter, VulkanFeatures &all) {
   chain.add(all.scalarLayout, TYPE(SCALAR_BLOCK_LAYOUT_FEATURES), has(adapter, scalarLayout));
   chain.add(all.memoryModel, TYPE(VULKAN_MEMORY_MODEL_FEATURES), has(adapter, memoryModel));
   chain.add(all.maintenance4, TYPE(MAINTENANCE_4_FEATURES), has(adapter, maintenance4));
+  chain.add(all.placedMaps, all.placedMaps.sType, has(adapter, placedMapping));
+  chain.add(all.fma, all.fma.sType, has(adapter, fma));
+  chain.add(all.portability, all.portability.sType, has(adapter, portability));
+  chain.add(all.matrices, TYPE(COOPERATIVE_MATRIX_FEATURES_KHR), has(adapter, matrices));
   return chain.first;
 }
 
@@ -298,9 +377,12 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
   if (adapter.properties.apiVersion < VK_API_VERSION_1_1 || !findQueueFamily(vk, adapter))
     return std::nullopt;
   vk.GetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
+  mergeDescriptorLimits(adapter.properties.limits);
   findExtensions(vk, adapter);
   queryFeatures(vk, adapter);
   ExtraProperties extra = queryProperties(vk, adapter);
+  if (adapter.vulkanFeatures.matrices.cooperativeMatrix)
+    adapter.matrixProducts = findMatrixProducts(vk, handle);
 
   adapter.name = adapter.properties.deviceName;
   adapter.driver = extra.driver.driverName;
@@ -311,18 +393,13 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
   adapter.workarounds = target::workaroundsFor(extra.driver.driverID,
                                                target::findDriverVersion(extra.driver.driverInfo));
   describeMemory(adapter, extra);
-  adapter.subgroupSize = std::max(extra.subgroup.subgroupSize, 1U);
-  adapter.mustPinSubgroupSize =
-      extra.subgroupSizes.minSubgroupSize != extra.subgroupSizes.maxSubgroupSize &&
-      adapter.vulkanFeatures.subgroupSizeControl.subgroupSizeControl &&
-      extra.subgroupSizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
-  if (adapter.mustPinSubgroupSize)
-    features.maxWorkGroupSize = std::min<uint64_t>(
-        features.maxWorkGroupSize,
-        uint64_t{extra.subgroupSizes.maxComputeWorkgroupSubgroups} * adapter.subgroupSize);
+  describeSubgroups(adapter, extra);
+  features.maxWorkGroupSize = std::min<uint64_t>(
+      features.maxWorkGroupSize, uint64_t{adapter.maxSubgroups} * adapter.subgroupSize);
   adapter.features = std::make_shared<DeviceFeatures>(features);
   adapter.computeUnits = countComputeUnits(adapter, extra);
   adapter.maxPushDescriptors = extra.push.maxPushDescriptors;
+  adapter.hasWideFormatFeatures = has(adapter, formatFeatures);
   adapter.calibratedTimestamps = canCalibrate(vk, adapter);
   std::ranges::copy(extra.id.deviceUUID, adapter.deviceUuid.begin());
   std::ranges::copy(extra.id.driverUUID, adapter.driverUuid.begin());

@@ -2,6 +2,8 @@
 
 #include "clast/workarounds.h"
 #include "options/forward.h"
+#include "runtime/newer_features.h"
+#include "runtime/placed_maps.h"
 #include "runtime/vulkan_api.h"
 
 #include <array>
@@ -29,7 +31,22 @@ struct VulkanFeatures {
   VkPhysicalDeviceScalarBlockLayoutFeatures scalarLayout{};
   VkPhysicalDeviceVulkanMemoryModelFeatures memoryModel{};
   VkPhysicalDeviceHostQueryResetFeatures hostQueryReset{};
+  VkPhysicalDeviceTimelineSemaphoreFeatures timeline{};
   VkPhysicalDeviceMaintenance4Features maintenance4{};
+  placedMaps::Features placedMaps;
+  FmaFeatures fma;
+  PortabilityFeatures portability;
+  VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrices{};
+};
+
+/// A product of cooperative matrices: A, of M by K, times B, of K by N, plus C.
+struct MatrixProduct {
+  uint32_t m = 0, n = 0, k = 0;
+  /// The VkComponentTypeKHR of A, B, C and the result.
+  std::array<uint32_t, 4> components{};
+  bool saturates = false;
+
+  bool operator==(const MatrixProduct &) const = default;
 };
 
 /// A Vulkan device as it describes itself, before it is opened.
@@ -46,23 +63,34 @@ struct Adapter {
 
   uint64_t memorySize = 0;
   uint64_t maxBufferSize = 0;
+  /// Of Vulkan's. A larger buffer is a sparse one, over several.
+  uint64_t largestAllocation = 0;
+  /// Memory can be mapped at any address that is a multiple of this; 0 if it cannot.
+  uint64_t placedMapAlignment = 0;
   /// A buffer range that is given to a kernel starts at a multiple of this.
   uint32_t bufferAlignment = 0;
   /// The device can take over the application's memory in pages of this size; 0 if it cannot.
   uint64_t hostPageSize = 0;
   uint32_t subgroupSize = 1;
-  /// The subgroup size varies unless each pipeline asks for one.
-  bool mustPinSubgroupSize = false;
+  /// Those that a pipeline can have. Of several, it gets any unless it asks for one.
+  std::vector<uint32_t> subgroupSizes;
+  /// In a work-group whose pipeline does ask.
+  uint32_t maxSubgroups = UINT32_MAX;
+  std::vector<MatrixProduct> matrixProducts;
   /// 0 if Vulkan does not tell.
   uint32_t computeUnits = 0;
   /// 0 without push descriptors.
   uint32_t maxPushDescriptors = 0;
   uint32_t queueFamily = 0;
+  uint32_t queuesInFamily = 1;
   uint32_t timestampBits = 0;
   bool calibratedTimestamps = false;
+  /// Each format says whether shaders may use it without declaring it.
+  bool hasWideFormatFeatures = false;
   std::array<uint8_t, VK_UUID_SIZE> deviceUuid{};
   std::array<uint8_t, VK_UUID_SIZE> driverUuid{};
 
+  /// The limits on a stage's descriptors are lowered to those on a whole pipeline's.
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
   VulkanFeatures vulkanFeatures;
@@ -71,8 +99,9 @@ struct Adapter {
 
   const VkPhysicalDeviceLimits &limits() const { return properties.limits; }
   bool isCpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
-  bool hasImages() const { return vulkanFeatures.core.shaderStorageImageWriteWithoutFormat; }
   bool hasDeviceAddresses() const { return vulkanFeatures.deviceAddress.bufferDeviceAddress; }
+  /// Whether kernels can follow those addresses.
+  bool hasPointers() const { return hasDeviceAddresses() && vulkanFeatures.core.shaderInt64; }
   /// Whether the device's own memory is the host's, at full speed for both.
   bool usesHostMemory() const;
   /// "discrete GPU", "CPU" and so on.

@@ -2,7 +2,6 @@
 
 #include "runtime/buffer.h"
 #include "runtime/device.h"
-#include "support/os/write_signals.h"
 
 #include <algorithm>
 #include <bit>
@@ -11,29 +10,24 @@
 namespace clast::runtime {
 namespace {
 
-constexpr uint64_t smallestBlock = uint64_t{4} << 20;
-constexpr uint64_t largestSharedBlock = uint64_t{128} << 20;
 /// Unused blocks are kept up to this total, for programs that allocate and free in a loop.
 constexpr uint64_t idleBytesToKeep = uint64_t{256} << 20;
 
 constexpr VkFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-constexpr VkFlags mappable =
-    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 constexpr VkFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-
-constexpr auto hostHandle = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
-constexpr VkExternalMemoryBufferCreateInfo inHostMemory{
-    VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr, hostHandle};
 
 /// How well memory with these flags suits a placement; 0 if it cannot serve.
 int suitability(VkFlags flags, Placement placement, bool unified) {
-  bool isMappable = (flags & mappable) == mappable;
+  bool isMappable = (flags & mappableMemory) == mappableMemory;
   bool isLocal = flags & local;
   bool isCached = flags & cached;
-  if (flags & ~(local | mappable | cached))
+  if (flags & ~(local | mappableMemory | cached))
     return 0;
   switch (placement) {
+  case Placement::Reserved:
+  case Placement::Shadowed:
   case Placement::Device: return !isLocal ? 0 : 1 + (unified ? isMappable + isCached : !isMappable);
+  case Placement::Shared:
   case Placement::Host: return isMappable ? 1 + 2 * isCached + !isLocal : 0;
   case Placement::Upload: return isMappable ? 1 + isLocal : 0;
   }
@@ -69,6 +63,20 @@ Outcome<Allocation> Allocator::allocateBuffer(uint64_t size, Placement placement
   return allocate({roundUp(size, alignment), alignment, bufferTypeBits, placement, true});
 }
 
+bool Allocator::isClosedToHost(const std::byte *pointer) {
+  std::lock_guard lock(mutex);
+  for (const MemoryBlock &block : blocks) {
+    uint64_t offset = reinterpret_cast<uintptr_t>(pointer) - block.address;
+    if (!block.placement || offset >= block.size)
+      continue;
+    auto above = block.freeRanges.upper_bound(offset);
+    bool isFreed = above != block.freeRanges.begin() &&
+                   offset - std::prev(above)->first < std::prev(above)->second;
+    return isFreed || block.placement != Placement::Shared;
+  }
+  return false;
+}
+
 Outcome<Allocation> Allocator::allocateImage(const VkMemoryRequirements &requirements) {
   return allocate({requirements.size, requirements.alignment, requirements.memoryTypeBits,
                    Placement::Device, false});
@@ -85,18 +93,25 @@ Outcome<Allocation> Allocator::allocate(const Request &request) {
   }
   std::ranges::sort(candidates);
 
+  std::string cause;
   std::lock_guard lock(mutex);
-  for (auto [score, type] : candidates)
-    if (Outcome<Allocation> allocation = allocateOfType(request, type))
+  for (auto [score, type] : candidates) {
+    Outcome<Allocation> allocation = allocateOfType(request, type);
+    if (allocation)
       return allocation;
+    if (cause.empty() && allocation.error().fault == Fault::Unsupported)
+      cause = allocation.error().message;
+  }
   return Failure{Fault::OutOfDeviceMemory,
-                 "cannot allocate " + std::to_string(request.size) + " bytes: out of memory"};
+                 "cannot allocate " + std::to_string(request.size) +
+                     " bytes: " + (cause.empty() ? "out of memory" : cause)};
 }
 
 Outcome<Allocation> Allocator::allocateOfType(const Request &request, uint32_t type) {
   uint64_t held = 0;
   for (MemoryBlock &block : blocks) {
-    if (block.type != type || (block.buffer != VK_NULL_HANDLE) != request.forBuffers)
+    if (block.type != type || (block.buffer != VK_NULL_HANDLE) != request.forBuffers ||
+        block.placement != request.blockPlacement())
       continue;
     held += block.size;
     // A small object would keep a block of a large one from being released.
@@ -117,88 +132,12 @@ Outcome<Allocation> Allocator::allocateOfType(const Request &request, uint32_t t
   return *carve(blocks.back(), request.size, request.alignment);
 }
 
-Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size, bool imported) const {
-  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                          .pNext = imported ? &inHostMemory : nullptr,
-                          .size = size};
-  info.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-               VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
-  if (device.adapter().hasDeviceAddresses())
-    info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-  return device.create(device.vk().CreateBuffer, device.vk().DestroyBuffer, info,
-                       "create a buffer");
-}
-
-Outcome<Owned<VkBuffer>> Allocator::createAlias(const MemoryBlock &block,
-                                                VkBufferUsageFlags usage) const {
-  const DeviceFunctions &vk = device.vk();
-  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                          .pNext = block.isImported ? &inHostMemory : nullptr,
-                          .size = block.size,
-                          .usage = usage};
-  CLAST_TRY_ASSIGN(Owned<VkBuffer> alias,
-                   device.create(vk.CreateBuffer, vk.DestroyBuffer, info, "create a buffer"));
-  CLAST_TRY(check(vk.BindBufferMemory(device.handle(), alias, block.memory, 0), "create a buffer"));
-  return alias;
-}
-
 bool Allocator::fitsInHeap(uint64_t size, uint32_t type) const {
   const VkPhysicalDeviceMemoryProperties &memory = device.adapter().memory;
   uint32_t heap = memory.memoryTypes[type].heapIndex;
   for (const MemoryBlock &block : blocks)
     size += memory.memoryTypes[block.type].heapIndex == heap ? block.size : 0;
   return size <= memory.memoryHeaps[heap].size;
-}
-
-Outcome<MemoryBlock> Allocator::createBlock(uint64_t size, uint32_t type, const Request &request) {
-  // A software device grants any amount, and the process is killed when it touches too much.
-  if (request.placement == Placement::Device && !fitsInHeap(size, type))
-    return Failure{Fault::OutOfDeviceMemory};
-  MemoryBlock block{.size = size, .type = type, .freeRanges = {{0, size}}};
-  if (request.forBuffers) {
-    CLAST_TRY_ASSIGN(block.buffer, createBuffer(size));
-  }
-  CLAST_TRY(giveMemory(block, nullptr));
-  if (request.forBuffers &&
-      (device.adapter().memory.memoryTypes[type].propertyFlags & mappable) == mappable) {
-    void *mapped = nullptr;
-    CLAST_TRY(
-        check(device.vk().MapMemory(device.handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
-              "map memory"));
-    block.mapped = static_cast<std::byte *>(mapped);
-  }
-  return block;
-}
-
-VkMemoryRequirements Allocator::requirementsOf(VkBuffer buffer) const {
-  VkMemoryRequirements requirements;
-  device.vk().GetBufferMemoryRequirements(device.handle(), buffer, &requirements);
-  return requirements;
-}
-
-Status Allocator::giveMemory(MemoryBlock &block, const void *source) {
-  const DeviceFunctions &vk = device.vk();
-  bool addressed = block.buffer && device.adapter().hasDeviceAddresses();
-  VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, source,
-                                  VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, addressed ? &flags : source,
-                            block.buffer ? requirementsOf(block.buffer).size : block.size,
-                            block.type};
-  // A software device may keep its memory in a file.
-  os::NoWriteSignals quiet;
-  CLAST_TRY_ASSIGN(block.memory, device.create(vk.AllocateMemory, vk.FreeMemory, info, "allocate"));
-  if (block.buffer)
-    CLAST_TRY(
-        check(vk.BindBufferMemory(device.handle(), block.buffer, block.memory, 0), "allocate"));
-  if (addressed) {
-    VkBufferDeviceAddressInfo buffer{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
-                                     block.buffer};
-    block.address = vk.GetBufferDeviceAddress(device.handle(), &buffer);
-  } else if (block.buffer) {
-    block.address = std::exchange(nextNumber, nextNumber + roundUp(block.size + 1, smallestBlock));
-  }
-  return {};
 }
 
 std::optional<Allocation> Allocator::import(std::byte *data, uint64_t size) {
@@ -227,7 +166,7 @@ std::optional<Allocation> Allocator::import(std::byte *data, uint64_t size) {
   VkMemoryRequirements needed = requirementsOf(block.buffer);
   auto isUsable = [&](uint32_t type) {
     return ((host.memoryTypeBits & needed.memoryTypeBits) >> type & 1) != 0 &&
-           (adapter.memory.memoryTypes[type].propertyFlags & mappable) == mappable;
+           (adapter.memory.memoryTypes[type].propertyFlags & mappableMemory) == mappableMemory;
   };
   while (block.type < adapter.memory.memoryTypeCount && !isUsable(block.type))
     ++block.type;
@@ -279,19 +218,23 @@ void Allocator::free(const Allocation &allocation) {
   mergeWithNext(range);
   if (range != ranges.begin())
     mergeWithNext(std::prev(range));
-  if (allocation.block->isUnused())
-    releaseUnusedBlocks(idleBytesToKeep);
+  if (!allocation.block->isUnused())
+    return;
+  auto isThatBlock = [&](const MemoryBlock &block) { return &block == allocation.block; };
+  blocks.splice(blocks.end(), blocks, std::ranges::find_if(blocks, isThatBlock));
+  releaseUnusedBlocks(idleBytesToKeep);
 }
 
 void Allocator::releaseUnusedBlocks(uint64_t bytesToKeep) {
-  blocks.remove_if([&](const MemoryBlock &block) {
-    if (!block.isUnused())
-      return false;
-    if (block.size > bytesToKeep)
-      return true;
-    bytesToKeep -= block.size;
-    return false;
-  });
+  // The latest first, or an idle one would crowd out those that are used again and again.
+  for (auto block = blocks.end(); block != blocks.begin();) {
+    if (!(--block)->isUnused())
+      continue;
+    if (block->size <= bytesToKeep)
+      bytesToKeep -= block->size;
+    else
+      block = blocks.erase(block);
+  }
 }
 
 } // namespace clast::runtime

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/vulkan_api.h"
+#include "support/os/pages.h"
 
 #include <cstddef>
 #include <list>
@@ -9,10 +10,14 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <vector>
 
 namespace clast::runtime {
 
 class Device;
+
+constexpr VkFlags mappableMemory =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
 enum class Placement {
   /// Fastest for kernels. The host can reach it only on a device that shares the host's memory.
@@ -21,17 +26,37 @@ enum class Placement {
   Host,
   /// For small values that the host writes once and a kernel reads.
   Upload,
+
+  // The device addresses of these three are pointers for the host too: nothing else lies there.
+  /// As `Device`. The host must not use the pointers.
+  Reserved,
+  /// As `Device`. The pointers lead to memory of the host's, which transfers keep up to date.
+  Shadowed,
+  /// As `Host`. The pointers lead to the memory itself.
+  Shared,
 };
 
-/// One Vulkan allocation. If it is for buffers, a single VkBuffer spans it.
+constexpr bool isOnDevice(Placement placement) {
+  return placement == Placement::Device || placement == Placement::Reserved ||
+         placement == Placement::Shadowed;
+}
+constexpr bool givesPointers(Placement placement) { return placement >= Placement::Reserved; }
+
+/// Vulkan memory. If it is for buffers, a single VkBuffer spans it.
 struct MemoryBlock {
-  Owned<VkDeviceMemory> memory;
+  /// The host's addresses that equal the block's device addresses, unless it is mapped there.
+  os::Pages hostRange;
+  /// One allocation, or several behind a sparse buffer.
+  std::vector<Owned<VkDeviceMemory>> pieces;
   Owned<VkBuffer> buffer;
   uint64_t size = 0;
   uint32_t type = 0;
   std::byte *mapped = nullptr;
   /// On a device without addresses, a number that no other block has had.
   VkDeviceAddress address = 0;
+  /// Only if that gives pointers. Other blocks serve every placement that their type suits.
+  std::optional<Placement> placement;
+  bool isSparse = false;
   /// Its pages are the application's, and hold one buffer.
   bool isImported = false;
   /// Sizes by offset. No two are adjacent.
@@ -51,6 +76,11 @@ class Allocator {
 public:
   Allocator(Device &device, bool stageTransfers);
 
+  /// Whether the device can have such memory at all.
+  bool offers(Placement placement) const;
+  /// Whether a pointer is one of those handed out, and leads to freed memory or the device's.
+  bool isClosedToHost(const std::byte *pointer);
+
   Outcome<Allocation> allocateBuffer(uint64_t size, Placement placement);
   Outcome<Allocation> allocateImage(const VkMemoryRequirements &requirements);
   /// The application's own bytes, if the device can use them in place.
@@ -58,7 +88,7 @@ public:
   /// Whether any of these bytes are imported.
   bool isImported(const std::byte *data, uint64_t size);
   void free(const Allocation &allocation);
-  /// A second buffer over the whole of a block, for fewer uses.
+  /// A second buffer over the whole of a block that is not sparse, for fewer uses.
   Outcome<Owned<VkBuffer>> createAlias(const MemoryBlock &block, VkBufferUsageFlags usage) const;
 
   /// Whether the host can use `Placement::Device` memory directly, at full speed.
@@ -71,6 +101,10 @@ private:
     uint32_t typeBits;
     Placement placement;
     bool forBuffers;
+
+    std::optional<Placement> blockPlacement() const {
+      return givesPointers(placement) ? std::optional(placement) : std::nullopt;
+    }
   };
 
   struct Import {
@@ -78,21 +112,35 @@ private:
     uint64_t size;
   };
 
+  static constexpr uint64_t smallestBlock = uint64_t{4} << 20;
+  static constexpr uint64_t largestSharedBlock = uint64_t{128} << 20;
+  static constexpr auto hostHandle = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+
   Outcome<Allocation> allocate(const Request &request);
   Outcome<Allocation> allocateOfType(const Request &request, uint32_t type);
   bool fitsInHeap(uint64_t size, uint32_t type) const;
+  void releaseUnusedBlocks(uint64_t bytesToKeep);
+
+  // In memory_block.cpp.
   Outcome<MemoryBlock> createBlock(uint64_t size, uint32_t type, const Request &request);
-  Outcome<Owned<VkBuffer>> createBuffer(uint64_t size, bool imported = false) const;
+  /// False if the host has something else at its addresses.
+  Outcome<bool> fillBlock(MemoryBlock &block, const Request &request);
+  Outcome<Owned<VkBuffer>> createBuffer(uint64_t size, bool imported = false,
+                                        VkBufferCreateFlags flags = 0) const;
+  Status giveBuffer(MemoryBlock &block, Placement placement) const;
   VkMemoryRequirements requirementsOf(VkBuffer buffer) const;
   /// `source` extends Vulkan's description of the allocation, and may be null.
   Status giveMemory(MemoryBlock &block, const void *source);
-  void releaseUnusedBlocks(uint64_t bytesToKeep);
+  Status giveSparseMemory(MemoryBlock &block);
+  Outcome<Owned<VkDeviceMemory>> allocatePiece(const MemoryBlock &block, uint64_t size,
+                                               const void *source) const;
 
   Device &device;
   bool unified = false;
   uint32_t bufferTypeBits = 0;
   uint64_t nextNumber = uint64_t{1} << 32;
   std::mutex mutex;
+  /// A block goes to the end when its last allocation is freed.
   std::list<MemoryBlock> blocks;
   /// By their first byte. They may overlap, so the largest size bounds a search.
   std::multimap<const std::byte *, Import> imports;

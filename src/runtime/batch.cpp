@@ -5,7 +5,9 @@
 #include "support/os/exit_gate.h"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <cstring>
 #include <thread>
 
 namespace clast::runtime {
@@ -19,6 +21,8 @@ constexpr uint64_t spinningTime = 10'000'000;
 constexpr uint64_t napsPerWait = 256;
 constexpr uint64_t shortestNap = 50'000;
 constexpr uint64_t longestNap = 5'000'000;
+/// With a marker, the fence only tells of a lost device, which is no news that short work needs.
+constexpr uint64_t markerOnlyTime = 1'000'000;
 /// An exit must be able to get a waiting thread out of the driver.
 constexpr uint64_t longestDriverWait = 100'000'000;
 
@@ -42,42 +46,91 @@ Outcome<std::shared_ptr<Batch>> Batch::create(Device &device) {
                                      batch->commandPool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
   CLAST_TRY(check(vk.AllocateCommandBuffers(device.handle(), &buffer, &batch->commands),
                   "create a command buffer"));
+  // The validation layer takes work for unfinished until it has seen the fence.
+  if (target::applies(device.adapter().workarounds, "watch-marker") &&
+      !device.instance().isValidating()) {
+    CLAST_TRY_ASSIGN(batch->marker, Buffer::create(device, sizeof submissions, Placement::Host));
+    std::memset(batch->marker->hostData(), 0, sizeof submissions);
+  }
   CLAST_TRY(batch->begin());
   return batch;
 }
 
+Batch::~Batch() { (void)awaitFence(); }
+
+bool Batch::hasWrittenMarker() const {
+  return marker && fenceIsUsed &&
+         std::atomic_ref(*reinterpret_cast<uint32_t *>(marker->hostData()))
+                 .load(std::memory_order_acquire) == submissions;
+}
+
+/// The fence follows the marker within microseconds, and only then is the batch free for Vulkan.
+Status Batch::awaitFence() {
+  VkResult result = VK_NOT_READY;
+  while (result == VK_NOT_READY && hasWrittenMarker())
+    result = device.vk().GetFenceStatus(device.handle(), fence);
+  return check(result, "wait for the device");
+}
+
 Status Batch::begin() {
   const DeviceFunctions &vk = device.vk();
+  CLAST_TRY(awaitFence());
+  VkFence handle = fence;
+  if (fenceIsUsed)
+    CLAST_TRY(check(vk.ResetFences(device.handle(), 1, &handle), "reset a fence"));
+  fenceIsUsed = false;
   CLAST_TRY(check(vk.ResetCommandPool(device.handle(), commandPool, 0), "reset a command pool"));
   for (; poolsInUse != 0; --poolsInUse)
     vk.ResetDescriptorPool(device.handle(), descriptorPools[poolsInUse - 1], 0);
   if (queries && !stamps.empty() && resetsQueriesOnHost(device))
     vk.ResetQueryPool(device.handle(), queries, 0, stamps.size());
   descriptorsLeft = commandCount = scratchBytes = 0;
+  writesForHost = false;
   stamps.clear();
-  keptAlive.clear();
-  completions.clear();
-  hostWrites.clear();
   VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                 VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   return check(vk.BeginCommandBuffer(commands, &info), "record commands");
 }
 
-Status Batch::resetFence() {
-  VkFence handle = fence;
-  if (fenceIsUsed)
-    CLAST_TRY(check(device.vk().ResetFences(device.handle(), 1, &handle), "reset a fence"));
-  fenceIsUsed = false;
-  return {};
+void Batch::release() {
+  keptAlive.clear();
+  completions.clear();
+  hostWrites.clear();
+  awaited.clear();
 }
 
-Status Batch::submit(VkQueue queue) {
+Status Batch::submit(VkQueue queue, VkSemaphore timeline) {
+  ++submissions;
+  if (marker)
+    device.vk().CmdUpdateBuffer(commands, marker->handle(), marker->base(), sizeof submissions,
+                                &submissions);
   CLAST_TRY(check(device.vk().EndCommandBuffer(commands), "record commands"));
+  std::vector<VkSemaphore> waits;
+  std::vector<uint64_t> tickets;
+  for (const Awaited &work : awaited) {
+    waits.push_back(work.timeline);
+    tickets.push_back(work.ticket);
+  }
+  const uint32_t signals = timeline != VK_NULL_HANDLE;
+  const VkTimelineSemaphoreSubmitInfo values{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                             nullptr,
+                                             uint32_t(tickets.size()),
+                                             tickets.data(),
+                                             signals,
+                                             &ticket};
+  const std::vector<VkPipelineStageFlags> stages(waits.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
   VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                    .pNext = timeline || !waits.empty() ? &values : nullptr,
+                    .waitSemaphoreCount = uint32_t(waits.size()),
+                    .pWaitSemaphores = waits.data(),
+                    .pWaitDstStageMask = stages.data(),
                     .commandBufferCount = 1,
-                    .pCommandBuffers = &commands};
+                    .pCommandBuffers = &commands,
+                    .signalSemaphoreCount = signals,
+                    .pSignalSemaphores = &timeline};
   submitTime = hostTime();
   fenceIsUsed = true;
+  std::lock_guard lock(device.vulkanQueueMutex());
   return check(device.vk().QueueSubmit(queue, 1, &info, fence), "submit work");
 }
 
@@ -108,6 +161,10 @@ Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
 }
 
 Outcome<bool> Batch::askDriver(uint64_t nanoseconds) const {
+  if (hasWrittenMarker())
+    return true;
+  if (marker && nanoseconds == 0 && hostTime() - submitTime < markerOnlyTime)
+    return false;
   VkFence handle = fence;
   VkResult result = nanoseconds == 0
                         ? device.vk().GetFenceStatus(device.handle(), handle)

@@ -21,14 +21,26 @@ public:
     bool endsOnHost = false;
   };
 
+  /// Another stream's work.
+  struct Awaited {
+    Stream *stream;
+    Ticket ticket;
+    /// That stream's, whose value is the ticket of the last batch that has ended.
+    VkSemaphore timeline;
+  };
+
   static Outcome<std::shared_ptr<Batch>> create(Device &device);
   explicit Batch(Device &device) : device(device) {}
+  Batch(const Batch &) = delete;
+  ~Batch();
 
-  /// Lets go of the last work and starts recording.
+  /// Starts recording, once no thread waits for the last work.
   Status begin();
-  /// Needed before each submission, while no thread waits for the last. It may be repeated.
-  Status resetFence();
-  Status submit(VkQueue queue);
+  /// It starts after `awaited`, and ends by setting `timeline`, unless that is null, to `ticket`.
+  Status submit(VkQueue queue, VkSemaphore timeline);
+  /// Lets go of what the work used, once it has ended. With a marker, that relies on the device
+  /// touching none of it between the marker and the fence, which Vulkan does not promise.
+  void release();
   /// Whether the work ended within that time.
   Outcome<bool> wait(uint64_t nanoseconds) const;
 
@@ -42,7 +54,10 @@ public:
   uint32_t commandCount = 0;
   uint64_t scratchBytes = 0;
   uint64_t submitTime = 0;
+  /// It writes memory that the host can reach.
+  bool writesForHost = false;
   std::vector<Stamp> stamps;
+  std::vector<Awaited> awaited;
   std::vector<std::shared_ptr<const void>> keptAlive;
   /// Run in order when the work has ended.
   std::vector<std::function<void()>> completions;
@@ -51,11 +66,16 @@ public:
 
 private:
   Outcome<bool> askDriver(uint64_t nanoseconds) const;
+  bool hasWrittenMarker() const;
+  Status awaitFence();
   Status addDescriptorPool();
 
   Device &device;
   Owned<VkCommandPool> commandPool;
   Owned<VkFence> fence;
+  /// The workaround "watch-marker": the work ends by writing `submissions` here. May be null.
+  std::shared_ptr<Buffer> marker;
+  uint32_t submissions = 0;
   Owned<VkQueryPool> queries;
   std::vector<Owned<VkDescriptorPool>> descriptorPools;
   size_t poolsInUse = 0;

@@ -17,7 +17,7 @@ Outcome<std::shared_ptr<Buffer>> Buffer::create(Device &device, uint64_t size,
   CLAST_TRY_ASSIGN(Allocation allocation,
                    allocator.allocateBuffer(std::max(size, padding), placement));
   std::byte *mapped = allocation.block->mapped;
-  bool reachable = mapped && (placement != Placement::Device || allocator.isUnified());
+  bool reachable = mapped && (!isOnDevice(placement) || allocator.isUnified());
   return std::make_shared<Buffer>(allocator, allocation, size,
                                   reachable ? mapped + allocation.offset : nullptr);
 }

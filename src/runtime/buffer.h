@@ -11,6 +11,8 @@ class Buffer {
 public:
   /// Kernels may access whole words and vectors, so memory extends to a multiple of this.
   static constexpr uint64_t padding = 16;
+  /// The most that a kernel reaches with 32-bit offsets, of which the highest count as negative.
+  static constexpr uint64_t largestWithOffsets = 0xF000'0000;
 
   static Outcome<std::shared_ptr<Buffer>> create(Device &device, uint64_t size,
                                                  Placement placement = Placement::Device);
@@ -52,6 +54,11 @@ struct BufferRange {
   BufferRange(std::shared_ptr<Buffer> buffer, uint64_t offset, uint64_t size)
       : buffer(std::move(buffer)), offset(offset), size(size) {}
 
+  /// What a kernel gets for it: 0 for NULL.
+  VkDeviceAddress pointer() const {
+    return buffer ? buffer->address() + offset + pointerOffset : 0;
+  }
+
   /// Both have a buffer.
   bool overlaps(const BufferRange &other) const {
     uint64_t begin = buffer->startInMemory() + offset;
@@ -65,6 +72,8 @@ struct BufferRange {
   uint64_t size = 0;
   /// Kernels that take it as `const` do not write it, which lets them run together.
   bool readOnly = false;
+  /// Where in the range a kernel's argument points. The kernel may reach all of it from there.
+  uint64_t pointerOffset = 0;
 };
 
 } // namespace clast::runtime

@@ -2,10 +2,13 @@
 
 #include "clast/options.h"
 #include "runtime/buffer.h"
+#include "runtime/copy_kernel.h"
 #include "runtime/driver_environment.h"
 #include "runtime/narrow_addresses.h"
 #include "runtime/probes.h"
 #include "runtime/queue.h"
+
+#include <algorithm>
 
 namespace clast::runtime {
 namespace {
@@ -51,9 +54,12 @@ Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Ad
                                               const DeviceOptions &options) {
   DriverEnvironment environment;
   std::unique_ptr<Device> device(new Device(instance, adapter, options));
-  CLAST_TRY(device->connect());
+  const uint32_t queueCount =
+      adapter.vulkanFeatures.timeline.timelineSemaphore ? options.queueCount : 1;
+  CLAST_TRY(device->connect(std::min(queueCount, adapter.queuesInFamily)));
   device->memory = std::make_unique<Allocator>(*device, options.stageTransfers);
-  device->commandQueue = std::make_unique<Queue>(*device);
+  device->queues = Queue::createAll(*device, queueCount);
+  CLAST_TRY_ASSIGN(device->copier, CopyKernel::create(*device));
   CLAST_TRY_ASSIGN(device->placeholderBuffer, Buffer::create(*device, adapter.bufferAlignment));
   CLAST_TRY_ASSIGN(ProbeResults probed, probe(*device));
   device->probedFeatures = std::make_shared<DeviceFeatures>(probed.features);
@@ -62,7 +68,8 @@ Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Ad
 }
 
 Device::~Device() {
-  commandQueue.reset();
+  queues.clear();
+  copier.reset();
   placeholderBuffer.reset();
   samplers.clear();
   memory.reset();
@@ -70,12 +77,12 @@ Device::~Device() {
     functions.DestroyDevice(device, nullptr);
 }
 
-Status Device::connect() {
-  float priority = 1;
+Status Device::connect(uint32_t queueCount) {
+  const std::vector<float> priorities(queueCount, 1);
   VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                 .queueFamilyIndex = description.queueFamily,
-                                .queueCount = 1,
-                                .pQueuePriorities = &priority};
+                                .queueCount = queueCount,
+                                .pQueuePriorities = priorities.data()};
   VulkanFeatures features = description.vulkanFeatures;
   VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                           .pNext = chainFeatures(description, features),
@@ -94,6 +101,7 @@ Status Device::connect() {
 
 void Device::describeHost(InterfaceOptions &options) const {
   options.regions = true;
+  options.variants = true;
   // A GPU sets private memory aside for every work-item that it could hold, and a CPU driver takes
   // seconds to compile an array of a few thousand elements.
   options.largestPrivateVariable = description.isCpu() ? 4U << 10 : 32U << 10;

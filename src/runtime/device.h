@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 /// Runs Vulkan modules that carry reflection. Every class may be used from several threads.
 ///
@@ -21,6 +22,7 @@ namespace clast::runtime {
 
 class Allocator;
 class Buffer;
+class CopyKernel;
 class NarrowAddresses;
 class Queue;
 
@@ -46,6 +48,8 @@ struct DeviceOptions {
   std::string cacheFolder = DiskCache::defaultFolder();
   /// Treats memory as a discrete GPU's, even where the host could reach it.
   bool stageTransfers = false;
+  /// Past the number that Vulkan offers, queues share those. Without timeline semaphores, it is 1.
+  uint32_t queueCount = 1;
 };
 
 /// An open device. It must outlive everything that is made for it.
@@ -64,14 +68,19 @@ public:
   /// Sets what a module may expect of this runtime as its host.
   void describeHost(InterfaceOptions &options) const;
 
-  Queue &queue() { return *commandQueue; }
+  Queue &queue(size_t index = 0) { return *queues[index]; }
+  size_t queueCount() const { return queues.size(); }
   DiskCache &cache() { return diskCache; }
 
   // For the rest of the runtime.
   VkDevice handle() const { return device; }
   const DeviceFunctions &vk() const { return functions; }
   Allocator &allocator() { return *memory; }
+  /// Vulkan lets one thread at a time use a queue. Nothing else is locked under this.
+  std::mutex &vulkanQueueMutex() { return queueMutex; }
   NarrowAddresses &narrowAddresses() { return *narrow; }
+  /// Null on most devices.
+  const CopyKernel *copyKernel() const { return copier.get(); }
   Outcome<VkSampler> sampler(const Sampler &sampler);
   /// Stands in for a NULL argument, since every descriptor needs a buffer.
   const std::shared_ptr<Buffer> &placeholder() const { return placeholderBuffer; }
@@ -87,7 +96,7 @@ public:
 
 private:
   Device(const Instance &instance, const Adapter &adapter, const DeviceOptions &options);
-  Status connect();
+  Status connect(uint32_t queueCount);
 
   const Instance &owner;
   const Adapter &description;
@@ -98,8 +107,10 @@ private:
   VkDevice device = VK_NULL_HANDLE;
   std::unique_ptr<Allocator> memory;
   std::unique_ptr<NarrowAddresses> narrow;
-  std::unique_ptr<Queue> commandQueue;
+  std::vector<std::unique_ptr<Queue>> queues;
+  std::unique_ptr<CopyKernel> copier;
   std::shared_ptr<Buffer> placeholderBuffer;
+  std::mutex queueMutex;
   std::mutex samplerMutex;
   std::map<Sampler, Owned<VkSampler>> samplers;
 };

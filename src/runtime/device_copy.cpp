@@ -1,5 +1,6 @@
 #include "runtime/device_copy.h"
 
+#include "runtime/copy_kernel.h"
 #include "runtime/stream.h"
 
 #include <algorithm>
@@ -64,8 +65,13 @@ public:
                });
     CLAST_TRY_ASSIGN(VkCommandBuffer commands,
                      record(accessOf(to, extent, true), accessOf(from, extent, false)));
-    device.vk().CmdCopyBuffer(commands, from.buffer->handle(), to.buffer->handle(), runs.size(),
-                              runs.data());
+    const VkDeviceAddress target = to.buffer->address() + to.offset;
+    const VkDeviceAddress source = from.buffer->address() + from.offset;
+    if (device.copyKernel() && runs.size() == 1 && CopyKernel::suits(target, source, runs[0].size))
+      device.copyKernel()->record(commands, target, source, runs[0].size);
+    else
+      device.vk().CmdCopyBuffer(commands, from.buffer->handle(), to.buffer->handle(), runs.size(),
+                                runs.data());
     return {};
   }
 
@@ -187,6 +193,13 @@ DeviceBox resolve(const DeviceBox &box) {
   const BufferRange &storage = image->image->storage();
   return advance(BufferBox{storage.buffer, storage.offset, {image->image->rowPitch()}},
                  image->origin);
+}
+
+Access accessOf(const DeviceBox &box, const Extent &extent, bool write) {
+  const DeviceBox resolved = resolve(box);
+  const auto *image = std::get_if<ImageBox>(&resolved);
+  return image ? Access::of(image->image, write)
+               : accessOf(std::get<BufferBox>(resolved), extent, write);
 }
 
 Status recordCopy(Device &device, Stream &stream, const DeviceBox &to, const DeviceBox &from,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/access.h"
 #include "runtime/box.h"
 
 #include <span>
@@ -21,5 +22,7 @@ Status recordCopy(Device &device, Stream &stream, const DeviceBox &to, const Dev
 /// Records a fill with a pattern whose size is a power of two that divides a row.
 Status recordFill(Device &device, Stream &stream, const DeviceBox &to,
                   std::span<const uint8_t> pattern, const Extent &extent);
+
+Access accessOf(const DeviceBox &box, const Extent &extent, bool write);
 
 } // namespace clast::runtime

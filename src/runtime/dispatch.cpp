@@ -87,6 +87,7 @@ public:
       // They take turns with the private buffer.
       if (about.privateBufferBytes != 0 && &dispatch != &launch.dispatches.front())
         stream.splitCommand(accesses);
+      batch.keptAlive.push_back(dispatch.pipeline);
       recordDispatch(batch.commands, dispatch);
     }
     if (printed && launch.onPrint)
@@ -153,14 +154,14 @@ private:
     if (!range.buffer)
       return 0;
     accesses.push_back(Access::of(range.buffer, range.offset, range.size, written));
-    return range.buffer->address() + range.offset;
+    return range.pointer();
   }
 
   void bindBuffer(DescriptorBinding where, VkDescriptorType type, const BufferRange &given,
                   bool written) {
     BufferRange range = given.buffer ? given : BufferRange(device.placeholder());
     uint64_t size = roundUp(std::max<uint64_t>(range.size, 1), Buffer::padding);
-    accesses.push_back(Access::of(range.buffer, range.offset, size, written));
+    accesses.push_back(Access::of(range.buffer, range.offset, size, written && given.buffer));
     descriptors.push_back(
         {where, type, {range.buffer->handle(), range.buffer->base() + range.offset, size}});
   }
@@ -210,7 +211,7 @@ private:
         Outcome<uint32_t> address = device.narrowAddresses().of(range->buffer);
         if (!address)
           return address.error();
-        value = *address + range->offset;
+        value = *address + range->offset + range->pointerOffset;
       }
       bool pushed = implicit.storage == ImplicitStorage::PushConstant;
       std::memcpy((pushed ? pushConstants.data() : valuesAt(implicit.descriptor)) + implicit.offset,
@@ -314,7 +315,7 @@ private:
       std::memcpy(pushConstants.data() + constant.offset, value.data(),
                   std::min<size_t>(constant.size, sizeof value));
     }
-    vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, dispatch.pipeline);
+    vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, *dispatch.pipeline);
     if (!pushConstants.empty())
       vk.CmdPushConstants(commands, kernel.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                           pushConstants.size(), pushConstants.data());

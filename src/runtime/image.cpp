@@ -40,6 +40,16 @@ bool hasSrgbTwin(ImageFormat format) {
   return format.dataType == CL_UNORM_INT8 && (format.order == CL_RGBA || format.order == CL_BGRA);
 }
 
+VkFlags64 featuresOf(const Device &device, VkFormat format, bool asTexelBuffer) {
+  VkFormatProperties3 wide{VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+  VkFormatProperties2 all{VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2,
+                          device.adapter().hasWideFormatFeatures ? &wide : nullptr};
+  device.instance().functions().GetPhysicalDeviceFormatProperties2(device.adapter().handle, format,
+                                                                   &all);
+  return asTexelBuffer ? all.formatProperties.bufferFeatures | wide.bufferFeatures
+                       : all.formatProperties.optimalTilingFeatures | wide.optimalTilingFeatures;
+}
+
 Failure unsupportedFormat() {
   return {Fault::Unsupported, "the device has no image of this type and format"};
 }
@@ -56,26 +66,36 @@ ImageSupport imageSupport(const Device &device, ImageType type, ImageFormat form
   bool is2D = type == ImageType::Image2D || type == ImageType::Image2DArray;
   bool isFlat = inBuffer && type == ImageType::Image2D;
   std::optional<VulkanFormat> vulkan = vulkanFormat(format);
-  if (!vulkan || !device.features().images || (format.order == CL_DEPTH && !is2D))
+  if (!vulkan || (format.order == CL_DEPTH && !is2D))
     return {};
-  VkFormatProperties properties;
-  device.instance().functions().GetPhysicalDeviceFormatProperties(
-      device.adapter().handle, isFlat ? flatFormat(format) : vulkan->format, &properties);
+  const VulkanFeatures &has = device.adapter().vulkanFeatures;
+  const bool isTexelBuffer = isFlat || type == ImageType::Image1DBuffer;
+  const VkFormat stored = isFlat ? flatFormat(format) : vulkan->format;
+  const VkFlags64 features = featuresOf(device, stored, isTexelBuffer);
 
+  // The runtime declares a format where the device needs that. One that SPIR-V cannot name, such
+  // as BGRA, is not among those that the device-wide features speak for.
+  auto allows = [&](VkBool32 onDevice, VkFlags64 withoutFormat) {
+    return spirvFormat(stored) ||
+           (onDevice && (!device.adapter().hasWideFormatFeatures || features & withoutFormat));
+  };
   auto supportIf = [&](bool read, bool write) {
-    write &= read && !isSrgb(format);
+    write &= read && !isSrgb(format) &&
+             allows(has.core.shaderStorageImageWriteWithoutFormat,
+                    VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT);
     return ImageSupport{read, write,
-                        write && !vulkan->swizzle && device.features().readWriteImages};
+                        write && !vulkan->swizzle &&
+                            allows(has.core.shaderStorageImageReadWithoutFormat,
+                                   VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT)};
   };
 
-  if (isFlat || type == ImageType::Image1DBuffer) {
-    VkFlags features = vulkan->swizzle && !isFlat ? 0 : properties.bufferFeatures;
+  if (vulkan->swizzle && !isFlat && (isTexelBuffer || !has.portability.imageViewFormatSwizzle))
+    return {};
+  if (isTexelBuffer)
     return supportIf(features & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT,
                      features & VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT);
-  }
   VkFlags needed = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT |
                    VK_FORMAT_FEATURE_TRANSFER_DST_BIT;
-  VkFlags features = properties.optimalTilingFeatures;
   ImageSupport support =
       supportIf((features & needed) == needed, features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
   support.lacksFiltering = plainFormatLike(format) == VK_FORMAT_R32_SFLOAT &&
@@ -136,10 +156,10 @@ Outcome<std::shared_ptr<Image>> Image::createInBuffer(Device &device,
   if (size / image->texelSize() > device.adapter().limits().maxTexelBufferElements)
     return Failure{Fault::Unsupported,
                    "an image in a buffer has more texels than the device allows"};
+  if (lead % image->texelSize() != 0)
+    return Failure{Fault::Unsupported, "an image's buffer does not start at a multiple of a texel"};
   image->viewOffset = lead / image->texelSize();
-  VkFormat format =
-      image->isFlat() ? flatFormat(description.format) : vulkanFormat(description.format)->format;
-  CLAST_TRY(image->createTexelView(format, image->texels.offset - lead, size));
+  CLAST_TRY(image->createTexelView(image->texels.offset - lead, size));
   if (image->isFlat())
     CLAST_TRY(image->createImage({}));
   return image;
@@ -186,9 +206,9 @@ Status Image::createImage(const ImageDescription &shape) {
   VkMemoryRequirements requirements;
   vk.GetImageMemoryRequirements(device.handle(), image, &requirements);
   CLAST_TRY_ASSIGN(allocation, device.allocator().allocateImage(requirements));
-  CLAST_TRY(
-      check(vk.BindImageMemory(device.handle(), image, allocation.block->memory, allocation.offset),
-            "allocate an image"));
+  CLAST_TRY(check(vk.BindImageMemory(device.handle(), image, allocation.block->pieces.front(),
+                                     allocation.offset),
+                  "allocate an image"));
   return createViews();
 }
 
@@ -204,7 +224,7 @@ Status Image::createViews() {
   if (about.type != ImageType::Image2D || inBuffer)
     return {};
   CLAST_TRY_ASSIGN(texels, Buffer::create(device, sizeof(uint32_t)));
-  return createTexelView(plainFormatLike(about.format), 0, sizeof(uint32_t));
+  return createTexelView(0, sizeof(uint32_t));
 }
 
 Outcome<Owned<VkImageView>> Image::createView(VkImageUsageFlags usage, uint32_t firstLevel,
@@ -216,7 +236,7 @@ Outcome<Owned<VkImageView>> Image::createView(VkImageUsageFlags usage, uint32_t 
       .pNext = &use,
       .image = handle(),
       .viewType = viewTypeOf(about.type),
-      .format = inBuffer ? plainFormatLike(about.format) : format.format,
+      .format = viewFormat(),
       .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, firstLevel, levels, 0, about.layers}};
   if (format.swizzle && usage == VK_IMAGE_USAGE_SAMPLED_BIT)
     info.components = *format.swizzle;
@@ -224,10 +244,10 @@ Outcome<Owned<VkImageView>> Image::createView(VkImageUsageFlags usage, uint32_t 
                        "create an image view");
 }
 
-Status Image::createTexelView(VkFormat format, uint64_t offset, uint64_t size) {
+Status Image::createTexelView(uint64_t offset, uint64_t size) {
   VkBufferViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                               .buffer = texels.buffer->handle(),
-                              .format = format,
+                              .format = texelViewFormat(),
                               .offset = texels.buffer->base() + offset,
                               .range = size};
   // A view's format must allow every use of its buffer.
@@ -241,6 +261,16 @@ Status Image::createTexelView(VkFormat format, uint64_t offset, uint64_t size) {
                    device.create(device.vk().CreateBufferView, device.vk().DestroyBufferView, info,
                                  "create a texel buffer"));
   return {};
+}
+
+VkFormat Image::viewFormat() const {
+  return inBuffer ? plainFormatLike(about.format) : vulkanFormat(about.format)->format;
+}
+
+VkFormat Image::texelViewFormat() const {
+  return !inBuffer  ? plainFormatLike(about.format)
+         : isFlat() ? flatFormat(about.format)
+                    : vulkanFormat(about.format)->format;
 }
 
 VkImageView Image::sampledView(bool allLevels) const {

@@ -69,6 +69,9 @@ public:
   /// Of the last level, for one that the image lacks. The image must be writable.
   VkImageView storageView(uint32_t level) const;
   VkBufferView texelView() const { return bufferView; }
+  /// Of the image's views, and of `texelView`.
+  VkFormat viewFormat() const;
+  VkFormat texelViewFormat() const;
   const BufferRange &storage() const { return texels; }
   uint64_t rowPitch() const { return pitch; }
   /// The index of the first texel within `texelView`.
@@ -81,7 +84,7 @@ private:
   Status createViews();
   Outcome<Owned<VkImageView>> createView(VkImageUsageFlags usage, uint32_t firstLevel,
                                          uint32_t levels) const;
-  Status createTexelView(VkFormat format, uint64_t offset, uint64_t size);
+  Status createTexelView(uint64_t offset, uint64_t size);
 
   Device &device;
   ImageDescription about;

@@ -17,20 +17,24 @@ struct DataType {
   uint32_t bytes;
   /// With one, two and four channels.
   VkFormat formats[3];
+  spv::ImageFormat inShaders[3];
 };
 
-#define FORMATS(bits, kind)                                                                        \
-  (bits) / 8, {                                                                                    \
-    VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind,                               \
-        VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind                                      \
+#define FORMATS(bits, kind, suffix)                                                                \
+  (bits) / 8,                                                                                      \
+      {VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind,                            \
+       VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind},                                     \
+  {                                                                                                \
+    spv::ImageFormatR##bits##suffix, spv::ImageFormatRg##bits##suffix,                             \
+        spv::ImageFormatRgba##bits##suffix                                                         \
   }
 constexpr DataType dataTypes[] = {
-    {CL_UNORM_INT8, FORMATS(8, UNORM)},     {CL_UNORM_INT16, FORMATS(16, UNORM)},
-    {CL_SNORM_INT8, FORMATS(8, SNORM)},     {CL_SNORM_INT16, FORMATS(16, SNORM)},
-    {CL_SIGNED_INT8, FORMATS(8, SINT)},     {CL_SIGNED_INT16, FORMATS(16, SINT)},
-    {CL_SIGNED_INT32, FORMATS(32, SINT)},   {CL_UNSIGNED_INT8, FORMATS(8, UINT)},
-    {CL_UNSIGNED_INT16, FORMATS(16, UINT)}, {CL_UNSIGNED_INT32, FORMATS(32, UINT)},
-    {CL_HALF_FLOAT, FORMATS(16, SFLOAT)},   {CL_FLOAT, FORMATS(32, SFLOAT)}};
+    {CL_UNORM_INT8, FORMATS(8, UNORM, )},       {CL_UNORM_INT16, FORMATS(16, UNORM, )},
+    {CL_SNORM_INT8, FORMATS(8, SNORM, Snorm)},  {CL_SNORM_INT16, FORMATS(16, SNORM, Snorm)},
+    {CL_SIGNED_INT8, FORMATS(8, SINT, i)},      {CL_SIGNED_INT16, FORMATS(16, SINT, i)},
+    {CL_SIGNED_INT32, FORMATS(32, SINT, i)},    {CL_UNSIGNED_INT8, FORMATS(8, UINT, ui)},
+    {CL_UNSIGNED_INT16, FORMATS(16, UINT, ui)}, {CL_UNSIGNED_INT32, FORMATS(32, UINT, ui)},
+    {CL_HALF_FLOAT, FORMATS(16, SFLOAT, f)},    {CL_FLOAT, FORMATS(32, SFLOAT, f)}};
 #undef FORMATS
 
 struct Order {
@@ -158,6 +162,14 @@ std::optional<VulkanFormat> vulkanFormat(ImageFormat format) {
   if (!order->swizzle.empty())
     result.swizzle = mappingOf(order->swizzle);
   return result;
+}
+
+std::optional<spv::ImageFormat> spirvFormat(VkFormat format) {
+  for (const DataType &type : dataTypes)
+    if (const VkFormat *found = std::ranges::find(type.formats, format);
+        found != std::end(type.formats))
+      return type.inShaders[found - type.formats];
+  return std::nullopt;
 }
 
 VkFormat plainFormatLike(ImageFormat format) {

@@ -2,6 +2,8 @@
 
 #include "runtime/vulkan_api.h"
 
+#include <spirv/unified1/spirv.hpp>
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -34,6 +36,9 @@ struct VulkanFormat {
 };
 
 std::optional<VulkanFormat> vulkanFormat(ImageFormat format);
+
+/// Nothing for a format that a shader cannot declare.
+std::optional<spv::ImageFormat> spirvFormat(VkFormat format);
 
 /// The 32-bit format of one channel that shaders see as the same type: float, int or uint.
 VkFormat plainFormatLike(ImageFormat format);

@@ -13,7 +13,7 @@ uint32_t bufferIdentity(const BufferRange &range, const clast::Kernel &kernel,
   for (const ImplicitArgument &other : kernel.implicitArguments) {
     const auto *candidate = std::get_if<BufferRange>(&arguments[other.ordinal]);
     if (other.property == ArgumentProperty::BufferIdentity && candidate &&
-        candidate->buffer == range.buffer && candidate->offset == range.offset &&
+        candidate->buffer == range.buffer && candidate->pointer() == range.pointer() &&
         (!first || other.ordinal < first->ordinal))
       first = &other;
   }
@@ -21,10 +21,10 @@ uint32_t bufferIdentity(const BufferRange &range, const clast::Kernel &kernel,
 }
 
 uint32_t bufferProperty(const BufferRange &range, ArgumentProperty property) {
-  uint64_t address = range.buffer ? range.buffer->address() + range.offset : 0;
+  uint64_t address = range.pointer();
   return property == ArgumentProperty::BufferAddressLow    ? address
          : property == ArgumentProperty::BufferAddressHigh ? address >> 32
-                                                           : range.size;
+                                                           : range.size - range.pointerOffset;
 }
 
 uint32_t unusedChannelBits(uint32_t dataType) {

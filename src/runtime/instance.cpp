@@ -27,6 +27,17 @@ int rank(const Adapter &adapter) {
   return adapter.features->int64 ? 2 : 3;
 }
 
+bool loaderOffers(PFN_vkGetInstanceProcAddr lookUp, std::string_view extension) {
+  auto list = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
+      lookUp(nullptr, "vkEnumerateInstanceExtensionProperties"));
+  uint32_t count = 0;
+  list(nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> offered(count);
+  list(nullptr, &count, offered.data());
+  return std::ranges::any_of(offered,
+                             [&](const auto &one) { return one.extensionName == extension; });
+}
+
 } // namespace
 
 Outcome<std::unique_ptr<Instance>> Instance::create(InstanceOptions options) {
@@ -58,8 +69,14 @@ Status Instance::connect(PFN_vkGetInstanceProcAddr lookUp) {
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                             .pApplicationInfo = &application};
 
+  std::vector<const char *> extensions;
+  // The loader hides drivers that have only most of Vulkan, such as MoltenVK, unless it is asked.
+  if (loaderOffers(lookUp, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+    extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+  }
+
   const char *layer = "VK_LAYER_KHRONOS_validation";
-  const char *extensions[] = {"VK_EXT_debug_utils", "VK_EXT_validation_features"};
   auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   // The layer's cache is one file that concurrent processes overwrite.
   auto shaderCache = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT;
@@ -69,9 +86,10 @@ Status Instance::connect(PFN_vkGetInstanceProcAddr lookUp) {
     info.pNext = &checks;
     info.enabledLayerCount = 1;
     info.ppEnabledLayerNames = &layer;
-    info.enabledExtensionCount = std::size(extensions);
-    info.ppEnabledExtensionNames = extensions;
+    extensions.insert(extensions.end(), {"VK_EXT_debug_utils", "VK_EXT_validation_features"});
   }
+  info.enabledExtensionCount = extensions.size();
+  info.ppEnabledExtensionNames = extensions.data();
 
   auto create = reinterpret_cast<PFN_vkCreateInstance>(lookUp(nullptr, "vkCreateInstance"));
   VkInstance made = VK_NULL_HANDLE;
@@ -80,6 +98,10 @@ Status Instance::connect(PFN_vkGetInstanceProcAddr lookUp) {
   vk = loadFunctions(lookUp, handle);
   if (!options.onValidationMessage)
     return {};
+#ifndef VK_KHR_cooperative_matrix
+  // A validation layer as old as the headers reports every use of the extension.
+  vk.GetPhysicalDeviceCooperativeMatrixPropertiesKHR = nullptr;
+#endif
 
   VkDebugUtilsMessengerCreateInfoEXT listener{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,

@@ -28,6 +28,7 @@ public:
   Outcome<const Adapter *> findAdapter(std::string_view selector) const;
 
   const InstanceFunctions &functions() const { return vk; }
+  bool isValidating() const { return messenger != VK_NULL_HANDLE; }
   bool validationFailed() const { return sawMessage; }
 
 private:

@@ -2,15 +2,22 @@
 
 #include "runtime/device.h"
 #include "runtime/driver_environment.h"
+#include "runtime/subgroup_size.h"
 #include "support/os/exit_gate.h"
 #include "support/text.h"
 
+#include <algorithm>
+
 namespace clast::runtime {
 
-Outcome<std::unique_ptr<Kernel>> Kernel::create(Module &module, const clast::Kernel &reflection) {
+Outcome<std::unique_ptr<Kernel>> Kernel::create(Module &module, const clast::Kernel &reflection,
+                                                const clast::Kernel *variant) {
   CLAST_TRY_ASSIGN(KernelInterface interface, describeInterface(module, reflection));
   auto kernel = std::make_unique<Kernel>(module, reflection, std::move(interface));
   CLAST_TRY(kernel->createLayout());
+  if (variant) {
+    CLAST_TRY_ASSIGN(kernel->faster, create(module, *variant));
+  }
   return kernel;
 }
 
@@ -55,29 +62,48 @@ Status Kernel::createLayout() {
   return {};
 }
 
-Outcome<VkPipeline> Kernel::pipeline(const PipelineKey &key) {
+bool Kernel::hasLinearLiteralSampler() const {
+  std::call_once(samplersChecked, [&] {
+    const auto loaded = owner.bindingsLoadedBy(about.name);
+    for (const LiteralSampler &sampler : owner.reflection().literalSamplers)
+      filtersLinearly |= (sampler.mask & samplerBits::linear) != 0 &&
+                         loaded.contains({sampler.descriptor.set, sampler.descriptor.binding});
+  });
+  return filtersLinearly;
+}
+
+Outcome<Pipeline> Kernel::pipeline(const PipelineKey &key) {
   std::lock_guard lock(mutex);
-  Owned<VkPipeline> &known = pipelines[key];
-  if (!known && !os::mayCompile())
-    return Failure{Fault::Unsupported, "the process is exiting"};
-  if (!known) {
-    CLAST_TRY_ASSIGN(known, owner.device().cache().isEnabled()
-                                ? createPipelineThroughDisk(key)
-                                : createPipeline(key, VK_NULL_HANDLE));
+  if (auto known = pipelines.find(key); known != pipelines.end()) {
+    known->second.lastUse = ++uses;
+    return known->second.pipeline;
   }
-  return VkPipeline(known);
+  if (!os::mayCompile())
+    return Failure{Fault::Unsupported, "the process is exiting"};
+  CLAST_TRY_ASSIGN(Owned<VkPipeline> made, owner.device().cache().isEnabled()
+                                               ? createPipelineThroughDisk(key)
+                                               : createPipeline(key, VK_NULL_HANDLE));
+  if (pipelines.size() == mostPipelines)
+    pipelines.erase(std::ranges::min_element(pipelines, {},
+                                             [](const auto &kept) { return kept.second.lastUse; }));
+  Pipeline pipeline = std::make_shared<Owned<VkPipeline>>(std::move(made));
+  pipelines[key] = {pipeline, ++uses};
+  return pipeline;
 }
 
 /// Each pipeline has an entry of its own, so that processes never have to merge their caches.
 Outcome<Owned<VkPipeline>> Kernel::createPipelineThroughDisk(const PipelineKey &key) {
   Device &device = owner.device();
   const DeviceFunctions &vk = device.vk();
-  std::string entryKey = "pipeline\n" + device.adapter().identity() + toHex(owner.digest()) +
-                         about.name + (key.distinctBuffers ? "\ndistinct" : "\nshared");
+  std::string entryKey =
+      "pipeline\n" + device.adapter().identity() + toHex(owner.digest()) + about.name + '\n';
   for (auto [id, value] : key.specConstants)
     entryKey += ' ' + std::to_string(id) + '=' + std::to_string(value);
   for (auto [set, binding] : key.indirectBuffers)
     entryKey += " &" + std::to_string(set) + '.' + std::to_string(binding);
+  for (auto [where, format] : key.imageFormats)
+    entryKey += " #" + std::to_string(where.first) + '.' + std::to_string(where.second) + '=' +
+                std::to_string(format);
 
   std::string stored = device.cache().load(entryKey).value_or("");
   VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
@@ -109,14 +135,17 @@ Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipe
   }
   VkSpecializationInfo specialization{uint32_t(entries.size()), entries.data(),
                                       values.size() * sizeof(uint32_t), values.data()};
+  const SubgroupRequest subgroups = subgroupRequestOf(*this, key);
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroupSize{
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
-      device.adapter().subgroupSize};
+      subgroups.size};
   CLAST_TRY_ASSIGN(Owned<VkShaderModule> shader, owner.shader(*this, key));
   VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .pNext = device.adapter().mustPinSubgroupSize ? &subgroupSize : nullptr,
+                .pNext = subgroups.size != 0 ? &subgroupSize : nullptr,
+                .flags = subgroups.full ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
+                                        : 0U,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = shader,
                 .pName = about.name.c_str(),
@@ -125,7 +154,7 @@ Outcome<Owned<VkPipeline>> Kernel::createPipeline(const PipelineKey &key, VkPipe
   VkPipeline pipeline = VK_NULL_HANDLE;
   CLAST_TRY(check(
       device.vk().CreateComputePipelines(device.handle(), cache, 1, &info, nullptr, &pipeline),
-      ("create a pipeline for kernel '" + about.name + "'").c_str()));
+      ("create a pipeline for kernel '" + name() + "'").c_str()));
   return Owned<VkPipeline>(device.handle(), pipeline, device.vk().DestroyPipeline);
 }
 

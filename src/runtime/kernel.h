@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/module.h"
+#include "spirv/image_formats.h"
 
 #include <compare>
 #include <map>
@@ -14,15 +15,17 @@ namespace clast::runtime {
 struct PipelineKey {
   /// Values by SpecId.
   std::map<uint32_t, uint32_t> specConstants;
-  /// No two buffer arguments of the launch overlap.
-  bool distinctBuffers = false;
   /// The launch has images, and none lives in a buffer. The specialization constants imply this.
   bool onlyPlainImages = false;
   /// The sets and bindings that hold the address of a buffer too large for them.
   std::set<std::pair<uint32_t, uint32_t>> indirectBuffers;
+  spirv::ImageFormats imageFormats;
 
   auto operator<=>(const PipelineKey &) const = default;
 };
+
+/// It lives for as long as a launch uses it, though its kernel may have dropped it.
+using Pipeline = std::shared_ptr<const Owned<VkPipeline>>;
 
 /// A buffer of argument values that the host makes for each launch.
 struct ValueBuffer {
@@ -55,24 +58,38 @@ uint32_t descriptorCountOf(const clast::Kernel &kernel, const Argument &argument
 /// Of the texel buffer that stands beside an image argument that may be flat.
 VkDescriptorType flatDescriptorTypeOf(ArgumentKind imageKind);
 
-/// An entry point of a module, with its layout and the pipelines made so far.
+/// An entry point of a module, with its layout and the pipelines that it used last.
 class Kernel {
 public:
-  static Outcome<std::unique_ptr<Kernel>> create(Module &module, const clast::Kernel &reflection);
+  /// `variant` is the kernel's faster form, if it has one.
+  static Outcome<std::unique_ptr<Kernel>> create(Module &module, const clast::Kernel &reflection,
+                                                 const clast::Kernel *variant = nullptr);
   Kernel(Module &module, const clast::Kernel &reflection, KernelInterface interface)
       : owner(module), about(reflection), resources(std::move(interface)) {}
 
   Module &module() const { return owner; }
   const clast::Kernel &reflection() const { return about; }
 
+  /// The name that its source gave it, which a variant shares.
+  const std::string &name() const { return about.variantOf.empty() ? about.name : about.variantOf; }
+
   // For the rest of the runtime.
+  Kernel *variant() const { return faster.get(); }
   const KernelInterface &interface() const { return resources; }
   VkPipelineLayout layout() const { return pipelineLayout; }
   VkDescriptorSetLayout setLayout(uint32_t set) const { return setLayouts[set]; }
   bool isPushed(uint32_t set) const { return set == pushedSet; }
-  Outcome<VkPipeline> pipeline(const PipelineKey &key);
+  bool hasLinearLiteralSampler() const;
+  Outcome<Pipeline> pipeline(const PipelineKey &key);
+
+  static constexpr size_t mostPipelines = 64;
 
 private:
+  struct KeptPipeline {
+    Pipeline pipeline;
+    uint64_t lastUse = 0;
+  };
+
   Status createLayout();
   Outcome<Owned<VkPipeline>> createPipeline(const PipelineKey &key, VkPipelineCache cache);
   Outcome<Owned<VkPipeline>> createPipelineThroughDisk(const PipelineKey &key);
@@ -80,11 +97,15 @@ private:
   Module &owner;
   const clast::Kernel &about;
   KernelInterface resources;
+  std::unique_ptr<Kernel> faster;
   uint32_t pushedSet = UINT32_MAX;
   std::vector<Owned<VkDescriptorSetLayout>> setLayouts;
   Owned<VkPipelineLayout> pipelineLayout;
+  mutable std::once_flag samplersChecked;
+  mutable bool filtersLinearly = false;
   std::mutex mutex;
-  std::map<PipelineKey, Owned<VkPipeline>> pipelines;
+  std::map<PipelineKey, KeptPipeline> pipelines;
+  uint64_t uses = 0;
 };
 
 } // namespace clast::runtime

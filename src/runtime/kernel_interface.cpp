@@ -95,6 +95,11 @@ public:
          limits.maxPerStageDescriptorSampledImages, "images to read");
     fits(count(VK_DESCRIPTOR_TYPE_STORAGE_IMAGE) + count(VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER),
          limits.maxPerStageDescriptorStorageImages, "images to write");
+    uint64_t descriptors = 0;
+    for (uint32_t set = 0; set < interface.sets.size(); ++set)
+      descriptors += interface.descriptorsIn(set);
+    fits(descriptors - count(VK_DESCRIPTOR_TYPE_SAMPLER), limits.maxPerStageResources,
+         "buffers and images");
     if (failure)
       return *failure;
     return std::move(interface);

@@ -1,6 +1,11 @@
 #include "runtime/launch.h"
 
+#include "model/instructions.h"
+#include "runtime/declared_formats.h"
+#include "runtime/free_groups.h"
 #include "runtime/implicit_arguments.h"
+#include "runtime/local_sizes.h"
+#include "runtime/subgroup_size.h"
 
 #include <CL/cl.h>
 
@@ -11,6 +16,10 @@ namespace {
 
 /// A dispatch of the largest size takes seconds, so no range that ends has more regions than this.
 constexpr uint64_t maxRegions = 1U << 20;
+
+bool suitsDescriptor(const Adapter &adapter, const BufferRange &range) {
+  return range.pointerOffset == 0 && range.offset % adapter.bufferAlignment == 0;
+}
 
 class ArgumentChecker {
 public:
@@ -32,10 +41,19 @@ public:
     CLAST_TRY(expect(ValueClass::Buffer));
     if (!range.buffer)
       return {};
-    if (range.offset % adapter.bufferAlignment != 0)
-      return refuse("must start at a multiple of " + std::to_string(adapter.bufferAlignment));
-    uint64_t limit = kernel.maxBufferSize ? kernel.maxBufferSize : UINT64_MAX;
-    if (argument.kind == ArgumentKind::UniformBuffer)
+    bool isStorage = argument.kind == ArgumentKind::StorageBuffer;
+    if (!isStorage && argument.kind != ArgumentKind::UniformBuffer)
+      return {};
+    // Such a kernel counts on its buffer's alignment, which only a CPU does not mind.
+    if (!suitsDescriptor(adapter, range) &&
+        !(isStorage && adapter.isCpu() && adapter.hasDeviceAddresses()))
+      return refuse("must point to the start of its buffer, at a multiple of " +
+                    std::to_string(adapter.bufferAlignment) +
+                    ", as the kernel takes it by descriptor");
+    uint64_t limit = kernel.maxBufferSize ? kernel.maxBufferSize : Buffer::largestWithOffsets;
+    if (range.size > INT32_MAX && isIndirect(adapter, argument, range))
+      limit = std::min<uint64_t>(limit, INT32_MAX);
+    if (!isStorage)
       limit = std::min<uint64_t>(limit, adapter.limits().maxUniformBufferRange);
     if (range.size > limit)
       return refuse("has " + std::to_string(range.size) + " bytes, but the kernel can address " +
@@ -102,18 +120,17 @@ private:
 
 /// Reflection does not say which sampler reads which image, so any might.
 Status checkFiltering(const Kernel &kernel, std::span<const ArgumentValue> arguments) {
-  auto isLinear = [](const auto &sampler) { return (sampler.mask & samplerBits::linear) != 0; };
-  bool filters = std::ranges::any_of(kernel.module().reflection().literalSamplers, isLinear);
+  bool filters = false;
   const Argument *unfilterable = nullptr;
   for (const Argument &argument : kernel.reflection().arguments) {
     const ArgumentValue &value = arguments[argument.ordinal];
     if (const auto *sampler = std::get_if<Sampler>(&value))
-      filters |= isLinear(*sampler);
+      filters |= (sampler->mask & samplerBits::linear) != 0 || sampler->linearMipFilter;
     else if (argument.kind == ArgumentKind::SampledImage &&
              std::get<std::shared_ptr<Image>>(value)->support().lacksFiltering)
       unfilterable = &argument;
   }
-  if (filters && unfilterable)
+  if (unfilterable && (filters || kernel.hasLinearLiteralSampler()))
     return Failure{Fault::Unsupported, "kernel '" + kernel.reflection().name +
                                            "' has a linear sampler, but the device cannot filter "
                                            "the format of '" +
@@ -139,12 +156,6 @@ Status checkArguments(const Kernel &kernel, std::span<const ArgumentValue> argum
   return {};
 }
 
-uint64_t localElementCount(const Argument &argument, const LocalMemory &memory) {
-  uint64_t elementSize = std::max(argument.elementSize, 1U);
-  uint64_t size = std::clamp<uint64_t>(memory.size, 1, UINT32_MAX);
-  return roundUp(size, elementSize) / elementSize;
-}
-
 bool areBuffersDistinct(std::span<const ArgumentValue> arguments) {
   std::vector<const BufferRange *> seen;
   for (const ArgumentValue &value : arguments) {
@@ -159,6 +170,17 @@ bool areBuffersDistinct(std::span<const ArgumentValue> arguments) {
     seen.push_back(range);
   }
   return true;
+}
+
+/// What `clast::Kernel::variantOf` asks of a launch.
+bool suitsVariant(const clast::Kernel &kernel, std::span<const ArgumentValue> arguments,
+                  const Range &range) {
+  auto isAligned = [](const ArgumentValue &value) {
+    const auto *buffer = std::get_if<BufferRange>(&value);
+    return !buffer || buffer->pointer() % reflection::variantAlignment == 0;
+  };
+  return !kernel.reachesAnyBuffer && range.fits(INT32_MAX) &&
+         std::ranges::all_of(arguments, isAligned) && areBuffersDistinct(arguments);
 }
 
 bool hasOnlyPlainImages(std::span<const ArgumentValue> arguments) {
@@ -176,36 +198,34 @@ bool hasOnlyPlainImages(std::span<const ArgumentValue> arguments) {
 PipelineKey keyFor(const Launch &launch) {
   const clast::Kernel &kernel = launch.kernel->reflection();
   const SpecConstants &ids = launch.kernel->module().reflection().specConstants;
-  PipelineKey key{.distinctBuffers = areBuffersDistinct(launch.arguments),
-                  .onlyPlainImages = hasOnlyPlainImages(launch.arguments)};
+  PipelineKey key{.onlyPlainImages = hasOnlyPlainImages(launch.arguments)};
   const Adapter &adapter = launch.kernel->module().device().adapter();
   for (size_t index = 0; index < launch.arguments.size(); ++index) {
     const Argument &argument = kernel.arguments[index];
-    if (const auto *memory = std::get_if<LocalMemory>(&launch.arguments[index]))
-      key.specConstants[argument.specId] = localElementCount(argument, *memory);
-    else if (const auto *range = std::get_if<BufferRange>(&launch.arguments[index]);
-             range && isIndirect(adapter, argument, *range))
+    if (const auto *range = std::get_if<BufferRange>(&launch.arguments[index]);
+        range && isIndirect(adapter, argument, *range))
       key.indirectBuffers.emplace(argument.descriptor.set, argument.descriptor.binding);
   }
+  setLocalSizes(key.specConstants, launch);
   for (const ImplicitArgument &implicit : kernel.implicitArguments)
     if (implicit.storage == ImplicitStorage::SpecConstant &&
         implicit.property != ArgumentProperty::FlatImageBuffer)
       key.specConstants[implicit.specId] = implicitValue(implicit, kernel, launch.arguments);
+  key.imageFormats = formatsToDeclare(launch);
   if (ids.globalOffset)
     for (int dimension = 0; dimension < 3; ++dimension)
       key.specConstants[(*ids.globalOffset)[dimension]] = launch.range.globalOffset[dimension];
   if (ids.workDimensions)
     key.specConstants[*ids.workDimensions] = launch.range.dimensions;
   if (ids.maxSubgroupSize)
-    key.specConstants[*ids.maxSubgroupSize] = adapter.subgroupSize;
+    key.specConstants[*ids.maxSubgroupSize] = subgroupSizeOf(kernel, adapter);
   return key;
 }
 
-Outcome<std::vector<Region>> regionsOf(const Launch &launch) {
+Outcome<std::vector<Region>> regionsOf(const Launch &launch, const WideSize3 &globalSize) {
   const Module &module = launch.kernel->module();
   Size3 maxCount = largestDispatch(launch.kernel->reflection(), module.device().adapter(),
                                    launch.range, launch.localSize, !module.hasRegions());
-  const WideSize3 &globalSize = launch.range.globalSize;
   double estimate = 1;
   for (int dimension = 0; dimension < 3; ++dimension)
     estimate *= 1 + double(globalSize[dimension]) /
@@ -255,16 +275,8 @@ ValueClass valueClassOf(ArgumentKind kind) {
 
 bool isIndirect(const Adapter &adapter, const Argument &argument, const BufferRange &range) {
   return argument.kind == ArgumentKind::StorageBuffer &&
-         roundUp(range.size, Buffer::padding) > adapter.limits().maxStorageBufferRange;
-}
-
-uint64_t localMemoryUse(const clast::Kernel &kernel, std::span<const ArgumentValue> arguments) {
-  uint64_t total = kernel.localMemorySize;
-  for (size_t index = 0; index < arguments.size(); ++index)
-    if (const auto *memory = std::get_if<LocalMemory>(&arguments[index]))
-      total += localElementCount(kernel.arguments[index], *memory) *
-               std::max(kernel.arguments[index].elementSize, 1U);
-  return total;
+         (roundUp(range.size, Buffer::padding) > adapter.limits().maxStorageBufferRange ||
+          !suitsDescriptor(adapter, range));
 }
 
 Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<ArgumentValue> arguments,
@@ -272,13 +284,24 @@ Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<Argume
   const Module &module = kernel->module();
   CLAST_TRY(checkArguments(*kernel, arguments));
   CLAST_TRY(checkRange(range, module));
-  CLAST_TRY_ASSIGN(Size3 localSize,
-                   chooseLocalSize(range, kernel->reflection(), module.device().adapter()));
+  CLAST_TRY(checkSubgroupSize(*kernel));
+  if (kernel->variant() && suitsVariant(kernel->reflection(), arguments, range))
+    kernel = std::shared_ptr<Kernel>(kernel, kernel->variant());
+  const clast::Kernel &about = kernel->reflection();
+  const Adapter &adapter = module.device().adapter();
+  const bool isFree = about.ignoresWorkGroups && range.fits(INT32_MAX);
+  Size3 localSize{};
+  if (!isFree || range.localSize) {
+    CLAST_TRY_ASSIGN(localSize, chooseLocalSize(range, about, adapter));
+  }
+  if (isFree)
+    localSize = chooseFreeGroups(range, about, adapter);
   Launch launch{std::move(kernel), std::move(arguments), range, localSize};
 
   PipelineKey key = keyFor(launch);
   const auto &sizeIds = module.reflection().specConstants.workGroupSize;
-  CLAST_TRY_ASSIGN(auto regions, regionsOf(launch));
+  CLAST_TRY_ASSIGN(auto regions, regionsOf(launch, isFree ? padToGroups(range.globalSize, localSize)
+                                                          : range.globalSize));
   for (const Region &region : regions) {
     if (sizeIds)
       for (int dimension = 0; dimension < 3; ++dimension)
@@ -287,8 +310,8 @@ Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<Argume
       return Failure{Fault::InvalidWorkGroupSize, "the module has a fixed work-group size"};
     if (std::optional<uint32_t> firstId = module.reflection().specConstants.rangeHighWords)
       setHighWords(key.specConstants, *firstId, range, localSize, region);
-    CLAST_TRY_ASSIGN(VkPipeline pipeline, launch.kernel->pipeline(key));
-    launch.dispatches.push_back({region, pipeline});
+    CLAST_TRY_ASSIGN(Pipeline pipeline, launch.kernel->pipeline(key));
+    launch.dispatches.push_back({region, std::move(pipeline)});
   }
   return launch;
 }

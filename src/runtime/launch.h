@@ -31,7 +31,7 @@ ValueClass valueClassOf(ArgumentKind kind);
 struct Launch {
   struct Dispatch {
     Region region;
-    VkPipeline pipeline;
+    Pipeline pipeline;
   };
 
   std::shared_ptr<Kernel> kernel;
@@ -49,10 +49,8 @@ struct Launch {
 Outcome<Launch> prepareLaunch(std::shared_ptr<Kernel> kernel, std::vector<ArgumentValue> arguments,
                               const Range &range);
 
-/// Whether an argument's descriptor gets the buffer's address, as it cannot span the buffer.
+/// Whether an argument's descriptor gets the buffer's address, as it cannot span the buffer, or
+/// start where the argument points.
 bool isIndirect(const Adapter &adapter, const Argument &argument, const BufferRange &range);
-
-/// The bytes of work-group memory that a kernel takes with these arguments, set or not.
-uint64_t localMemoryUse(const clast::Kernel &kernel, std::span<const ArgumentValue> arguments);
 
 } // namespace clast::runtime

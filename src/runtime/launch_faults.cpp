@@ -16,8 +16,15 @@ std::string explain(uint32_t status, const Module &module) {
            std::to_string(device.loopCap()) + " trips in all. " +
            std::string(target::table::releaseWithoutLoopCap) +
            " and later versions have no such cap";
+  if (has(LaunchFault::UnfitMatrix))
+    return "needs whole subgroups of " + std::to_string(device.adapter().subgroupSize) +
+           " for its matrices, and addresses and strides that are multiples of 16 bytes or of a "
+           "shorter row";
   if (has(LaunchFault::StrayAccess))
     return "used a pointer that leads to none of the launch's buffers";
+  if (has(LaunchFault::StrayCall))
+    return "called through a pointer that leads to no function, or to one that is running already: "
+           "Vulkan has no recursion";
   if (has(LaunchFault::Trap))
     return "stopped at a trap or a failed assertion";
   return "printed more than fits in the " +
@@ -28,7 +35,7 @@ std::string explain(uint32_t status, const Module &module) {
 } // namespace
 
 LaunchFaults::LaunchFaults(uint32_t status, const Kernel &kernel)
-    : message("kernel '" + kernel.reflection().name + "' " + explain(status, kernel.module())),
+    : message("kernel '" + kernel.name() + "' " + explain(status, kernel.module())),
       spoilResults(status != static_cast<uint32_t>(LaunchFault::LostPrintf)) {}
 
 } // namespace clast::runtime

@@ -1,6 +1,7 @@
 #include "runtime/module.h"
 
 #include "options/workarounds.h"
+#include "runtime/declared_formats.h"
 #include "runtime/narrow_addresses.h"
 #include "runtime/queue.h"
 #include "runtime/requirements.h"
@@ -8,14 +9,33 @@
 #include "spirv/indirect_buffers.h"
 #include "spirv/status_report.h"
 #include "spirv/tailor.h"
+#include "spirv/usage.h"
 
 #include <algorithm>
 #include <cstring>
 
 namespace clast::runtime {
+namespace {
+
+/// A launch's arguments are checked against the kernel alone, and a module may be anyone's.
+bool takeSameArguments(const clast::Kernel &kernel, const clast::Kernel &variant) {
+  return variant.localMemorySize <= kernel.localMemorySize &&
+         variant.maxBufferSize == kernel.maxBufferSize &&
+         std::ranges::equal(kernel.arguments, variant.arguments,
+                            [](const Argument &first, const Argument &second) {
+                              return first.kind == second.kind && first.size == second.size &&
+                                     first.elementSize == second.elementSize;
+                            });
+}
+
+} // namespace
 
 Module::Module(Device &device, Reflection reflection)
-    : owner(device), interface(std::move(reflection)) {}
+    : owner(device), interface(std::move(reflection)) {
+  auto isVariant = [](const clast::Kernel &kernel) { return !kernel.variantOf.empty(); };
+  std::ranges::copy_if(interface.kernels, std::back_inserter(variants), isVariant);
+  std::erase_if(interface.kernels, isVariant);
+}
 
 Module::~Module() = default;
 
@@ -40,6 +60,7 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
         return constant.kind == PushConstantKind::RegionOffset ||
                constant.kind == PushConstantKind::RegionGroupOffset;
       });
+  module->subgroups = module->interface.specConstants.maxSubgroupSize || needsSubgroups(words);
   // The workaround "report-cut-loops".
   if (device.loopCap() != 0)
     if (Result<std::vector<spirv::Instruction>> instructions = spirv::parse(words))
@@ -47,6 +68,16 @@ Outcome<std::shared_ptr<Module>> Module::create(Device &device, std::span<const 
           std::ranges::count(*instructions, spv::OpLoopMerge, &spirv::Instruction::opcode) != 0;
   CLAST_TRY(module->uploadData());
   return module;
+}
+
+bool Module::observesSubgroups(const clast::Kernel &kernel) {
+  std::lock_guard lock(mutex);
+  auto [known, isNew] = subgroupObservers.try_emplace(&kernel, subgroups);
+  if (isNew && subgroups)
+    if (Result<spirv::Words> own = spirv::extractEntryPoint(code, kernel.name))
+      known->second =
+          spirv::observesSubgroups(*spirv::parse(*own), interface.specConstants.maxSubgroupSize);
+  return known->second;
 }
 
 Status Module::uploadData() {
@@ -82,19 +113,27 @@ Outcome<std::shared_ptr<Kernel>> Module::kernel(std::string_view name) {
   std::lock_guard lock(mutex);
   std::unique_ptr<Kernel> &kernel = kernels[found->name];
   if (!kernel) {
-    CLAST_TRY_ASSIGN(kernel, Kernel::create(*this, *found));
+    auto variant = std::ranges::find(variants, name, &clast::Kernel::variantOf);
+    const bool fits = variant != variants.end() && takeSameArguments(*found, *variant);
+    CLAST_TRY_ASSIGN(kernel, Kernel::create(*this, *found, fits ? &*variant : nullptr));
   }
   return std::shared_ptr<Kernel>(shared_from_this(), kernel.get());
+}
+
+std::set<std::pair<uint32_t, uint32_t>>
+Module::bindingsLoadedBy(std::string_view entryPoint) const {
+  Result<spirv::Words> words = spirv::extractEntryPoint(code, entryPoint);
+  return spirv::loadedBindings(*spirv::parse(words ? *words : code));
 }
 
 Outcome<Owned<VkShaderModule>> Module::shader(const Kernel &kernel, const PipelineKey &key) const {
   Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel.reflection().name);
   if (words && target::applies(owner.adapter().workarounds, "drop-fences"))
     words = spirv::dropFences(*words);
-  if (words && key.distinctBuffers)
-    words = spirv::assumeDistinctBuffers(*words);
   if (words && key.onlyPlainImages)
     words = spirv::dropTexelBufferWrites(*words);
+  if (auto can = formatlessAccessOf(owner.adapter()); words && !(can.read && can.write))
+    words = spirv::declareImageFormats(*words, key.imageFormats, can);
   if (words && !key.indirectBuffers.empty())
     words = spirv::makeBuffersIndirect(*words, key.indirectBuffers);
   if (const auto &status = kernel.interface().status; words && status)

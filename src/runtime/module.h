@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,7 @@ public:
   ~Module();
 
   Device &device() const { return owner; }
+  /// Without the variants of kernels.
   const Reflection &reflection() const { return interface; }
   /// The result keeps the module alive.
   Outcome<std::shared_ptr<Kernel>> kernel(std::string_view name);
@@ -43,10 +45,14 @@ public:
   bool hasRegions() const { return regions; }
   /// It has loops, and the device cuts long ones.
   bool mayLoseLoops() const { return loopsMayBeCut; }
+  bool usesSubgroups() const { return subgroups; }
+  bool observesSubgroups(const clast::Kernel &kernel);
   const Digest &digest() const { return codeDigest; }
   const std::shared_ptr<Buffer> &constants() const { return constantBuffer; }
   const std::shared_ptr<Buffer> &variables() const { return variableBuffer; }
   /// The code of one kernel, for one pipeline.
+  /// The sets and bindings of the images and samplers that it uses.
+  std::set<std::pair<uint32_t, uint32_t>> bindingsLoadedBy(std::string_view entryPoint) const;
   Outcome<Owned<VkShaderModule>> shader(const Kernel &kernel, const PipelineKey &key) const;
 
 private:
@@ -54,13 +60,16 @@ private:
 
   Device &owner;
   Reflection interface;
+  std::vector<clast::Kernel> variants;
   bool regions = false;
   bool loopsMayBeCut = false;
+  bool subgroups = false;
   std::vector<uint32_t> code;
   Digest codeDigest{};
   std::shared_ptr<Buffer> constantBuffer;
   std::shared_ptr<Buffer> variableBuffer;
   std::mutex mutex;
+  std::map<const clast::Kernel *, bool> subgroupObservers;
   std::map<std::string_view, std::unique_ptr<Kernel>> kernels;
 };
 

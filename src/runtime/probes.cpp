@@ -169,6 +169,12 @@ Outcome<ProbeResults> probe(Device &device) {
   results.features.half = found.half;
   results.features.single = found.single;
   results.features.doublePrecision = found.doublePrecision;
+  const FmaFeatures &fma = device.adapter().vulkanFeatures.fma;
+  for (auto [floats, hasInstruction] : {std::pair(&results.features.half, fma.shaderFmaFloat16),
+                                        {&results.features.single, fma.shaderFmaFloat32},
+                                        {&results.features.doublePrecision, fma.shaderFmaFloat64}})
+    if (hasInstruction && fma.shaderFmaFloat32 && !floats->fusedFma)
+      floats->fusedFma = floats->fmaInstruction = true;
   results.features.doublePrecision.exactSqrt &=
       !target::applies(device.adapter().workarounds, "refine-double-roots");
   return results;

@@ -15,9 +15,27 @@ HostBox packedBox(const void *data, const Extent &extent) {
 
 } // namespace
 
-Queue::Queue(Device &device)
-    : device(device), stream(std::make_unique<Stream>(device)),
-      transfers(std::make_unique<Transfers>(device, *stream)) {}
+struct Queue::Shared {
+  std::recursive_timed_mutex mutex;
+  Transfers::Shared transfers;
+};
+
+Queue::Queue(Device &device, uint32_t index, std::shared_ptr<Shared> withOthers)
+    : device(device), shared(std::move(withOthers)), mutex(shared->mutex),
+      stream(std::make_unique<Stream>(device, index)),
+      transfers(std::make_unique<Transfers>(device, *stream, shared->transfers)) {}
+
+std::vector<std::unique_ptr<Queue>> Queue::createAll(Device &device, uint32_t count) {
+  auto shared = std::make_shared<Shared>();
+  std::vector<std::unique_ptr<Queue>> queues;
+  for (uint32_t index = 0; index < count; ++index) {
+    std::unique_ptr<Queue> queue(new Queue(device, index, shared));
+    for (const std::unique_ptr<Queue> &earlier : queues)
+      queue->stream->meet(*earlier->stream);
+    queues.push_back(std::move(queue));
+  }
+  return queues;
+}
 
 Queue::~Queue() = default;
 
@@ -86,6 +104,21 @@ Outcome<std::shared_ptr<const Timing>> Queue::timed(const std::function<Status()
   return std::shared_ptr<const Timing>(timing);
 }
 
+Status Queue::follow(Queue &other, Ticket ticket) {
+  std::lock_guard lock(mutex);
+  return stream->follow(*other.stream, ticket);
+}
+
+Status Queue::followUses(const DeviceBox &box, const Extent &extent, bool hostWrites) {
+  std::lock_guard lock(mutex);
+  return isEmpty(extent) ? Status() : stream->followUses(accessOf(box, extent, hostWrites));
+}
+
+Ticket Queue::noticeableTicket() {
+  std::lock_guard lock(mutex);
+  return stream->noticeableTicket();
+}
+
 Ticket Queue::ticket() {
   std::lock_guard lock(mutex);
   return stream->ticket();
@@ -116,6 +149,9 @@ Status Queue::wait(Ticket ticket) {
     std::shared_ptr<const Batch> oldest = stream->lastInFlightUpTo(stream->completed() + 1);
     if (!oldest || stream->completed() >= ticket)
       return {};
+    // Time that would be spent waiting takes these costs out of the next command's latency.
+    (void)stream->openBatch();
+    stream->tendOthers();
     // Other threads may queue work meanwhile.
     lock.unlock();
     CLAST_TRY(oldest->wait(UINT64_MAX));

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <vector>
 
 namespace clast::runtime {
 
@@ -27,13 +28,15 @@ struct Timing {
   uint64_t end = 0;
 };
 
-/// A device's work, which takes effect in the order queued. Commands are sent in batches, and
-/// those that touch different memory may overlap. A read fills host memory by the time that it is
-/// complete. A write has taken the bytes when it returns, unless they are pinned. Ranges and boxes
-/// must lie within their objects.
+/// Work for a device, which takes effect in the order queued, even across the device's queues.
+/// Commands are sent in batches, and those that touch different memory may overlap. Each queue
+/// completes its work by itself, and counts its own tickets.
+///
+/// A read fills host memory by the time that it is complete. A write has taken the bytes when it
+/// returns, unless they are pinned. Ranges and boxes must lie within their objects.
 class Queue {
 public:
-  explicit Queue(Device &device);
+  static std::vector<std::unique_ptr<Queue>> createAll(Device &device, uint32_t count);
   ~Queue();
 
   Status write(const BufferRange &to, const void *from);
@@ -56,7 +59,16 @@ public:
   /// Times the commands that `work` queues. They overlap with no others.
   Outcome<std::shared_ptr<const Timing>> timed(const std::function<Status()> &work);
 
+  /// Orders later work after another queue's, which is also complete before that is.
+  Status follow(Queue &other, Ticket ticket);
+  /// The same for all of their work that is in the way, if the host is to read or write a box in
+  /// place.
+  Status followUses(const DeviceBox &box, const Extent &extent, bool hostWrites);
+
   Ticket ticket();
+  /// Leaves out small writes at the end of the queue. Only later commands can see their effect, so
+  /// they may count as complete before they have even been sent.
+  Ticket noticeableTicket();
   /// The latest ticket whose work is known to be complete. Does not wait.
   Outcome<Ticket> poll();
   /// Sends what is queued to the device.
@@ -70,8 +82,13 @@ public:
   bool settle(Ticket ticket, std::chrono::nanoseconds patience);
 
 private:
+  struct Shared;
+  Queue(Device &device, uint32_t index, std::shared_ptr<Shared> withOthers);
+
   Device &device;
-  std::recursive_timed_mutex mutex;
+  std::shared_ptr<Shared> shared;
+  /// One for all of a device's queues, as each may have to send or complete another's work.
+  std::recursive_timed_mutex &mutex;
   std::unique_ptr<Stream> stream;
   std::unique_ptr<Transfers> transfers;
 };

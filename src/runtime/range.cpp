@@ -2,6 +2,7 @@
 
 #include "clast/device.h"
 #include "model/instructions.h"
+#include "runtime/subgroup_size.h"
 
 #include <algorithm>
 
@@ -58,8 +59,7 @@ Size3 bestUniformSize(const Range &range, const Adapter &adapter, uint32_t limit
 }
 
 Size3 defaultLocalSize(const Range &range, const clast::Kernel &kernel, const Adapter &adapter) {
-  uint32_t limit = std::min({preferredGroupSize, largestWorkGroup(kernel, adapter),
-                             adapter.limits().maxComputeWorkGroupSize[0]});
+  uint32_t limit = preferredWorkGroup(kernel, adapter);
   Size3 size = bestUniformSize(range, adapter, limit);
   // Smaller groups at the edge cost a second pipeline, which only a poor divisor justifies.
   if (!kernel.uniformWorkGroups && size[0] * size[1] * size[2] < limit / 8 &&
@@ -98,9 +98,15 @@ uint64_t largestPrivateBuffer(const Adapter &adapter) {
 } // namespace
 
 uint32_t largestWorkGroup(const clast::Kernel &kernel, const Adapter &adapter) {
-  return std::min<uint64_t>(adapter.features->maxWorkGroupSize,
-                            largestPrivateBuffer(adapter) /
-                                std::max(kernel.privateBufferBytes, 1U));
+  return std::min<uint64_t>(
+      {adapter.features->maxWorkGroupSize,
+       uint64_t{adapter.maxSubgroups} * subgroupSizeOf(kernel, adapter),
+       largestPrivateBuffer(adapter) / std::max(kernel.privateBufferBytes, 1U)});
+}
+
+uint32_t preferredWorkGroup(const clast::Kernel &kernel, const Adapter &adapter) {
+  return std::min({preferredGroupSize, largestWorkGroup(kernel, adapter),
+                   adapter.limits().maxComputeWorkGroupSize[0]});
 }
 
 Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const Range &range,
@@ -118,6 +124,13 @@ Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const
     groups /= counts[dimension];
   }
   return counts;
+}
+
+double countGroups(const WideSize3 &globalSize, const Size3 &localSize) {
+  double count = 1;
+  for (int dimension = 0; dimension < 3; ++dimension)
+    count *= double(countGroups(globalSize[dimension], localSize[dimension]));
+  return count;
 }
 
 bool Range::fits(uint64_t largest) const {
@@ -154,6 +167,17 @@ Outcome<Size3> chooseLocalSize(const Range &range, const clast::Kernel &kernel,
 
 std::vector<Region> splitIntoRegions(const WideSize3 &globalSize, const Size3 &localSize,
                                      const Size3 &maxGroupCount) {
+  // Most ranges are one region, which is found without the lists below.
+  Region whole{{}, {}, localSize};
+  auto isOneRun = [&](int dimension) {
+    const uint64_t groups = globalSize[dimension] / localSize[dimension];
+    whole.groupCount[dimension] = groups;
+    return groups != 0 && groups <= maxGroupCount[dimension] &&
+           globalSize[dimension] <= UINT32_MAX &&
+           groups * localSize[dimension] == globalSize[dimension];
+  };
+  if (isOneRun(0) && isOneRun(1) && isOneRun(2))
+    return {whole};
   auto along = [&](int dimension) {
     return split(globalSize[dimension], localSize[dimension], maxGroupCount[dimension]);
   };

@@ -34,6 +34,9 @@ inline uint64_t volumeOf(const Size3 &size) { return uint64_t{size[0]} * size[1]
 /// The most work-items that a group of this kernel can have.
 uint32_t largestWorkGroup(const clast::Kernel &kernel, const Adapter &adapter);
 
+/// How many it gets if the application leaves that open.
+uint32_t preferredWorkGroup(const clast::Kernel &kernel, const Adapter &adapter);
+
 /// The most work-groups of this size that one dispatch of the kernel can have along each axis.
 /// Unless it `mustBeOne`, a dispatch is kept to a modest private buffer.
 Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const Range &range,
@@ -58,5 +61,8 @@ void setHighWords(std::map<uint32_t, uint32_t> &specConstants, uint32_t firstId,
 constexpr uint64_t countGroups(uint64_t globalSize, uint32_t localSize) {
   return globalSize / localSize + (globalSize % localSize != 0);
 }
+
+/// In all dimensions together, which may be more than 64 bits can count.
+double countGroups(const WideSize3 &globalSize, const Size3 &localSize);
 
 } // namespace clast::runtime

@@ -1,6 +1,9 @@
 #include "runtime/requirements.h"
 
 #include "clast/device.h"
+#include "runtime/matrices.h"
+#include "spirv/fma.h"
+#include "spirv/newer.h"
 #include "spirv/rewriting.h"
 #include "support/text.h"
 
@@ -15,8 +18,6 @@ struct Requirement {
 };
 
 Requirement ofCapability(uint32_t capability, const Adapter &adapter) {
-  // SPV_KHR_fma is newer than Debian's headers.
-  constexpr uint32_t capabilityFma = 6030;
   const DeviceFeatures &has = *adapter.features;
   const SubgroupFeatures &subgroups = has.subgroups;
   switch (capability) {
@@ -30,9 +31,6 @@ Requirement ofCapability(uint32_t capability, const Adapter &adapter) {
   case spv::CapabilityInt64Atomics: return {has.int64Atomics, "int64-atomics"};
   case spv::CapabilityAtomicFloat32AddEXT: return {has.floatAtomicAdd, "float-atomic-add"};
   case spv::CapabilityDotProduct: return {has.integerDotProduct, "integer-dot-product"};
-  case spv::CapabilityStorageImageWriteWithoutFormat: return {has.images, "images"};
-  case spv::CapabilityStorageImageReadWithoutFormat:
-    return {has.readWriteImages, "read-write-images"};
   case spv::CapabilityGroupNonUniform: return {subgroups.basic, "subgroup-basic"};
   case spv::CapabilityGroupNonUniformVote: return {subgroups.vote, "subgroup-vote"};
   case spv::CapabilityGroupNonUniformBallot: return {subgroups.ballot, "subgroup-ballot"};
@@ -44,7 +42,12 @@ Requirement ofCapability(uint32_t capability, const Adapter &adapter) {
   case spv::CapabilityGroupNonUniformClustered: return {subgroups.clustered, "subgroup-clustered"};
   case spv::CapabilityPhysicalStorageBufferAddresses:
     return {adapter.hasDeviceAddresses(), "device addresses (-physical-storage-buffers)"};
-  case capabilityFma: return {false, "fma-instruction (-spv-khr-fma)"};
+  case spv::CapabilityVulkanMemoryModel:
+    return {adapter.vulkanFeatures.memoryModel.vulkanMemoryModel != 0,
+            "Vulkan's memory model (-vulkan-memory-model)"};
+  case spirv::capabilityFma:
+    return {adapter.vulkanFeatures.fma.shaderFmaFloat32 != 0, "fma-instruction (-spv-khr-fma)"};
+  case newer::CapabilityCooperativeMatrix: return {has.cooperativeMatrices, "cooperative-matrices"};
   default: return {};
   }
 }
@@ -64,12 +67,27 @@ Requirement ofExecutionMode(uint32_t mode, uint32_t bits, const Adapter &adapter
 
 } // namespace
 
+bool needsSubgroups(std::span<const uint32_t> module) {
+  // Capabilities come right after the header.
+  constexpr size_t headerWords = 5;
+  constexpr uint32_t declaration = 2 << spv::WordCountShift | spv::OpCapability;
+  for (size_t next = headerWords; next + 1 < module.size() && module[next] == declaration;
+       next += 2)
+    if ((module[next + 1] >= spv::CapabilityGroupNonUniform &&
+         module[next + 1] <= spv::CapabilityGroupNonUniformQuad) ||
+        module[next + 1] == newer::CapabilityCooperativeMatrix)
+      return true;
+  return false;
+}
+
 Status checkRequirements(std::span<const uint32_t> module, const Adapter &adapter) {
   Result<spirv::Instructions> instructions = spirv::parse(module);
   if (!instructions)
     return Failure{Fault::InvalidModule, instructions.error().message};
   std::set<std::string> missing;
+  bool hasMatrices = false;
   for (const spirv::Instruction &instruction : *instructions) {
+    hasMatrices |= instruction.opcode == newer::OpTypeCooperativeMatrix;
     Requirement requirement;
     if (instruction.opcode == spv::OpCapability)
       requirement = ofCapability(operandOf(instruction, 0), adapter);
@@ -81,7 +99,7 @@ Status checkRequirements(std::span<const uint32_t> module, const Adapter &adapte
       missing.insert(requirement.feature);
   }
   if (missing.empty())
-    return {};
+    return hasMatrices ? checkMatrices(module, adapter) : Status();
   return Failure{Fault::Unsupported, "the module needs " + join(missing, ", ") + ", which " +
                                          adapter.name +
                                          " lacks; compile it with --device or --features"};

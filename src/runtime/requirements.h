@@ -10,4 +10,7 @@ namespace clast::runtime {
 /// Vulkan itself checks nothing: a driver may crash on such a module, or give wrong values.
 Status checkRequirements(std::span<const uint32_t> module, const Adapter &adapter);
 
+/// For a module that has passed that check.
+bool needsSubgroups(std::span<const uint32_t> module);
+
 } // namespace clast::runtime

@@ -21,14 +21,102 @@ constexpr VkAccessFlags reads =
 
 } // namespace
 
-Stream::Stream(Device &device) : device(device), clock(device) {
-  device.vk().GetDeviceQueue(device.handle(), device.adapter().queueFamily, 0, &queue);
+Stream::Stream(Device &device, uint32_t queueIndex) : device(device), clock(device) {
+  const Adapter &adapter = device.adapter();
+  device.vk().GetDeviceQueue(device.handle(), adapter.queueFamily,
+                             queueIndex % adapter.queuesInFamily, &queue);
 }
 
 Stream::~Stream() {
   // Completions are dropped: the memory that they would write may be gone.
   if (!inFlight.empty())
     (void)inFlight.back()->wait(UINT64_MAX);
+  // Another stream may still be waiting for it.
+  if (timeline)
+    device.vk().DeviceWaitIdle(device.handle());
+}
+
+void Stream::meet(Stream &other) {
+  peers.push_back({&other});
+  other.peers.push_back({this});
+}
+
+Status Stream::follow(Stream &other, Ticket ticket) {
+  if (&other == this || ticket <= other.completed())
+    return {};
+  CLAST_TRY(follow(*std::ranges::find(peers, &other, &Peer::stream), ticket));
+  // Even a command that records nothing must now get a ticket that is not complete too early.
+  CLAST_TRY(record({}));
+  return {};
+}
+
+Status Stream::followUses(const Access &access) {
+  for (const Peer &peer : peers)
+    CLAST_TRY(follow(*peer.stream, peer.stream->footprints.lastConflict(access)));
+  return {};
+}
+
+void Stream::tendOthers() {
+  // A stream remembers its own failures.
+  for (const Peer &peer : peers) {
+    Stream &other = *peer.stream;
+    if (!other.isIdle() && other.retire() && other.isSubmitted(other.lastNoticeable))
+      (void)other.submit();
+  }
+}
+
+Status Stream::followConflicts(std::span<const Access> accesses) {
+  for (Peer &peer : peers) {
+    if (peer.stream->isIdle())
+      continue;
+    Ticket last = 0;
+    for (const Access &access : accesses)
+      last = std::max(last, peer.stream->footprints.lastConflict(access));
+    CLAST_TRY(follow(peer, last));
+  }
+  return {};
+}
+
+Status Stream::follow(Peer &peer, Ticket ticket) {
+  Stream &other = *peer.stream;
+  if (ticket <= std::max(peer.followed, other.completed()))
+    return {};
+  CLAST_TRY(other.retire());
+  if (ticket <= other.completed())
+    return {};
+  // A semaphore holds up a whole batch, so the commands before it go ahead.
+  CLAST_TRY(submit());
+  CLAST_TRY(other.announce(ticket));
+  CLAST_TRY(openBatch());
+  open->awaited.push_back({&other, ticket, other.timeline});
+  peer.followed = ticket;
+  return {};
+}
+
+Status Stream::announce(Ticket ticket) {
+  if (!timeline) {
+    const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
+                                         VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo creation{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
+    CLAST_TRY_ASSIGN(timeline,
+                     device.create(device.vk().CreateSemaphore, device.vk().DestroySemaphore,
+                                   creation, "create a semaphore"));
+    // Later batches set it themselves.
+    VkSemaphore handle = timeline;
+    const VkTimelineSemaphoreSubmitInfo value{.sType =
+                                                  VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                              .signalSemaphoreValueCount = 1,
+                                              .pSignalSemaphoreValues = &lastSubmitted};
+    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .pNext = &value,
+                            .signalSemaphoreCount = 1,
+                            .pSignalSemaphores = &handle};
+    std::lock_guard lock(device.vulkanQueueMutex());
+    if (lastSubmitted != 0)
+      CLAST_TRY(
+          remember(check(device.vk().QueueSubmit(queue, 1, &info, VK_NULL_HANDLE), "submit work")));
+  }
+  return isSubmitted(ticket) ? Status() : submit();
 }
 
 Status Stream::remember(Status status) {
@@ -48,7 +136,7 @@ Status Stream::openBatch() {
     CLAST_TRY_ASSIGN(open, Batch::create(device));
     return {};
   }
-  CLAST_TRY((*unshared)->resetFence());
+  CLAST_TRY((*unshared)->begin());
   open = std::move(*unshared);
   spare.erase(unshared);
   return {};
@@ -92,18 +180,27 @@ Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
   if (open &&
       (open->commandCount >= maxCommandsPerBatch || open->stamps.size() + 2 > Batch::maxStamps))
     CLAST_TRY(submit());
+  CLAST_TRY(followConflicts(accesses));
   CLAST_TRY(openBatch());
   ++open->commandCount;
+  lastNoticeable = ticket();
 
   bool startsTiming = timed.timing && !timingStarted;
   if (!pending.empty() &&
       (barrierDue || startsTiming || pending.size() > maxPendingAccesses || conflicts(accesses)))
     barrier();
   for (const Access &access : accesses) {
-    if (access.image && access.image->handle() && access.image->takeFirstUse())
+    if (access.image && access.image->handle() && access.image->takeFirstUse()) {
       giveLayout(*access.image);
+      Access transition = access;
+      transition.write = true;
+      footprints.add(transition, ticket());
+    }
+    if (!peers.empty())
+      footprints.add(access, ticket());
     pending.push_back({access.memory, access.begin, access.end, access.write});
     open->keptAlive.push_back(access.object);
+    open->writesForHost |= access.write && access.hostCanReach;
   }
   if (startsTiming) {
     CLAST_TRY(open->writeStamp({timed.timing}));
@@ -122,8 +219,8 @@ Outcome<std::shared_ptr<Buffer>> Stream::scratch(uint64_t size, Placement placem
   while (!isIdle() && scratchBytes() + size > maxScratchBytes)
     CLAST_TRY(waitForOldest());
   Outcome<std::shared_ptr<Buffer>> buffer = Buffer::create(device, size, placement);
-  if (!buffer && !isIdle()) {
-    CLAST_TRY(finish());
+  if (!buffer && !areAllIdle()) {
+    CLAST_TRY(finishAll());
     buffer = Buffer::create(device, size, placement);
   }
   CLAST_TRY(openBatch());
@@ -150,6 +247,7 @@ Status Stream::endTiming() {
     if (status)
       status = open->writeStamp(timed);
     barrierDue = true;
+    lastNoticeable = ticket();
   }
   timed = {};
   return status;
@@ -170,6 +268,13 @@ bool Stream::willWrite(std::span<const std::byte> hostBytes) const {
   return writesThem(open) || std::ranges::any_of(inFlight, writesThem);
 }
 
+Status Stream::finishOtherWriters(std::span<const std::byte> hostBytes) {
+  for (const Peer &peer : peers)
+    if (peer.stream->willWrite(hostBytes))
+      CLAST_TRY(peer.stream->finish());
+  return {};
+}
+
 Status Stream::submit() {
   if (failure)
     return *failure;
@@ -177,9 +282,13 @@ Status Stream::submit() {
     return {};
   if (inFlight.size() >= maxBatchesInFlight)
     CLAST_TRY(waitForOldest());
-  barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-  CLAST_TRY(remember(open->submit(queue)));
-  open->ticket = ++lastSubmitted;
+  if (open->writesForHost)
+    barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+  else
+    barrier();
+  open->ticket = lastSubmitted + 1;
+  CLAST_TRY(remember(open->submit(queue, timeline)));
+  lastSubmitted = open->ticket;
   lastSubmitTime = open->submitTime;
   inFlight.push_back(std::move(open));
   return {};
@@ -213,16 +322,32 @@ Status Stream::resolveStamps(const Batch &batch) {
   return {};
 }
 
+/// The device has ended that work, or this batch would not have run; its completions come first.
+Status Stream::retireAwaited(const Batch &batch) {
+  for (const Batch::Awaited &work : batch.awaited) {
+    Stream *other = work.stream;
+    while (other->completed() < work.ticket) {
+      if (other->failure)
+        return *other->failure;
+      CLAST_TRY(other->inFlight.front()->wait(UINT64_MAX));
+      CLAST_TRY(other->retireOldest());
+    }
+    lastStampTime = std::max(lastStampTime, other->lastStampTime);
+  }
+  return {};
+}
+
 Status Stream::retireOldest() try {
+  CLAST_TRY(remember(retireAwaited(*inFlight.front())));
   std::shared_ptr<Batch> batch = std::move(inFlight.front());
   inFlight.pop_front();
   for (const std::function<void()> &completion : batch->completions)
     completion();
   CLAST_TRY(remember(resolveStamps(*batch)));
   lastCompleted = batch->ticket;
-  // Preparing the next recording now keeps that cost out of the next launch's latency.
-  if (batch->begin() && (batch.use_count() > 1 || batch->resetFence()))
-    spare.push_back(std::move(batch));
+  footprints.forgetUpTo(lastCompleted);
+  batch->release();
+  spare.push_back(std::move(batch));
   return {};
 } catch (const std::bad_alloc &) {
   // A read may have been left undone.
@@ -259,6 +384,16 @@ Status Stream::finish() {
   while (!inFlight.empty())
     CLAST_TRY(waitForOldest());
   return {};
+}
+
+Status Stream::finishAll() {
+  for (const Peer &peer : peers)
+    CLAST_TRY(peer.stream->finish());
+  return finish();
+}
+
+bool Stream::areAllIdle() const {
+  return isIdle() && std::ranges::all_of(peers, &Stream::isIdle, &Peer::stream);
 }
 
 uint64_t Stream::scratchBytes() const {

@@ -2,38 +2,28 @@
 
 #include "runtime/batch.h"
 #include "runtime/device_clock.h"
+#include "runtime/footprints.h"
 
 #include <deque>
 
 namespace clast::runtime {
 
-/// Memory that a command reads or writes.
-struct Access {
-  static Access of(const std::shared_ptr<Buffer> &buffer, uint64_t offset, uint64_t size,
-                   bool write) {
-    uint64_t begin = buffer->startInMemory() + offset;
-    return {buffer, nullptr, begin, begin + size, write, buffer->memory()};
-  }
-  static Access of(const std::shared_ptr<Image> &image, bool write) {
-    return {image, &image->owner(), 0, 1, write, &image->owner()};
-  }
-  static Access ofEverything() { return {nullptr, nullptr, 0, UINT64_MAX, true, nullptr}; }
-
-  std::shared_ptr<const void> object;
-  Image *image;
-  uint64_t begin;
-  uint64_t end;
-  bool write;
-  /// The same for all accesses to the same memory; null for one that may be to any.
-  const void *memory;
-};
-
 /// The sequence of batches behind a `Queue`: one that is being recorded, and those in flight.
-/// It puts a barrier between commands only where their accesses conflict. One thread at a time.
+/// Only where commands' accesses conflict does it put a barrier between them, or a semaphore if one
+/// of them is another stream's. One thread at a time, for all the streams that have met.
 class Stream {
 public:
-  explicit Stream(Device &device);
+  explicit Stream(Device &device, uint32_t queueIndex = 0);
   ~Stream();
+
+  /// From now on, each keeps the order of its accesses with the other's.
+  void meet(Stream &other);
+  /// Orders later commands after the work of a stream that it has met.
+  Status follow(Stream &other, Ticket ticket);
+  /// Orders them after all work of those streams that conflicts with an access by the host.
+  Status followUses(const Access &access);
+  /// Completes what they have ended, and sends what nobody else would ever ask them to.
+  void tendOthers();
 
   /// The batch to record one command into, once it is ordered after those it conflicts with.
   Outcome<Batch *> record(std::span<const Access> accesses);
@@ -41,6 +31,8 @@ public:
   /// Orders what is recorded next after all that the last command has recorded so far.
   void splitCommand(std::span<const Access> accesses);
 
+  /// Gets a batch ready for the next command, unless one is.
+  Status openBatch();
   /// The batch that took the last command.
   Batch &openWork() { return *open; }
   /// A buffer for commands that are yet to be recorded. It waits while earlier ones hold too many
@@ -53,6 +45,8 @@ public:
   /// Notes that a completion of the open batch writes this host memory.
   void noteHostWrite(std::span<const std::byte> bytes);
   bool willWrite(std::span<const std::byte> hostBytes) const;
+  /// Finishes the other streams that are yet to write any of these.
+  Status finishOtherWriters(std::span<const std::byte> hostBytes);
 
   Status submit();
   Status submitIfWorthwhile();
@@ -60,8 +54,15 @@ public:
   Status retire();
   Status waitForOldest();
   Status finish();
+  /// This stream and those that it has met.
+  Status finishAll();
+  bool areAllIdle() const;
 
   Ticket ticket() const { return lastSubmitted + hasOpenWork(); }
+  /// Without the last commands, if the host cannot notice whether they have run.
+  Ticket noticeableTicket() const { return lastNoticeable; }
+  /// Makes the commands since `noticeableTicket` returned `before` count as unnoticeable.
+  void noticeOnly(Ticket before) { lastNoticeable = before; }
   Ticket completed() const { return lastCompleted; }
   bool isIdle() const { return completed() == ticket(); }
   bool isSubmitted(Ticket ticket) const { return ticket <= lastSubmitted; }
@@ -77,13 +78,23 @@ private:
     bool write;
   };
 
+  struct Peer {
+    Stream *stream;
+    /// What is recorded from now on comes after this much of its work.
+    Ticket followed = 0;
+  };
+
   bool hasOpenWork() const { return open && open->commandCount != 0; }
   uint64_t scratchBytes() const;
-  Status openBatch();
+  Status followConflicts(std::span<const Access> accesses);
+  Status follow(Peer &peer, Ticket ticket);
+  /// Sends that work, and sees to it that `timeline` reaches its ticket.
+  Status announce(Ticket ticket);
   bool conflicts(std::span<const Access> accesses) const;
   void barrier(VkPipelineStageFlags extraStage = 0, VkAccessFlags extraAccess = 0);
   void giveLayout(Image &image);
   Status retireOldest();
+  Status retireAwaited(const Batch &batch);
   Status resolveStamps(const Batch &batch);
   /// After a failure to submit or to wait, nothing is known of the work, so the failure stays.
   Status remember(Status status);
@@ -96,8 +107,14 @@ private:
   std::vector<std::shared_ptr<Batch>> spare;
   Ticket lastSubmitted = 0;
   Ticket lastCompleted = 0;
+  Ticket lastNoticeable = 0;
   uint64_t lastSubmitTime = 0;
   std::optional<Failure> failure;
+
+  std::vector<Peer> peers;
+  /// Null until another stream first has to wait for this one.
+  Owned<VkSemaphore> timeline;
+  Footprints footprints;
 
   /// Since the last barrier.
   std::vector<PendingAccess> pending;

@@ -10,6 +10,10 @@ namespace {
 
 constexpr uint64_t smallestPiece = uint64_t{1} << 20;
 constexpr uint64_t largestPiece = uint64_t{16} << 20;
+/// A write up to this size takes the device less time than the host would need to wait for it.
+constexpr uint64_t largestUnnoticedWrite = 64 << 10;
+/// Up to this size, bytes travel faster in the command buffer than through staging.
+constexpr uint64_t largestInlineWrite = 4 << 10;
 
 std::optional<HostBox> onHost(const DeviceBox &box) {
   const auto *buffer = std::get_if<BufferBox>(&box);
@@ -26,7 +30,7 @@ uint64_t volume(const Extent &extent) { return extent[0] * extent[1] * extent[2]
 
 /// A small transfer is staged rather than made to wait for a busy device.
 bool isWorthWaiting(const Stream &stream, const Extent &extent) {
-  return stream.isIdle() || volume(extent) > smallestPiece;
+  return stream.areAllIdle() || volume(extent) > smallestPiece;
 }
 
 /// Whole slices where they fit, else whole rows, else a part of a row that splits no texel.
@@ -62,7 +66,9 @@ bool Transfers::isImported(const HostBox &box, const Extent &extent) const {
 }
 
 Status Transfers::awaitHostWrites(const HostBox &box, const Extent &extent) {
-  return stream.willWrite({box.data, box.pitches.span(extent)}) ? stream.finish() : Status();
+  const std::span bytes(box.data, box.pitches.span(extent));
+  CLAST_TRY(stream.finishOtherWriters(bytes));
+  return stream.willWrite(bytes) ? stream.finish() : Status();
 }
 
 Status Transfers::inPieces(const Extent &extent, const PieceCopy &copy) {
@@ -94,15 +100,38 @@ Status Transfers::write(const DeviceBox &to, const HostBox &from, const Extent &
     return recordCopy(device, stream, target, *source, extent);
 
   if (isImported(from, extent))
-    CLAST_TRY(stream.finish());
+    CLAST_TRY(stream.finishAll());
   if (direct && isWorthWaiting(stream, extent)) {
+    CLAST_TRY(stream.followUses(accessOf(target, extent, true)));
     CLAST_TRY(stream.finish());
     copier.copy(*direct, from, extent);
     return {};
   }
+  const Ticket before = stream.noticeableTicket();
+  CLAST_TRY(writeStaged(target, from, extent));
+  // With SVM the source may be the target itself, which the host must not get back too early.
+  const auto *box = std::get_if<BufferBox>(&target);
+  const bool mayBeItself =
+      box && box->buffer->address() + box->offset == reinterpret_cast<uintptr_t>(from.data);
+  if (!direct && !mayBeItself && volume(extent) <= largestUnnoticedWrite)
+    stream.noticeOnly(before);
+  return {};
+}
+
+Status Transfers::writeStaged(const DeviceBox &to, const HostBox &from, const Extent &extent) {
+  const auto *box = std::get_if<BufferBox>(&to);
+  const uint64_t length = extent[0];
+  if (box && volume(extent) == length && length <= largestInlineWrite &&
+      (box->offset | length) % sizeof(uint32_t) == 0) {
+    Access access = Access::of(box->buffer, box->offset, length, true);
+    CLAST_TRY_ASSIGN(auto *batch, stream.record({&access, 1}));
+    device.vk().CmdUpdateBuffer(batch->commands, box->buffer->handle(),
+                                box->buffer->base() + box->offset, length, from.data);
+    return {};
+  }
   return inPieces(extent, [&](const Extent &at, const Extent &size, const BufferBox &staging) {
     copier.copy(*onHost(staging), advance(from, at), size);
-    return recordCopy(device, stream, advance(target, at), staging, size);
+    return recordCopy(device, stream, advance(to, at), staging, size);
   });
 }
 
@@ -114,13 +143,16 @@ Status Transfers::read(const DeviceBox &from, const HostBox &to, const Extent &e
     return recordCopy(device, stream, *target, source, extent);
   }
   // The start of a mapping, which has its bytes once the work so far is complete.
-  if (direct == to && !stream.isIdle()) {
-    CLAST_TRY(stream.record({}));
+  if (direct == to && !stream.areAllIdle()) {
+    Access access = accessOf(source, extent, false);
+    CLAST_TRY(stream.record({&access, 1}));
     stream.noteHostWrite({to.data, to.pitches.span(extent)});
     return {};
   }
+  CLAST_TRY(stream.finishOtherWriters({to.data, to.pitches.span(extent)}));
   if (direct && isWorthWaiting(stream, extent)) {
-    CLAST_TRY(stream.finish());
+    CLAST_TRY(stream.followUses(accessOf(source, extent, false)));
+    CLAST_TRY(isImported(to, extent) ? stream.finishAll() : stream.finish());
     copier.copy(to, *direct, extent);
     return {};
   }
@@ -133,7 +165,7 @@ Status Transfers::read(const DeviceBox &from, const HostBox &to, const Extent &e
             [this, piece, staged = *onHost(staging), size] { copier.copy(piece, staged, size); });
         return {};
       });
-  return queued && isImported(to, extent) ? stream.finish() : queued;
+  return queued && isImported(to, extent) ? stream.finishAll() : queued;
 }
 
 } // namespace clast::runtime

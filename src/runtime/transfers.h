@@ -12,7 +12,15 @@ namespace clast::runtime {
 /// through pinned staging, so that the host copies one piece while the device copies another.
 class Transfers {
 public:
-  Transfers(Device &device, Stream &stream) : device(device), stream(stream) {}
+  using PinnedBuffers = std::map<const std::byte *, std::weak_ptr<Buffer>, std::greater<>>;
+  /// By all of a device's queues.
+  struct Shared {
+    HostCopier copier;
+    PinnedBuffers pinned;
+  };
+
+  Transfers(Device &device, Stream &stream, Shared &shared)
+      : device(device), stream(stream), copier(shared.copier), pinned(shared.pinned) {}
 
   Status write(const DeviceBox &to, const HostBox &from, const Extent &extent);
   Status read(const DeviceBox &from, const HostBox &to, const Extent &extent);
@@ -25,12 +33,13 @@ private:
 
   bool isImported(const HostBox &box, const Extent &extent) const;
   Status awaitHostWrites(const HostBox &box, const Extent &extent);
+  Status writeStaged(const DeviceBox &to, const HostBox &from, const Extent &extent);
   Status inPieces(const Extent &extent, const PieceCopy &copy);
 
   Device &device;
   Stream &stream;
-  HostCopier copier;
-  std::map<const std::byte *, std::weak_ptr<Buffer>, std::greater<>> pinned;
+  HostCopier &copier;
+  PinnedBuffers &pinned;
 };
 
 } // namespace clast::runtime

@@ -7,34 +7,53 @@
 
 #include <utility>
 
+#ifndef VK_KHR_cooperative_matrix
+// Debian's headers are older than this extension.
+constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR =
+    static_cast<VkStructureType>(1000506000);
+constexpr auto VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR =
+    static_cast<VkStructureType>(1000506001);
+using VkPhysicalDeviceCooperativeMatrixFeaturesKHR = VkPhysicalDeviceCooperativeMatrixFeaturesNV;
+struct VkCooperativeMatrixPropertiesKHR {
+  VkStructureType sType;
+  void *pNext;
+  uint32_t MSize, NSize, KSize, AType, BType, CType, ResultType;
+  VkBool32 saturatingAccumulation;
+  uint32_t scope;
+};
+using PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR =
+    VkResult (*)(VkPhysicalDevice, uint32_t *, VkCooperativeMatrixPropertiesKHR *);
+#endif
+
 // clang-format off
 #define CLAST_INSTANCE_FUNCTIONS(X)                                                                \
   X(CreateDebugUtilsMessengerEXT) X(CreateDevice) X(DestroyDebugUtilsMessengerEXT)                 \
   X(DestroyInstance) X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices)             \
   X(GetDeviceProcAddr) X(GetPhysicalDeviceCalibrateableTimeDomainsEXT)                             \
-  X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties)                               \
+  X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties2)                              \
   X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties)                   \
   X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)                                   \
-  X(GetPhysicalDeviceQueueFamilyProperties)
+  X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)
 
 #define CLAST_DEVICE_FUNCTIONS(X)                                                                  \
   X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer)      \
   X(BindBufferMemory) X(BindImageMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline)               \
   X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImage) X(CmdCopyImageToBuffer) X(CmdDispatch)  \
   X(CmdFillBuffer) X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdPushDescriptorSetKHR)            \
-  X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateBufferView)                    \
+  X(CmdResetQueryPool) X(CmdUpdateBuffer) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateBufferView) \
   X(CreateCommandPool) X(CreateComputePipelines) X(CreateDescriptorPool)                           \
   X(CreateDescriptorSetLayout) X(CreateFence) X(CreateImage) X(CreateImageView)                    \
   X(CreatePipelineCache) X(CreatePipelineLayout) X(CreateQueryPool) X(CreateSampler)               \
-  X(CreateShaderModule) X(DestroyBuffer) X(DestroyBufferView) X(DestroyCommandPool)                \
-  X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyDevice) X(DestroyFence)          \
-  X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineCache)                   \
-  X(DestroyPipelineLayout) X(DestroyQueryPool) X(DestroySampler) X(DestroyShaderModule)            \
-  X(EndCommandBuffer) X(FreeMemory) X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements)       \
-  X(GetCalibratedTimestampsEXT) X(GetDeviceQueue) X(GetFenceStatus) X(GetImageMemoryRequirements)  \
-  X(GetMemoryHostPointerPropertiesEXT)                                                             \
-  X(GetPipelineCacheData) X(GetQueryPoolResults) X(MapMemory) X(QueueSubmit) X(ResetCommandPool)   \
-  X(ResetDescriptorPool) X(ResetFences) X(ResetQueryPool) X(UpdateDescriptorSets) X(WaitForFences)
+  X(CreateSemaphore) X(CreateShaderModule) X(DestroyBuffer) X(DestroyBufferView)                   \
+  X(DestroyCommandPool) X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyDevice)    \
+  X(DestroyFence) X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineCache)   \
+  X(DestroyPipelineLayout) X(DestroyQueryPool) X(DestroySampler) X(DestroySemaphore)               \
+  X(DestroyShaderModule) X(DeviceWaitIdle) X(EndCommandBuffer) X(FreeMemory)                       \
+  X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements) X(GetCalibratedTimestampsEXT)           \
+  X(GetDeviceQueue) X(GetFenceStatus) X(GetImageMemoryRequirements)                                \
+  X(GetMemoryHostPointerPropertiesEXT) X(GetPipelineCacheData) X(GetQueryPoolResults) X(MapMemory) \
+  X(QueueBindSparse) X(QueueSubmit) X(ResetCommandPool) X(ResetDescriptorPool) X(ResetFences)      \
+  X(ResetQueryPool) X(UpdateDescriptorSets) X(WaitForFences)
 // clang-format on
 
 namespace clast::runtime {

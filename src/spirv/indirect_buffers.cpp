@@ -1,5 +1,6 @@
 #include "spirv/indirect_buffers.h"
 
+#include "spirv/newer.h"
 #include "spirv/rewriting.h"
 #include "support/try.h"
 
@@ -22,6 +23,8 @@ struct IndirectBuffer {
   Id holder;
   Id holderPointer;
   Id addressPointer;
+  /// The constant number of an index's high bits that its byte offset has no room for.
+  Id spareBits;
 };
 
 class Rewriter {
@@ -33,6 +36,7 @@ public:
       auto operand = [&](size_t index) { return operandOf(instruction, index); };
       switch (instruction.opcode) {
       case spv::OpDecorate: decorations[{operand(0), operand(1)}] = operand(2); break;
+      case spv::OpTypeInt: word = operand(1) == 32 ? operand(0) : word; break;
       case spv::OpTypePointer: contents[operand(0)] = operand(2); break;
       case spv::OpTypeStruct:
       case spv::OpTypeRuntimeArray: contents[operand(0)] = operand(1); break;
@@ -55,12 +59,17 @@ public:
   Words rewrite(const Instructions &instructions) {
     add(spv::OpCapability, {spv::CapabilityPhysicalStorageBufferAddresses});
     bool pastCapabilities = false;
+    bool pastGlobals = false;
     for (const Instruction &instruction : instructions) {
       if (instruction.opcode != spv::OpCapability && !std::exchange(pastCapabilities, true)) {
         Words name;
         appendString(name, "SPV_KHR_physical_storage_buffer");
         add(spv::OpExtension, name);
       }
+      if (instruction.opcode == spv::OpFunction && !std::exchange(pastGlobals, true))
+        for (const auto &[variable, buffer] : buffers)
+          add(spv::OpConstant,
+              {word, buffer.spareBits, uint32_t(std::countr_zero(buffer.alignment))});
       if (!replace(instruction))
         append(words, instruction);
     }
@@ -76,11 +85,12 @@ private:
     Id array = contents[contents[contents[variable]]];
     uint32_t stride = decorations[{array, spv::DecorationArrayStride}];
     if (stride == 0 || contents[array] != contents[operandOf(chain, 0)])
-      return Error{"the module cannot take a buffer that is larger than a descriptor's range"};
+      return Error{"the module cannot take a buffer that does not suit a descriptor"};
     if (!buffers.contains(variable))
       buffers[variable] = {array,   contents[array], 1U << std::countr_zero(stride),
                            newId(), newId(),         newId(),
-                           newId(), newId(),         newId()};
+                           newId(), newId(),         newId(),
+                           newId()};
     alignments[operandOf(chain, 1)] = buffers[variable].alignment;
     return {};
   }
@@ -100,7 +110,11 @@ private:
     case spv::OpAccessChain: return bufferAt(2) && follow(*bufferAt(2), instruction);
     case spv::OpLoad: return align(instruction, 2, 3);
     case spv::OpStore: return align(instruction, 0, 2);
-    default: return false;
+    default:
+      return instruction.opcode == newer::OpCooperativeMatrixLoad
+                 ? align(instruction, 2, 5)
+                 : instruction.opcode == newer::OpCooperativeMatrixStore &&
+                       align(instruction, 0, 4);
     }
   }
 
@@ -135,8 +149,12 @@ private:
     Id address = newId();
     add(spv::OpAccessChain, {buffer.addressPointer, place, operandOf(chain, 2), zero});
     add(spv::OpLoad, {buffer.blockPointer, address, place});
-    add(spv::OpAccessChain,
-        {buffer.elementPointer, operandOf(chain, 1), address, zero, operandOf(chain, 4)});
+    // A negative offset loses its sign when it is divided into an index.
+    Id bytes = newId();
+    Id index = newId();
+    add(spv::OpShiftLeftLogical, {word, bytes, operandOf(chain, 4), buffer.spareBits});
+    add(spv::OpShiftRightArithmetic, {word, index, bytes, buffer.spareBits});
+    add(spv::OpAccessChain, {buffer.elementPointer, operandOf(chain, 1), address, zero, index});
     return true;
   }
 
@@ -146,14 +164,15 @@ private:
     if (found == alignments.end())
       return false;
     Words operands(access.operands.begin(), access.operands.end());
-    operands.resize(maskIndex + 2);
+    operands.resize(std::max(operands.size(), maskIndex + 1));
     operands[maskIndex] |= spv::MemoryAccessAlignedMask;
-    operands.back() = found->second;
+    operands.insert(operands.begin() + maskIndex + 1, found->second);
     add(access.opcode, operands);
     return true;
   }
 
   Words words;
+  Id word = 0;
   /// The first operand of each decoration, by its target and kind.
   std::map<std::pair<Id, uint32_t>, uint32_t> decorations;
   /// Leads from a chosen variable to its pointer type, its block, its array and the element.

@@ -8,7 +8,8 @@ namespace clast::spirv {
 using Bindings = std::set<std::pair<uint32_t, uint32_t>>;
 
 /// Makes each of these bindings hold the device address of its storage buffer, so that the buffer
-/// may be larger than a descriptor's range.
+/// may be larger than a descriptor's range, and the address may lie anywhere within it. Byte
+/// offsets count as signed 32-bit numbers.
 ///
 ///   buffer.array[i]   =>   buffer.address->array[i]
 ///

@@ -1,5 +1,6 @@
 #include "spirv/parser.h"
 
+#include <bit>
 #include <cstring>
 
 namespace clast::spirv {
@@ -17,7 +18,7 @@ Result<Words> wordsFromBytes(std::string_view bytes) {
   std::memcpy(words.data(), bytes.data(), bytes.size());
   if (words[0] != spv::MagicNumber)
     for (uint32_t &word : words)
-      word = __builtin_bswap32(word);
+      word = (std::rotl(word, 8) & 0x00ff00ff) | (std::rotr(word, 8) & 0xff00ff00);
   return words;
 }
 

@@ -78,6 +78,21 @@ private:
     }
   }
 
+  bool accessesLaunchStatus(const Instruction &access) const {
+    const bool loads = access.opcode == spv::OpLoad;
+    return (loads || access.opcode == spv::OpStore) && variable != 0 &&
+           operandOf(access, loads ? 2 : 0) == variable &&
+           (operandOf(access, loads ? 3 : 2) & spv::MemoryAccessVolatileMask) != 0;
+  }
+
+  void redirect(const Instruction &access) {
+    const Id status = define(spv::OpAccessChain, wordPointer, {buffer, zero});
+    if (access.opcode == spv::OpLoad)
+      return add(spv::OpAtomicLoad, {wordType, operandOf(access, 1), status, scope, zero});
+    append(words, access);
+    define(spv::OpAtomicOr, wordType, {status, scope, zero, operandOf(access, 1)});
+  }
+
   void copy(const Instruction &instruction) {
     spv::Op opcode = instruction.opcode;
     if (opcode != spv::OpCapability && words[versionIndex] < version1_3 &&
@@ -86,6 +101,8 @@ private:
       appendString(name, "SPV_KHR_storage_buffer_storage_class");
       add(spv::OpExtension, name);
     }
+    if (accessesLaunchStatus(instruction))
+      return redirect(instruction);
     if (opcode != spv::OpEntryPoint && opcode != spv::OpExecutionMode &&
         opcode != spv::OpExecutionModeId)
       return append(words, instruction);

@@ -19,7 +19,8 @@ constexpr uint32_t testLoopTrips = 3;
 
 /// Gives the module a new entry point that calls the old one and then reports the work-item's
 /// status. A driver that caps loops has one budget for all of a work-item's, so if it has cut any,
-/// it cuts a last one too. The kernel's own code is not touched, whoever compiled it.
+/// it cuts a last one too. In the kernel's own code, only volatile accesses of the variable
+/// change: they reach the launch's status at once.
 ///
 /// Needs: one entry point.
 Result<Words> addStatusReport(std::span<const uint32_t> module, const StatusReport &report);

@@ -43,47 +43,6 @@ IdSet functionsCalledBy(Id entry, const Instructions &instructions) {
   return reached;
 }
 
-struct BufferVariable {
-  std::pair<uint32_t, uint32_t> binding;
-  bool aliased = false;
-  bool isVolatile = false;
-  bool used = false;
-  bool written = false;
-};
-
-std::map<Id, BufferVariable> findBufferVariables(const Instructions &instructions) {
-  std::map<Id, BufferVariable> variables;
-  std::unordered_map<Id, BufferVariable *> chains;
-  for (const Instruction &instruction : instructions) {
-    spv::Op opcode = instruction.opcode;
-    if (opcode == spv::OpDecorate) {
-      Id target = operandOf(instruction, 0);
-      switch (operandOf(instruction, 1)) {
-      case spv::DecorationDescriptorSet:
-        variables[target].binding.first = operandOf(instruction, 2);
-        break;
-      case spv::DecorationBinding:
-        variables[target].binding.second = operandOf(instruction, 2);
-        break;
-      case spv::DecorationAliased: variables[target].aliased = true; break;
-      case spv::DecorationVolatile: variables[target].isVolatile = true; break;
-      default: break;
-      }
-    } else if (opcode == spv::OpAccessChain) {
-      if (auto found = variables.find(operandOf(instruction, 2)); found != variables.end()) {
-        found->second.used = true;
-        chains[resultOf(instruction)] = &found->second;
-      }
-    } else if (opcode == spv::OpStore || opcode == spv::OpAtomicFAddEXT ||
-               (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor)) {
-      if (auto found = chains.find(operandOf(instruction, resultOf(instruction) != 0 ? 2 : 0));
-          found != chains.end())
-        found->second->written = true;
-    }
-  }
-  return variables;
-}
-
 } // namespace
 
 Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_view name) {
@@ -126,44 +85,6 @@ Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_vi
     bool annotates = instruction.opcode == spv::OpName || instruction.opcode == spv::OpDecorate;
     if (!annotates || !droppedIds.contains(operandOf(instruction, 0)))
       append(words, instruction);
-  }
-  return words;
-}
-
-Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module) {
-  CLAST_TRY_ASSIGN(Instructions instructions, parse(module));
-  std::map<Id, BufferVariable> variables = findBufferVariables(instructions);
-  struct Binding {
-    unsigned views = 0;
-    bool written = false;
-  };
-  std::map<std::pair<uint32_t, uint32_t>, Binding> bindings;
-  for (const auto &[id, variable] : variables) {
-    bindings[variable.binding].views += variable.used;
-    bindings[variable.binding].written |=
-        variable.written || (variable.used && variable.isVolatile);
-  }
-
-  Words words = headerOf(module);
-  for (const Instruction &instruction : instructions) {
-    auto found = instruction.opcode == spv::OpDecorate ? variables.find(operandOf(instruction, 0))
-                                                       : variables.end();
-    if (found == variables.end() || !found->second.aliased || !found->second.used) {
-      append(words, instruction);
-      continue;
-    }
-    auto decorate = [&](uint32_t decoration) {
-      append(words, {spv::OpDecorate, {{found->first, decoration}}});
-    };
-    const Binding &binding = bindings[found->second.binding];
-    uint32_t decoration = operandOf(instruction, 1);
-    if (decoration == spv::DecorationAliased && !(binding.written && binding.views > 1)) {
-      decorate(spv::DecorationRestrict);
-      if (!binding.written)
-        decorate(spv::DecorationNonWritable);
-    } else if (decoration != spv::DecorationCoherent || binding.written) {
-      append(words, instruction);
-    }
   }
   return words;
 }

@@ -9,14 +9,6 @@ namespace clast::spirv {
 /// to read for each pipeline. Non-semantic instructions go too: older drivers refuse them.
 Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_view name);
 
-/// Tells the driver that different bindings are different memory, which lets it reorder accesses
-/// and use its read-only caches. Each `Aliased` buffer becomes `Restrict`, and `NonWritable` if
-/// nothing writes it, unless it is written and has several views.
-///
-/// Needs: one entry point; buffers reached only by one access chain each time, as Clast writes
-/// them.
-Result<Words> assumeDistinctBuffers(std::span<const uint32_t> module);
-
 /// Removes the writes to texel buffers, for a launch that cannot reach them. A device that lacks
 /// such writes can then still run a kernel whose images might have been flat.
 Result<Words> dropTexelBufferWrites(std::span<const uint32_t> module);

@@ -1,8 +1,13 @@
 #include "spirv/tools.h"
 
 #include "clast/options.h"
+#include "spirv/fma.h"
+#include "spirv/rewriting.h"
 
 #include <spirv-tools/libspirv.hpp>
+
+#include <algorithm>
+#include <optional>
 
 namespace clast::spirv {
 namespace {
@@ -32,9 +37,34 @@ void keepFirstMessage(spvtools::SpirvTools &tools, std::string &first) {
       });
 }
 
+/// Two additions have the same rules as SPV_KHR_fma's instruction, which the tools may not know.
+std::optional<Words> withoutFmaInstruction(std::span<const uint32_t> module) {
+  Result<Instructions> instructions = parse(module);
+  auto declaresIt = [](const Instruction &instruction) {
+    return instruction.opcode == spv::OpCapability && operandOf(instruction, 0) == capabilityFma;
+  };
+  if (!instructions || std::ranges::none_of(*instructions, declaresIt))
+    return std::nullopt;
+  Words words = headerOf(module);
+  for (const Instruction &instruction : *instructions) {
+    auto operand = [&](size_t index) { return operandOf(instruction, index); };
+    if (static_cast<uint32_t>(instruction.opcode) == opFma) {
+      const Id partial = words[idBoundIndex]++;
+      append(words, {spv::OpFAdd, {{operand(0), partial, operand(2), operand(3)}}});
+      append(words, {spv::OpFAdd, {{operand(0), operand(1), partial, operand(4)}}});
+    } else if (!declaresIt(instruction)) {
+      append(words, instruction);
+    }
+  }
+  return words;
+}
+
 } // namespace
 
 Result<void> validate(std::span<const uint32_t> module, Target target) {
+  const std::optional<Words> plain = withoutFmaInstruction(module);
+  if (plain)
+    module = *plain;
   spvtools::SpirvTools tools(environmentFor(target, module.size() > 1 ? module[1] : 0));
   std::string message;
   keepFirstMessage(tools, message);

@@ -3,6 +3,7 @@
 #include "clast/diagnostic.h"
 
 #include <functional>
+#include <vector>
 
 namespace clast {
 
@@ -22,6 +23,8 @@ public:
 
   /// While it is set, tells where the compile has got to, for when a cap is hit.
   std::function<SourceLocation()> position;
+  /// Errors that are already known. If a cap is hit, they are reported in its place.
+  std::vector<Diagnostic> knownErrors;
 };
 
 } // namespace clast

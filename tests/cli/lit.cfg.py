@@ -1,6 +1,8 @@
 """Tests of the command line: lit --param build=build tests/cli"""
 
 import os
+import re
+import subprocess
 
 import lit.formats  # type: ignore
 
@@ -39,3 +41,15 @@ suite.environment.update(
     CLAST_VALIDATE="1",
     LD_PRELOAD=parameters.get("preload", ""),
 )
+
+# Tests of matrices take the size of the first device's square ones.
+devices = subprocess.run(
+    [f"{build}/bin/clast", "devices", "-v"],
+    env={**suite.environment, "CLAST_VALIDATE": "0"},
+    capture_output=True,
+    text=True,
+).stdout
+square = re.search(r"matrices: (\d+)x\1x\1 half \* half \+ float", devices.split("\n1: ")[0])
+if square:
+    suite.available_features.add("matrices")
+    suite.substitutions.insert(0, ("%tile", square[1]))

@@ -67,11 +67,10 @@ TEST(Limits, BracketNesting) {
 }
 
 TEST(Limits, StatementNesting) {
-  auto nested = [](size_t depth) {
-    return kernelWith(repeated("if (0); else ", depth) + "*o = 1;");
-  };
+  auto nested = [](size_t depth) { return kernelWith(repeated("if (1) ", depth) + "*o = 1;"); };
   EXPECT_TRUE(accepted(compileSource(nested(limits::scopes / 2 - 2))));
   EXPECT_TRUE(refused(compileSource(nested(limits::scopes / 2 + 1)), "statements nest deeper"));
+  EXPECT_TRUE(accepted(compileSource(kernelWith(repeated("if (0); else ", limits::scopes) + ";"))));
 }
 
 TEST(Limits, SizesOfValues) {
@@ -146,6 +145,14 @@ TEST(Limits, ArgumentSize) {
   };
   EXPECT_TRUE(accepted(withArgument(limits::argumentBytes)));
   EXPECT_TRUE(refused(withArgument(limits::argumentBytes + 1), "arguments of kernel 'k' take"));
+}
+
+TEST(Limits, ManyArgumentsOnOneLine) {
+  std::string arguments = "int a";
+  for (uint64_t index = 0; index < limits::argumentBytes / 4; ++index)
+    arguments += ", int a" + to_string(index);
+  EXPECT_TRUE(refused(compileSource("kernel void k(" + arguments + ") {}"),
+                      "k.cl:1: error: the arguments of kernel 'k' take"));
 }
 
 TEST(Limits, Time) {

@@ -22,6 +22,6 @@ void clast::fuzz::tryInput(std::string_view bytes) {
   formatSummary(*reflection);
   for (const Kernel &kernel : reflection->kernels)
     if (Result<spirv::Words> alone = spirv::extractEntryPoint(*module, kernel.name))
-      if (Result<spirv::Words> tailored = spirv::assumeDistinctBuffers(*alone))
+      if (Result<spirv::Words> tailored = spirv::dropTexelBufferWrites(*alone))
         require(static_cast<bool>(spirv::parse(*tailored)));
 }

@@ -158,6 +158,8 @@ TEST(Images, TinyNegativeCoordinatesReadTheBorder) {
 }
 
 TEST(Images, LevelsAndGradientsChooseMipLevels) {
+  if (!deviceFiltersFloats())
+    GTEST_SKIP() << "the device cannot blend levels of floats";
   const std::vector<cl_sampler_properties> properties{CL_SAMPLER_MIP_FILTER_MODE_KHR,
                                                       CL_FILTER_LINEAR, CL_SAMPLER_ADDRESSING_MODE,
                                                       CL_ADDRESS_REPEAT, 0};
@@ -180,6 +182,8 @@ TEST(Images, LevelsAndGradientsChooseMipLevels) {
 }
 
 TEST(Images, WritesChooseMipLevels) {
+  if (!deviceHas("cl_khr_mipmap_image_writes"))
+    GTEST_SKIP() << "the device has too few storage images";
   Handle<cl_mem> image = makeMipmapped();
   Program program(R"(
     kernel void put(write_only image2d_t out) {

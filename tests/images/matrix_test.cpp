@@ -78,11 +78,15 @@ double toleranceOf(const SamplerMode &mode) {
   return mode.filter == CL_FILTER_LINEAR ? 6.0 / 256 : 0;
 }
 
+cl_image_format widestFilteredFormat() {
+  return deviceFiltersFloats() ? rgbaFloat : cl_image_format{CL_RGBA, CL_HALF_FLOAT};
+}
+
 class Sampled : public testing::TestWithParam<ImageKind> {};
 class Unsampled : public testing::TestWithParam<ImageKind> {};
 
 TEST_P(Sampled, ArgumentSamplers) {
-  ImageModel model(GetParam(), rgbaFloat);
+  ImageModel model(GetParam(), widestFilteredFormat());
   Program program(sampleSource, optionsFor(GetParam(), "f"));
   for (const SamplerMode &mode : samplerModes())
     expectSampler(program, "sample", model, mode, toleranceOf(mode));
@@ -99,7 +103,7 @@ TEST_P(Sampled, LiteralSamplers) {
         modes[index].literal() +
         "; out[get_global_id(0)] = read_imagef(image, sampler, at[get_global_id(0)] LANES); }\n";
   Program program(source, optionsFor(GetParam(), "f"));
-  ImageModel model(GetParam(), rgbaFloat);
+  ImageModel model(GetParam(), widestFilteredFormat());
   for (size_t index = 0; index < modes.size(); ++index)
     expectSampler(program, "sample" + std::to_string(index), model, modes[index],
                   toleranceOf(modes[index]));
@@ -157,8 +161,6 @@ TEST_P(Unsampled, ReadsAndWrites) {
 }
 
 TEST_P(Unsampled, ReadWriteImages) {
-  if (!deviceHas("__opencl_c_read_write_images"))
-    GTEST_SKIP() << "the device cannot read storage images without a format";
   ImageModel before(GetParam(), {CL_RGBA, CL_SIGNED_INT16});
   Handle<cl_mem> image = before.upload(CL_MEM_READ_WRITE);
   const auto positions = before.positions();

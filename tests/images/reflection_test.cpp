@@ -1,6 +1,7 @@
 // What only the compiler's own interface and the runtime can show.
 
 #include "clast/compiler.h"
+#include "runtime/declared_formats.h"
 #include "runtime/queue.h"
 
 #include <CL/cl.h>
@@ -70,11 +71,12 @@ runtime::Outcome<uint32_t> countSamples(const std::string &queryMode) {
     options.onValidationMessage = [](std::string_view text) { ADD_FAILURE() << text; };
   CLAST_TRY_ASSIGN(auto instance, Instance::create(options));
   CLAST_TRY_ASSIGN(auto device, Device::open(*instance, instance->adapters().front()));
-  CompileResult compiled =
-      compileSource(R"(
+  DeviceFeatures features = device->features();
+  addDeclaredFormatFeatures(features);
+  CompileResult compiled = compileSource(R"(
     #pragma OPENCL EXTENSION cl_khr_gl_msaa_sharing : enable
     kernel void k(image2d_msaa_t image, global int *v) { *v = get_image_num_samples(image); })",
-                    "--image-queries=" + queryMode, {.device = device->features()});
+                                         "--image-queries=" + queryMode, {.device = features});
   CLAST_TRY_ASSIGN(auto module, Module::create(*device, compiled.words()));
   CLAST_TRY_ASSIGN(auto image,
                    Image::create(*device, {.format = {CL_RGBA, CL_UNORM_INT8}, .samples = 4}));

@@ -2,13 +2,14 @@
 # in each mode. A line `// Not in mode: NAME (reason)` leaves one out.
 
 find_program(PIGLIT_PROGRAM_TESTER cl-program-tester
-  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/piglit/bin /usr/lib/piglit/bin REQUIRED)
+  PATHS /usr/lib/*/piglit/bin /usr/lib/piglit/bin REQUIRED)
 
 set(modes default O0 physical stored spirv)
 set(default_environment)
 set(O0_environment CLAST_OPTIONS=-O0)
 # As on NVIDIA.
-set(physical_environment "CLAST_OPTIONS=-physical-storage-buffers --expand-wide-float-operations")
+set(physical_environment "CLAST_OPTIONS=-physical-storage-buffers --expand-wide-float-operations\
+ --merge-fixed-local-loads --narrow-coherence")
 # As a module for an unknown device is: its workarounds, and no float facts from the probes.
 set(table ${PROJECT_SOURCE_DIR}/src/options/workaround_table.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})

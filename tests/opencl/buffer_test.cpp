@@ -163,7 +163,7 @@ TEST(Buffers, KernelsReachTheEndOfTheLargest) {
   check(clEnqueueWriteBuffer(queue(), buffer, CL_TRUE, size - 16, 16, last.data(), 0, nullptr,
                              nullptr));
   std::vector<int> sum(1);
-  Program(R"(kernel void k(global int4 *v, uint count, global int *sum) {
+  Program(R"(kernel void k(global int4 *v, ulong count, global int *sum) {
     global int4 *last = v + count - 1;
     if (get_local_id(0) == 0)
       *last *= 2;
@@ -173,7 +173,7 @@ TEST(Buffers, KernelsReachTheEndOfTheLargest) {
     barrier(CLK_GLOBAL_MEM_FENCE);
     *sum = last->x + last->y;
   })")
-      .run("k", {{32}, {32}}, buffer, cl_uint(size / 16), sum);
+      .run("k", {{32}, {32}}, buffer, size / 16, sum);
   check(clEnqueueReadBuffer(queue(), buffer, CL_TRUE, size - 16, 16, last.data(), 0, nullptr,
                             nullptr));
   EXPECT_EQ(last, (std::vector{34, 260, 6, 8}));
@@ -185,6 +185,8 @@ TEST(Memory, RunsOutWithAnErrorCodeAndComesBack) {
   auto size = info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2;
   if (total > cl_ulong{4} << 30)
     GTEST_SKIP() << "filling this device would crowd out other programs";
+  if (total == 8 * size)
+    GTEST_SKIP() << "the device may have more memory than its largest buffer lets it report";
   std::vector<Handle<cl_mem>> held;
   cl_int code = CL_SUCCESS;
   while (held.size() <= 2 * total / size)

@@ -152,6 +152,27 @@ TEST(Objects, ACloneOfAKernelHasArgumentsOfItsOwn) {
   EXPECT_EQ(readBuffer<int>(sum)[0], 11);
 }
 
+// suggest-small-groups
+TEST(Objects, AKernelRunsWithItsLargestGroupAndWithTheDevices) {
+  const Program program(R"(kernel void k(global int *sum, local int *parts) {
+      parts[get_local_id(0)] = 1;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      atomic_add(sum, parts[get_local_size(0) - 1 - get_local_id(0)]);
+    })");
+  const auto own = info<size_t>(clGetKernelWorkGroupInfo, Kernel(program, "k"), nullptr,
+                                CL_KERNEL_WORK_GROUP_SIZE);
+  const auto largest =
+      info<std::array<size_t, 3>>(clGetDeviceInfo, device(), CL_DEVICE_MAX_WORK_ITEM_SIZES)[0];
+  EXPECT_EQ(own, infoText(clGetDeviceInfo, device(), CL_DEVICE_NAME).starts_with("NVIDIA")
+                     ? 256
+                     : info<size_t>(clGetDeviceInfo, device(), CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  for (const size_t size : {std::min(own, largest), largest}) {
+    std::vector<int> sum{0};
+    program.run("k", {{size}, {size}}, sum, Local{4 * size});
+    EXPECT_EQ(sum[0], int(size));
+  }
+}
+
 TEST(Objects, AKernelKnowsItsWorkGroups) {
   const Program program(R"(kernel __attribute__((reqd_work_group_size(4, 2, 1)))
     void k(global int *v, local int *given) {

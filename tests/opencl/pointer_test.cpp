@@ -16,9 +16,7 @@ Handle<cl_mem> subBuffer(cl_mem parent, size_t origin, size_t size) {
 /// Without device addresses, a pointer reaches only the buffers of its launch.
 bool reachesEveryBuffer(const std::string &options) {
   return options.find("-arch=spir ") == std::string::npos &&
-         options.find("=numbers") == std::string::npos &&
-         clBuildProgram(programFromSource("kernel void k() {}"), 0, nullptr,
-                        "-physical-storage-buffers", nullptr, nullptr) == CL_SUCCESS;
+         options.find("=numbers") == std::string::npos && deviceHasAddresses();
 }
 
 /// The parameter is the build's options, one set for each format of addresses.

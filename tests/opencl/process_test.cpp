@@ -24,12 +24,16 @@ void expectCleanExit(const std::function<bool()> &main, const char *message = ""
 }
 
 /// Vulkan's validation layer does not survive the destruction of its static objects.
-void turnValidationOff() { setenv("CLAST_VALIDATE", "0", 1); }
+void turnValidationOff() {
+  setenv("CLAST_VALIDATE", "0", 1);
+  if (std::getenv("CLAST_SMALL_DEVICE"))
+    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_CLAST_testing", 1);
+}
 
 /// A source that no cache has seen.
 std::string newSource() {
   static std::atomic<int> count = 0;
-  return "kernel void k(global int *v) { v[get_global_id(0)] += 1 + (*v == " +
+  return "kernel void k(global int *v) { v[get_local_id(0)] += 1 + (*v == " +
          std::to_string(getpid() * 1000L + ++count) + "); }";
 }
 

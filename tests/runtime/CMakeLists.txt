@@ -1,1 +1,1 @@
-clast_gtest(runtime DEPENDS clast_runtime)
+clast_gtest(runtime DEPENDS clast_runtime clast_library)

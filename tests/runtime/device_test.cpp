@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <numeric>
 #include <random>
 
 namespace clast::runtime {
@@ -52,6 +53,34 @@ TEST_F(OnDevice, LiveBuffersNeverOverlap) {
                    made->base() < other->base() + other->size());
     slot = made;
   }
+}
+
+TEST_F(OnDevice, AnIdleBlockMakesRoomForOneInUse) {
+  ASSERT_TRUE(Buffer::create(*device, 256 << 20));
+  // A new block is not marked.
+  auto takeMark = [&] {
+    std::shared_ptr<Buffer> small = *Buffer::create(*device, 5 << 20, Placement::Host);
+    return std::exchange(*small->hostData(), std::byte{42});
+  };
+  takeMark();
+  EXPECT_EQ(takeMark(), std::byte{42});
+}
+
+TEST_F(OnDevice, ABufferSpansSeveralAllocations) {
+  if (!adapter().vulkanFeatures.core.sparseBinding)
+    GTEST_SKIP() << "the device has no sparse buffers";
+  Adapter limited = adapter();
+  limited.largestAllocation = 4 << 20;
+  std::unique_ptr<Device> small = std::move(*Device::open(*instance, limited, {""}));
+  std::vector<uint32_t> written(3 << 20 | 1);
+  std::iota(written.begin(), written.end(), 0);
+  std::vector<uint32_t> read(written.size());
+  BufferRange buffer = *Buffer::create(*small, written.size() * sizeof(uint32_t));
+  EXPECT_EQ(buffer.buffer->block().pieces.size(), 4U);
+  Queue &queue = small->queue();
+  ASSERT_TRUE(queue.write(buffer, written.data()) && queue.read(buffer, read.data()) &&
+              queue.finish());
+  EXPECT_TRUE(read == written);
 }
 
 TEST_F(OnDevice, TheApplicationsFloatModesDoNotReachTheDevice) {

@@ -9,6 +9,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 namespace clast::runtime {
 namespace {
 
@@ -54,6 +56,62 @@ TEST_F(OnChangedAdapter, ALateWaitIsNeverCalled) {
     });
     EXPECT_FALSE(*batch->wait(1000));
     EXPECT_EQ(waits == 0, polls);
+  }
+}
+
+// watch-marker
+TEST_F(OnChangedAdapter, WorkIsCompleteBeforeItsFenceSaysSo) {
+  adapter.workarounds["watch-marker"] = true;
+  std::unique_ptr<Device> device =
+      std::move(*Device::open(*instance, adapter, {.cacheFolder = "", .stageTransfers = true}));
+  BufferRange buffer = *Buffer::create(*device, 4);
+  Queue &queue = device->queue();
+  for (uint32_t round = 1; round <= 20; ++round) {
+    uint32_t word = 0;
+    ASSERT_TRUE(queue.write(buffer, &round) && queue.read(buffer, &word) && queue.flush());
+    auto *ask =
+        std::exchange(functionsOf(*device).GetFenceStatus, [](auto...) { return VK_NOT_READY; });
+    while (*queue.poll() < queue.ticket())
+      continue;
+    functionsOf(*device).GetFenceStatus = ask;
+    EXPECT_EQ(word, round);
+  }
+}
+
+// copy-by-kernel
+TEST(CopiesByKernel, AreThoseOfFewWholeWords) {
+  static PFN_vkCmdDispatch dispatch = nullptr;
+  static int dispatches = 0;
+  std::string messages;
+  auto instance = std::move(*Instance::create({[&](std::string_view text) { messages += text; }}));
+  Adapter adapter = instance->adapters().front();
+  adapter.workarounds["copy-by-kernel"] = true;
+  auto device =
+      std::move(*Device::open(*instance, adapter, {.cacheFolder = "", .stageTransfers = true}));
+  dispatch = std::exchange(functionsOf(*device).CmdDispatch, [](auto... arguments) {
+    ++dispatches;
+    dispatch(arguments...);
+  });
+  std::vector<uint8_t> source(1 << 20), result(source.size());
+  std::ranges::generate(source, std::minstd_rand(1)); // NOLINT(bugprone-random-generator-seed)
+  BufferRange from = *Buffer::create(*device, source.size());
+  BufferRange to = *Buffer::create(*device, source.size());
+  Queue &queue = device->queue();
+  for (auto [offset, size, byKernel] : {std::tuple<uint64_t, uint64_t, int>{8, 4, 1},
+                                        {4, 1004, 1},
+                                        {2, 8, 0},
+                                        {4, 7, 0},
+                                        {0, 1 << 19, 0}}) {
+    std::vector<uint8_t> expected(source.size());
+    ASSERT_TRUE(queue.write(from, source.data()) && queue.write(to, expected.data()));
+    dispatches = 0;
+    ASSERT_TRUE(
+        queue.copy(BufferBox{to.buffer, offset}, BufferBox{from.buffer, 12}, {size, 1, 1}) &&
+        queue.read(to, result.data()) && queue.finish())
+        << messages;
+    std::copy_n(&source[12], size, &expected[offset]);
+    EXPECT_EQ(result, expected);
+    EXPECT_EQ(dispatches, byKernel && adapter.hasDeviceAddresses());
   }
 }
 

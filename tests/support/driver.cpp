@@ -45,10 +45,7 @@ bool deviceHas(const std::string &feature) {
   return std::ranges::any_of(names, [&](const auto &entry) { return entry.name == feature; });
 }
 
-bool deviceHasAddresses() {
-  return clBuildProgram(programFromSource("kernel void k() {}"), 0, nullptr,
-                        "-physical-storage-buffers", nullptr, nullptr) == CL_SUCCESS;
-}
+bool deviceHasAddresses() { return deviceHas("cl_ext_buffer_device_address"); }
 
 Handle<cl_mem> makeBuffer(const void *data, size_t size) {
   return create(clReleaseMemObject, clCreateBuffer, context(),

@@ -165,6 +165,11 @@ constexpr Function table[] = {
     UNARY(sinh, 2, 4, 4),
     {"sinpi", "sinpi(x)", {2, 4, 4}, VALUE(sinPi(s.x))},
     {"sqrt", "sqrt(x)", {1.5, 3, 0}, VALUE(format.bytes == 8 ? sqrt(double(s.x)) : sqrt(s.x))},
+    // The root's error may count twice in units of the quotient.
+    {"x / sqrt(y)",
+     "x / sqrt(y)",
+     {4, 8.5, 0},
+     VALUE(format.bytes == 8 ? double(s.x) / sqrt(double(s.y)) : s.x / sqrt(s.y))},
     UNARY(tan, 2.5, 5, 5),
     UNARY(tanh, 2, 5, 5),
     {"tanpi", "tanpi(x)", {2, 6, 6}, VALUE(sinPi(s.x) / cosPi(s.x))},

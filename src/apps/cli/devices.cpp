@@ -4,6 +4,7 @@
 #include "clast/options.h"
 #include "options/features.h"
 #include "options/workarounds.h"
+#include "runtime/matrices.h"
 #include "support/text.h"
 
 #include <cstdlib>
@@ -35,9 +36,12 @@ std::string describeFeatures(const runtime::Instance &instance, const runtime::A
     return "   " + device.error().message + '\n';
   uint32_t cap = (*device)->loopCap();
   int minor = static_cast<int>(adapter.target) - static_cast<int>(Target::Vulkan1_0);
+  std::string products;
+  for (const runtime::MatrixProduct &product : adapter.matrixProducts)
+    products += "   matrices: " + runtime::describe(product) + '\n';
   return "   --target=vulkan1." + std::to_string(minor) +
          " --features=" + target::formatFeatures((*device)->features()) +
-         target::formatWorkaroundOptions(adapter.workarounds) + '\n' +
+         target::formatWorkaroundOptions(adapter.workarounds) + '\n' + products +
          (cap == 0 ? ""
                    : "   a launch fails if a work-item's loops take " + std::to_string(cap) +
                          " trips\n");

@@ -18,7 +18,7 @@ void setDefaults(Options &defaults, const command::Job &asked, bool isForDevice,
   defaults.workarounds["snap-negative-coordinates"] = false;
   defaults.workarounds["saturate-image-writes"] = false;
   if (!isForDevice) {
-    defaults.target = Target::Vulkan1_0;
+    defaults.target = asked.options.spirv.vulkanMemoryModel ? Target::Vulkan1_1 : Target::Vulkan1_0;
     defaults.device.maxUniformBufferSize = 65536;
     // clspv never declares the capabilities of narrow storage or of special values, and clvk
     // refuses them. Its hosts enable 64-bit integers only for a source that has them.

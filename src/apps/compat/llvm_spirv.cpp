@@ -31,11 +31,48 @@ Result<void> listSpecConstants(const std::string &path, command::Files &files) {
 
 void addNeedless(target::OptionTable &table) {
   table.group("Accepted and needless");
-  for (const char *name : {"--spirv-allow-extra-diexpressions", "--spirv-gen-kernel-arg-name-md",
-                           "--spirv-lower-const-expr", "--spirv-mem2reg"})
+  for (const char *name :
+       {"--preserve-ocl-kernel-arg-type-metadata-through-string",
+        "--spirv-allow-extra-diexpressions", "--spirv-emit-function-ptr-addr-space",
+        "--spirv-gen-kernel-arg-name-md", "--spirv-lower-const-expr", "--spirv-mem2reg",
+        "--spirv-replace-fmuladd-with-ocl-mad", "--spirv-use-llvm-backend-target"})
     table.flag(name, "", [](bool) {});
-  table.value("--spirv-debug-info-version", "NAME", "",
-              [](std::string_view) { return Result<void>(); });
+  table.value("--spirv-ext-inst", "NAME", "", [](std::string_view) { return Result<void>(); });
+}
+
+void addSpirvOptions(target::OptionTable &table, SpirvOptions &spirv) {
+  using target::OptionTable;
+  table.value("--spirv-max-version", "1.0..1.6", "The highest SPIR-V version to write",
+              target::spirvVersionHandler(spirv.version));
+  table.value("--spirv-target-env", "CL1.2|CL2.0|SPV-IR",
+              "With -r, whether built-ins have OpenCL C's names or SPIR-V's",
+              OptionTable::oneOf<bool>(spirv.spirvBuiltinNames,
+                                       {{"CL1.2", false}, {"CL2.0", false}, {"SPV-IR", true}}));
+  table.value("--spirv-builtin-format", "function|global",
+              "With SPIR-V's names, whether built-in variables are calls or variables",
+              OptionTable::oneOf<bool>(spirv.builtinsAreVariables,
+                                       {{"function", false}, {"global", true}}));
+  table.value("--spirv-fp-contract", "on|off|fast",
+              "Whether products may be fused: as the IR says, never, or always",
+              OptionTable::oneOf<Contraction>(spirv.contraction, {{"on", Contraction::AsMarked},
+                                                                  {"off", Contraction::Never},
+                                                                  {"fast", Contraction::Always}}));
+  table.list("--spirv-allow-unknown-intrinsics", "PREFIX,...",
+             "Import the unknown intrinsics that begin so, or without a value all",
+             [&spirv](std::string_view prefix) {
+               spirv.importedIntrinsics.emplace_back(prefix);
+               return Result<void>();
+             });
+  table.flag("--spirv-preserve-auxdata", "Keep attributes and metadata, in either direction",
+             spirv.keepAuxiliaryData);
+  target::addTranslatorOptions(table, spirv);
+}
+
+/// The option table has no values that may be left out.
+void completeIntrinsicPrefixes(std::vector<std::string> &words) {
+  for (std::string &word : words)
+    if (word.ends_with("-spirv-allow-unknown-intrinsics"))
+      word += "=llvm.";
 }
 
 } // namespace
@@ -46,6 +83,7 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   Options &options = job.options;
   options.target = Target::OpenCL;
   bool reverse = false;
+  bool regularizes = false;
   bool assembly = false;
   bool listConstants = false;
 
@@ -53,19 +91,14 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   table.group("Translation");
   table.text("-o", "FILE", "The output; by default the input's name with a new ending", job.output);
   table.flag("-r", "Translate SPIR-V to LLVM bitcode", reverse);
+  table.flag("-s", "Write the bitcode that SPIR-V would be written from", regularizes);
   table.flag("--spirv-tools-dis", "Write SPIR-V assembly", assembly);
-  table.value("--spirv-max-version", "1.0..1.6", "The highest SPIR-V version to write",
-              target::spirvVersionHandler(options.spirv.version));
-  table.value(
-      "--spirv-target-env", "CL1.2|CL2.0|SPV-IR",
-      "With -r, whether built-ins have OpenCL C's names or SPIR-V's",
-      target::OptionTable::oneOf<bool>(options.spirv.spirvBuiltinNames,
-                                       {{"CL1.2", false}, {"CL2.0", false}, {"SPV-IR", true}}));
-  target::addTranslatorOptions(table, options.spirv);
+  addSpirvOptions(table, options.spirv);
   table.flag("--spec-const-info", "List a module's specialization constants", listConstants);
   addNeedless(table);
   console.addOptions(table);
   CLAST_TRY_ASSIGN(std::vector<std::string> expanded, command::expandResponseFiles(words, files));
+  completeIntrinsicPrefixes(expanded);
   CLAST_TRY_ASSIGN(job.inputs, table.parse(expanded));
   if (console.answer(usage, table))
     return {};
@@ -77,13 +110,19 @@ Result<void> llvmSpirvCommand(Words words, Console &console) {
   if (listConstants)
     return listSpecConstants(input, files);
   options.inputLanguage = reverse ? InputLanguage::Spirv : InputLanguage::LlvmIr;
-  options.outputFormat = reverse    ? OutputFormat::LlvmBitcode
-                         : assembly ? OutputFormat::SpirvAssembly
-                                    : OutputFormat::Spirv;
+  options.outputFormat = reverse || regularizes ? OutputFormat::LlvmBitcode
+                         : assembly             ? OutputFormat::SpirvAssembly
+                                                : OutputFormat::Spirv;
   options.optimization = Optimization::O0;
-  options.lineInformation = true;
+  options.lineInformation = options.variableInformation = true;
+  if (reverse && regularizes)
+    return Error{"-r and -s exclude each other"};
+  if (regularizes)
+    options.runPasses = {"prepare", "lower", "legalize"};
   if (job.output.empty() && input != "-")
-    job.output = std::filesystem::path(input).replace_extension(reverse ? ".bc" : ".spv");
+    job.output = std::filesystem::path(input).replace_extension(reverse       ? ".bc"
+                                                                : regularizes ? ".regularized.bc"
+                                                                              : ".spv");
   else if (job.output.empty())
     job.output = "-";
   return runJob(std::move(job), files, console);

@@ -29,9 +29,6 @@ template <cl_int code, class... Slots> void refuseAll(Slots &...slots) {
 
 void addAbsentEntries(cl_icd_dispatch &table) {
   refuseAll<CL_INVALID_OPERATION>(
-      table.clSVMAlloc, table.clSVMFree, table.clEnqueueSVMFree, table.clEnqueueSVMMemcpy,
-      table.clEnqueueSVMMemFill, table.clEnqueueSVMMap, table.clEnqueueSVMUnmap,
-      table.clEnqueueSVMMigrateMem, table.clSetKernelArgSVMPointer, table.clSetKernelExecInfo,
       table.clCreatePipe, table.clSetDefaultDeviceCommandQueue, table.clEnqueueNativeKernel,
       table.clSetProgramReleaseCallback, table.clSetCommandQueueProperty,
       table.clGetGLContextInfoKHR, table.clCreateSubDevicesEXT, table.clRetainDeviceEXT,

@@ -57,14 +57,19 @@ Checked<Extent> readRegion(const size_t *region) {
 
 Checked<Rectangle> readRectangle(const size_t *origin, size_t rowPitch, size_t slicePitch,
                                  const Extent &extent) {
-  using Wide = unsigned __int128;
-  Wide row = rowPitch != 0 ? rowPitch : extent[0];
-  Wide slice = slicePitch != 0 ? slicePitch : row * extent[1];
-  CLAST_REQUIRE(origin && row >= extent[0] && slice >= row * extent[1] && slice <= INT64_MAX,
-                CL_INVALID_VALUE);
-  Wide offset = origin[0] + origin[1] * row + origin[2] * slice;
-  CLAST_REQUIRE(slice % row == 0 && offset <= INT64_MAX, CL_INVALID_VALUE);
-  return Rectangle{size_t(offset), {uint64_t(row), uint64_t(slice)}};
+  // One past the largest size stands for all that are too large.
+  constexpr uint64_t tooLarge = uint64_t{INT64_MAX} + 1;
+  auto multiplyAdd = [&](uint64_t count, uint64_t pitch, uint64_t start) {
+    return start >= tooLarge || count > (tooLarge - start) / pitch ? tooLarge
+                                                                   : start + count * pitch;
+  };
+  const uint64_t row = rowPitch != 0 ? rowPitch : extent[0];
+  const uint64_t rows = multiplyAdd(extent[1], row, 0);
+  const uint64_t slice = slicePitch != 0 ? slicePitch : rows;
+  CLAST_REQUIRE(origin && row >= extent[0] && slice >= rows && slice < tooLarge, CL_INVALID_VALUE);
+  const uint64_t offset = multiplyAdd(origin[2], slice, multiplyAdd(origin[1], row, origin[0]));
+  CLAST_REQUIRE(slice % row == 0 && offset < tooLarge, CL_INVALID_VALUE);
+  return Rectangle{offset, {row, slice}};
 }
 
 Checked<BufferBox> rectangleIn(const CommandQueue &queue, const Memory &buffer,

@@ -48,6 +48,9 @@ struct Job {
     specConstants = program.specConstants();
     if (isIl && hasNarrowPointers(program.input))
       options += " -arch=spir";
+    // Such a module holds the kernels of a whole source file, whichever devices they are meant for.
+    if (isIl)
+      options += " --skip-failing-kernels";
   }
 
   void addObject(const ProgramBinary &object) {
@@ -82,7 +85,7 @@ bool saveDescriptors(InterfaceOptions &options, const runtime::Module &module) {
     if (std::ranges::count(kernel.implicitArguments, ArgumentProperty::FlatImageBuffer,
                            &ImplicitArgument::property) != 0)
       return std::exchange(options.flatImages, false);
-    if (adapter.hasDeviceAddresses() && adapter.vulkanFeatures.core.shaderInt64 &&
+    if (adapter.hasDeviceAddresses() &&
         std::ranges::count(kernel.arguments, ArgumentKind::StorageBuffer, &Argument::kind) != 0)
       return !std::exchange(options.physicalStorageBuffers, true);
   }
@@ -114,6 +117,8 @@ bool compileInto(Build &build, const Device &device, cl_program_binary_type prod
                   exact ? "-cl-fp32-correctly-rounded-divide-sqrt" : ""};
   if (request.options.arch == Arch::Spir)
     build.binary.linkOptions += " -arch=spir";
+  if (request.options.skipFailingKernels)
+    build.binary.linkOptions += " --skip-failing-kernels";
   return true;
 }
 

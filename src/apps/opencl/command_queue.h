@@ -5,13 +5,6 @@
 
 namespace clast::opencl {
 
-/// Commands that a user event keeps from being issued.
-struct BlockedCount {
-  int all = 0;
-  /// Those that also keep every later command of their queue back.
-  int holding = 0;
-};
-
 struct CommandRequest {
   cl_command_type type;
   Work work;
@@ -24,7 +17,8 @@ class CommandQueue : public Object<CommandQueue, _cl_command_queue, CL_INVALID_C
 public:
   CommandQueue(std::shared_ptr<Context> context, cl_command_queue_properties flags,
                std::vector<cl_queue_properties> properties)
-      : context(std::move(context)), flags(flags), properties(std::move(properties)) {}
+      : context(std::move(context)), flags(flags), properties(std::move(properties)),
+        lane(scheduler().takeLane()) {}
 
   Scheduler &scheduler() const { return context->device.scheduler(); }
 
@@ -34,9 +28,9 @@ public:
   const std::shared_ptr<Context> context;
   const cl_command_queue_properties flags;
   const std::vector<cl_queue_properties> properties;
+  const std::shared_ptr<Lane> lane;
 
   // These belong to the scheduler, under its lock.
-  BlockedCount blocked;
   runtime::Ticket lastTicket = 0;
   /// Of the last kernel that failed, if no call has told the application yet. Until one does, the
   /// commands that follow fail too, so that no result of that kernel passes for a good one.

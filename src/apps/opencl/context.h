@@ -1,6 +1,8 @@
 #pragma once
 
+#include "apps/opencl/addressed_buffers.h"
 #include "apps/opencl/platform.h"
+#include "apps/opencl/shared_allocations.h"
 
 #include <set>
 
@@ -27,6 +29,8 @@ public:
   /// The mirrors that kernels were given, and so may have kept pointers to: see mirrors.h.
   std::set<std::weak_ptr<Memory>, std::owner_less<>> passedMirrors;
   std::mutex mirrorMutex;
+  SharedAllocations allocations;
+  AddressedBuffers addressedBuffers;
 
 private:
   Notify notify;

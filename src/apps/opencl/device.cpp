@@ -1,7 +1,9 @@
 #include "apps/opencl/environment.h"
 #include "apps/opencl/platform.h"
+#include "apps/opencl/profile.h"
 #include "clast/compiler.h"
 #include "options/workarounds.h"
+#include "runtime/declared_formats.h"
 #include "support/os/foreign_exit_handlers.h"
 
 #include <algorithm>
@@ -10,19 +12,29 @@
 namespace clast::opencl {
 namespace {
 
+/// Enough to overlap a write, a kernel and a read. Each costs time when the device is opened.
+constexpr uint32_t maxLanes = 4;
+
 Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &features) {
   Options options;
   options.target = adapter.target;
   options.arch = Arch::Spir64;
   options.device = features;
+  runtime::addDeclaredFormatFeatures(options.device);
   // As on other drivers. OpenCL leaves this name to programs.
   options.language.undefines = {"VULKAN"};
+  for (const std::string &extension : extensionsPastLimits(adapter))
+    options.language.undefines.push_back(extension);
+  if (!hasFullProfile(adapter))
+    options.language.defines = {"__EMBEDDED_PROFILE__", "cles_khr_int64",
+                                "cles_khr_2d_image_array_writes"};
   options.language.currentDate = true;
   // No OpenCL call makes one.
   options.device.multisampledImages = false;
-  options.interface.physicalStorageBuffers =
-      target::applies(adapter.workarounds, "prefer-device-addresses") &&
-      adapter.hasDeviceAddresses();
+  // An argument may be a pointer of any alignment, into a buffer of any size. A CPU device has only
+  // small buffers and takes any alignment, so it keeps its descriptors and their bounds checks.
+  options.interface.physicalStorageBuffers = adapter.hasPointers() && !adapter.isCpu();
+  options.interface.interiorPointers = adapter.hasPointers() && adapter.isCpu();
   options.interface.bufferAddresses =
       adapter.hasDeviceAddresses() ? BufferAddresses::Device : BufferAddresses::Numbers;
   options.interface.globalOffset = GlobalOffset::PushConstant;
@@ -45,6 +57,17 @@ std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
                 "cl_khr_icd", "cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
                 "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_suggested_local_work_size",
                 "cl_ext_cxx_for_opencl"});
+  // With this, DPC++ leaves a failed assertion to the driver.
+  names.insert("cl_intel_devicelib_assert");
+  // Kernels get no macro for it, as they take that for a sign of Intel's sizes.
+  if (names.contains("__opencl_c_subgroups"))
+    names.insert("cl_intel_required_subgroup_size");
+  if (adapter.hasPointers())
+    names.insert({"cl_ext_buffer_device_address", "cl_intel_unified_shared_memory"});
+  if (!hasFullProfile(adapter))
+    names.insert({"cles_khr_int64", "cles_khr_2d_image_array_writes"});
+  for (const std::string &extension : extensionsPastLimits(adapter))
+    names.erase(extension);
   return {names.begin(), names.end()};
 }
 
@@ -83,11 +106,13 @@ Status Device::open() {
   if (isOpen)
     return {};
   os::ForeignExitHandlers ofVulkan;
-  auto device = runtime::Device::open(instance, description,
-                                      {.stageTransfers = environment().stageTransfers});
+  const bool staged = environment().stageTransfers;
+  const uint32_t lanes = staged ? maxLanes : std::min(maxLanes, description.queuesInFamily);
+  auto device =
+      runtime::Device::open(instance, description, {.stageTransfers = staged, .queueCount = lanes});
   if (!device)
     return ApiError{CL_DEVICE_NOT_AVAILABLE, device.error().message};
-  commands = std::make_unique<Scheduler>((*device)->queue());
+  commands = std::make_unique<Scheduler>(**device);
   opened = std::move(*device);
   isOpen = true;
   if (target::applies(description.workarounds, "end-calls-at-exit"))

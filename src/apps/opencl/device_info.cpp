@@ -1,6 +1,8 @@
 #include "apps/opencl/entry.h"
 #include "apps/opencl/image_limits.h"
 #include "apps/opencl/platform.h"
+#include "apps/opencl/profile.h"
+#include "apps/opencl/shared_allocations.h"
 #include "clast/compiler.h"
 #include "support/text.h"
 
@@ -20,11 +22,11 @@ Answer identity(Device &device, cl_device_info name) {
   switch (name) {
   case CL_DEVICE_TYPE: return ulongInfo(device.type());
   case CL_DEVICE_NAME: return Info::text(adapter.name);
-  // Applications that see a GPU vendor's name or ID use that vendor's assembly and options.
+  // Applications that see a GPU vendor's name use that vendor's assembly and options.
   case CL_DEVICE_VENDOR: return Info::text("Clast");
-  case CL_DEVICE_VENDOR_ID: return uintInfo(0);
+  case CL_DEVICE_VENDOR_ID: return uintInfo(adapter.properties.vendorID);
   case CL_DRIVER_VERSION: return Info::text(std::string(version()) + " on " + adapter.driver);
-  case CL_DEVICE_PROFILE: return Info::text("FULL_PROFILE");
+  case CL_DEVICE_PROFILE: return Info::text(profileName(adapter));
   case CL_DEVICE_VERSION: return Info::text(versionText());
   case CL_DEVICE_NUMERIC_VERSION: return uintInfo(openCLVersion);
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return Info::text("v0000-01-01-00");
@@ -61,7 +63,6 @@ Answer absentFeatures(Device &, cl_device_info name) {
   case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return uintInfo(0);
   case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
-  case CL_DEVICE_SVM_CAPABILITIES:
   case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
   case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: return ulongInfo(0);
   case CL_DEVICE_PARENT_DEVICE: return Info::of<cl_device_id>(nullptr);
@@ -90,8 +91,13 @@ Answer execution(Device &device, cl_device_info name) {
   }
   case CL_DEVICE_MAX_WORK_GROUP_SIZE: return sizeInfo(groupSize);
   case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return sizeInfo(adapter.subgroupSize);
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+    return Info::array(
+        std::vector<size_t>(adapter.subgroupSizes.begin(), adapter.subgroupSizes.end()));
   case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-    return uintInfo(device.has("__opencl_c_subgroups") ? groupSize / adapter.subgroupSize : 0);
+    return uintInfo(device.has("__opencl_c_subgroups")
+                        ? std::min(groupSize / adapter.subgroupSizes.front(), adapter.maxSubgroups)
+                        : 0);
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: return uintInfo(CL_TRUE);
   case CL_DEVICE_EXECUTION_CAPABILITIES: return ulongInfo(CL_EXEC_KERNEL);
   case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
@@ -124,8 +130,7 @@ Answer memory(Device &device, cl_device_info name) {
   case CL_DEVICE_LOCAL_MEM_TYPE: return uintInfo(adapter.isCpu() ? CL_GLOBAL : CL_LOCAL);
   case CL_DEVICE_LOCAL_MEM_SIZE: return ulongInfo(limits.maxComputeSharedMemorySize);
   case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return ulongInfo(4 * mebibyte);
-  case CL_DEVICE_MAX_CONSTANT_ARGS:
-    return uintInfo(std::clamp(limits.maxPerStageDescriptorStorageBuffers / 2, 8U, 64U));
+  case CL_DEVICE_MAX_CONSTANT_ARGS: return uintInfo(maxConstantArguments(adapter));
   case CL_DEVICE_MAX_PARAMETER_SIZE: return sizeInfo(1024);
   case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
   case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
@@ -134,22 +139,33 @@ Answer memory(Device &device, cl_device_info name) {
   }
 }
 
+Answer sharedMemory(Device &device, cl_device_info name) {
+  switch (name) {
+  case CL_DEVICE_SVM_CAPABILITIES: return ulongInfo(svmCapabilities(device));
+  case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    return ulongInfo(usmCapabilities(device, CL_MEM_TYPE_DEVICE_INTEL));
+  case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    return ulongInfo(usmCapabilities(device, CL_MEM_TYPE_SHARED_INTEL));
+  case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: return ulongInfo(0);
+  default: return std::nullopt;
+  }
+}
+
 Answer images(Device &device, cl_device_info name) {
   const VkPhysicalDeviceLimits &limits = device.adapter().limits();
-  bool supported = device.adapter().hasImages();
   ImageLimits sizes(device.adapter());
-  auto count = [&](uint32_t limit, uint32_t enough) {
-    return uintInfo(supported ? std::min(limit, enough) : 0);
-  };
+  auto count = [](uint32_t limit, uint32_t enough) { return uintInfo(std::min(limit, enough)); };
   switch (name) {
-  case CL_DEVICE_IMAGE_SUPPORT:
+  case CL_DEVICE_IMAGE_SUPPORT: return uintInfo(CL_TRUE);
   case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
-  case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return uintInfo(supported);
+  case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
+    return uintInfo(device.has("cl_khr_image2d_from_buffer"));
   case CL_DEVICE_MAX_READ_IMAGE_ARGS: return count(limits.maxPerStageDescriptorSampledImages, 128);
-  case CL_DEVICE_MAX_WRITE_IMAGE_ARGS: return count(limits.maxPerStageDescriptorStorageImages, 64);
+  case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
   case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
-    return count(limits.maxPerStageDescriptorStorageImages,
-                 device.has("__opencl_c_read_write_images") ? 64 : 0);
+    return count(limits.maxPerStageDescriptorStorageImages, 64);
   case CL_DEVICE_MAX_SAMPLERS: return count(limits.maxPerStageDescriptorSamplers, 16);
   case CL_DEVICE_IMAGE2D_MAX_WIDTH:
   case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return sizeInfo(sizes.size2D);
@@ -244,8 +260,10 @@ Info withVersions(const std::vector<std::string> &names, cl_version version) {
   std::vector<cl_name_version> entries;
   entries.reserve(names.size());
   for (const std::string &name : names)
-    entries.push_back(nameAndVersion(
-        name, name == "cl_khr_integer_dot_product" ? CL_MAKE_VERSION(2, 0, 0) : version));
+    entries.push_back(
+        nameAndVersion(name, name == "cl_khr_integer_dot_product"     ? CL_MAKE_VERSION(2, 0, 0)
+                             : name == "cl_ext_buffer_device_address" ? CL_MAKE_VERSION(1, 0, 2)
+                                                                      : version));
   return Info::array(entries);
 }
 
@@ -255,9 +273,9 @@ Answer languages(Device &device, cl_device_info name) {
   std::vector<cl_name_version> versions;
   std::vector<std::string> spirvNames;
   switch (name) {
-  case CL_DEVICE_EXTENSIONS: return Info::text(join(featuresStartingWith(device, "cl_"), " "));
+  case CL_DEVICE_EXTENSIONS: return Info::text(join(featuresStartingWith(device, "cl"), " "));
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-    return withVersions(featuresStartingWith(device, "cl_"), CL_MAKE_VERSION(1, 0, 0));
+    return withVersions(featuresStartingWith(device, "cl"), CL_MAKE_VERSION(1, 0, 0));
   case CL_DEVICE_OPENCL_C_FEATURES:
     return withVersions(featuresStartingWith(device, "__opencl_c_"), openCLVersion);
   case CL_DEVICE_OPENCL_C_VERSION: return Info::text("OpenCL C 1.2 Clast");
@@ -288,8 +306,8 @@ Answer languages(Device &device, cl_device_info name) {
 }
 
 Checked<Info> getDeviceInfo(Device &device, cl_device_info name) {
-  for (auto group : {identity, execution, memory, images, arithmetic, dotProducts, floatAtomics,
-                     languages, absentFeatures})
+  for (auto group : {identity, execution, memory, sharedMemory, images, arithmetic, dotProducts,
+                     floatAtomics, languages, absentFeatures})
     if (Answer answer = group(device, name))
       return *answer;
   return ApiError{CL_INVALID_VALUE};

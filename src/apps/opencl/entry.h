@@ -3,6 +3,7 @@
 #include "apps/opencl/object.h"
 #include "support/os/exit_gate.h"
 
+#include <map>
 #include <new>
 #include <tuple>
 #include <utility>
@@ -96,8 +97,9 @@ template <class T, class Given>
 auto *finish(const char *name, const Checked<T> &result, const Given &given) {
   cl_int code = result ? CL_SUCCESS : reportFailure(name, result.error());
   auto *value = result ? handOut(*result, code) : nullptr;
-  if (cl_int *error = fromEnd<1>(given))
-    *error = code;
+  if constexpr (std::is_same_v<decltype(fromEnd<1>(given)), cl_int *>)
+    if (cl_int *error = fromEnd<1>(given))
+      *error = code;
   return value;
 }
 
@@ -107,11 +109,24 @@ void bind(Returned (*&slot)(Arguments...), Name) {
     constexpr CallKind kind = kindOfCall(Name()());
     os::ExitGuard guard;
     std::tuple given(arguments...);
-    return finish(Name()(), call(function, given, kind), given);
+    return static_cast<Returned>(finish(Name()(), call(function, given, kind), given));
   };
 }
 
+template <class Slot, auto function, class Name> void *bindExtension(Name name) {
+  Slot slot = nullptr;
+  bind<function>(slot, name);
+  return reinterpret_cast<void *>(slot);
+}
+
 } // namespace entry
+
+/// The functions of extensions, which the ICD loader's table has no place for.
+using ExtensionEntries = std::map<std::string_view, void *>;
+void addUsmEntries(ExtensionEntries &entries);
+void addUsmCommands(ExtensionEntries &entries);
+void addVariableCommands(ExtensionEntries &entries);
+void addPointerArgumentExtensions(ExtensionEntries &entries);
 
 // Each file of entry points fills in its part of the table.
 void addPlatformEntries(cl_icd_dispatch &table);
@@ -129,6 +144,9 @@ void addProgramEntries(cl_icd_dispatch &table);
 void addBuildEntries(cl_icd_dispatch &table);
 void addKernelEntries(cl_icd_dispatch &table);
 void addKernelCommands(cl_icd_dispatch &table);
+void addSvmEntries(cl_icd_dispatch &table);
+void addSvmCommands(cl_icd_dispatch &table);
+void addPointerArgumentEntries(cl_icd_dispatch &table);
 void addAbsentEntries(cl_icd_dispatch &table);
 
 } // namespace clast::opencl
@@ -136,3 +154,7 @@ void addAbsentEntries(cl_icd_dispatch &table);
 /// Makes `function` the entry point `name` of `table`.
 #define CLAST_ENTRY(name, function)                                                                \
   ::clast::opencl::entry::bind<function>(table.name, [] { return #name; })
+
+/// Makes `function` the extension's function `name` among `entries`.
+#define CLAST_EXTENSION_ENTRY(name, function)                                                      \
+  entries[#name] = ::clast::opencl::entry::bindExtension<name##_fn, function>([] { return #name; })

@@ -21,15 +21,20 @@ void *findExtensionFunction(const char *given) {
     return reinterpret_cast<void *>(table.clGetKernelSubGroupInfo);
   if (name == "clGetKernelSuggestedLocalWorkSizeKHR")
     return suggestedLocalSizeEntry();
-  return nullptr;
+  ExtensionEntries entries;
+  for (auto add :
+       {addUsmEntries, addUsmCommands, addVariableCommands, addPointerArgumentExtensions})
+    add(entries);
+  return entries[name];
 }
 
 cl_icd_dispatch makeTable() {
   cl_icd_dispatch table{};
-  for (auto add : {addPlatformEntries, addDeviceEntries, addContextEntries, addQueueEntries,
-                   addEventEntries, addMemoryEntries, addBufferCommands, addMapCommands,
-                   addImageEntries, addImageCommands, addSamplerEntries, addProgramEntries,
-                   addBuildEntries, addKernelEntries, addKernelCommands, addAbsentEntries})
+  for (auto add :
+       {addPlatformEntries, addDeviceEntries, addContextEntries, addQueueEntries, addEventEntries,
+        addMemoryEntries, addBufferCommands, addMapCommands, addImageEntries, addImageCommands,
+        addSamplerEntries, addProgramEntries, addBuildEntries, addKernelEntries, addKernelCommands,
+        addSvmEntries, addSvmCommands, addPointerArgumentEntries, addAbsentEntries})
     add(table);
   table.clGetExtensionFunctionAddress = findExtensionFunction;
   table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char *name) {

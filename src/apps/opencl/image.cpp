@@ -139,7 +139,6 @@ Status allocateTexels(Memory &memory, const ImageDescription &description) {
 NewImage createImageWithProperties(Context &context, const cl_mem_properties *properties,
                                    cl_mem_flags flags, const cl_image_format *format,
                                    const cl_image_desc *given, void *pointer) {
-  CLAST_REQUIRE(context.device.adapter().hasImages(), CL_INVALID_OPERATION);
   CLAST_TRY(checkMemoryFlags(flags));
   CLAST_TRY_ASSIGN(ImageDescription description, describeImage(context.device, format, given));
   CLAST_TRY_ASSIGN(std::shared_ptr<Memory> parent, findParent(context, *given));
@@ -165,8 +164,11 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
   if (flags & CL_MEM_USE_HOST_PTR)
     image->hostPointer = parent ? parent->hostPointer : hostBytes(pointer);
   CLAST_TRY(allocateTexels(*image, description));
-  image->isMirror =
-      parent ? parent->isMirror : image->hostPointer && context.device.sharesHostMemory();
+  // Only a buffer can use SVM or USM in place; an image has a copy, as on a discrete GPU.
+  std::shared_ptr<SharedAllocation> shared = context.allocations.find(image->hostPointer);
+  CLAST_REQUIRE(!shared || shared->placement != runtime::Placement::Reserved, CL_INVALID_HOST_PTR);
+  image->isMirror = parent ? parent->isMirror
+                           : image->hostPointer && context.device.sharesHostMemory() && !shared;
   if (pointer && !image->isMirror)
     CLAST_TRY(image->initialize(
         {runtime::ImageBox{image->image}, {hostBytes(pointer), pitches}, extent}));

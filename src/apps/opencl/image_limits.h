@@ -9,8 +9,6 @@ namespace clast::opencl {
 /// The largest images of a device, as it reports them and as they are enforced.
 struct ImageLimits {
   explicit ImageLimits(const runtime::Adapter &adapter) {
-    if (!adapter.hasImages())
-      return;
     const VkPhysicalDeviceLimits &limits = adapter.limits();
     size2D = std::min(limits.maxImageDimension1D, limits.maxImageDimension2D);
     size3D = limits.maxImageDimension3D;

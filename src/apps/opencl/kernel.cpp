@@ -1,5 +1,11 @@
 #include "apps/opencl/kernel.h"
 
+#include "apps/opencl/environment.h"
+#include "options/workarounds.h"
+#include "runtime/local_sizes.h"
+#include "runtime/subgroup_size.h"
+#include "support/text.h"
+
 #include <cstring>
 
 namespace clast::opencl {
@@ -7,13 +13,24 @@ namespace {
 
 using NewKernel = Checked<std::shared_ptr<Kernel>>;
 
+/// The build succeeded, so the application has hardly read its log.
+void tellIfLeftOut(const Program &program, const std::string &name) {
+  std::shared_ptr<const Build> build = program.build();
+  for (std::string_view line : split(build->log, "\n"))
+    if (line.find("kernel '" + name + "' is left out") != line.npos)
+      log(LogLevel::Warnings,
+          program.context->report({CL_INVALID_KERNEL_NAME, std::string(line)}).message);
+}
+
 NewKernel createKernel(Program &program, const char *name) {
   std::shared_ptr<runtime::Module> module = program.build()->module;
   CLAST_REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
   CLAST_REQUIRE(name, CL_INVALID_VALUE);
   auto code = module->kernel(name);
-  if (!code && code.error().fault == runtime::Fault::InvalidArgument)
+  if (!code && code.error().fault == runtime::Fault::InvalidArgument) {
+    tellIfLeftOut(program, name);
     return ApiError{CL_INVALID_KERNEL_NAME, code.error().message};
+  }
   if (!code)
     return program.context->report(toApiError(code.error()));
   return std::make_shared<Kernel>(program.shared_from_this(), std::move(*code));
@@ -80,10 +97,18 @@ Checked<const Device *> deviceFor(const Kernel &kernel, cl_device_id given) {
 }
 
 size_t maxGroupSize(const Kernel &kernel) {
-  size_t limit = runtime::largestWorkGroup(kernel.reflection(), kernel.context().device.adapter());
-  const auto &required = kernel.reflection().requiredWorkGroupSize;
-  return required ? std::min(limit, size_t{(*required)[0]} * (*required)[1] * (*required)[2])
-                  : limit;
+  const clast::Kernel &about = kernel.reflection();
+  const runtime::Adapter &adapter = kernel.context().device.adapter();
+  size_t limit = runtime::largestWorkGroup(about, adapter);
+  if (about.requiredWorkGroupSize)
+    return std::min(limit, runtime::volumeOf(*about.requiredWorkGroupSize));
+  // Programs take this for the size to use. A launch may still have larger groups.
+  const bool sharesMemory =
+      about.localMemorySize != 0 ||
+      std::ranges::count(about.arguments, ArgumentKind::Local, &Argument::kind) != 0;
+  return sharesMemory && target::applies(adapter.workarounds, "suggest-small-groups")
+             ? runtime::preferredWorkGroup(about, adapter)
+             : limit;
 }
 
 Checked<Info> getWorkGroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_work_group_info name) {
@@ -103,7 +128,9 @@ Checked<Info> getWorkGroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_wor
       values.push_back(argument.value);
     return Info::of<cl_ulong>(runtime::localMemoryUse(about, values));
   }
-  case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return Info::of<size_t>(adapter.subgroupSize);
+  case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+    return Info::of<size_t>(runtime::subgroupSizeOf(about, adapter));
+  case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
   case CL_KERNEL_PRIVATE_MEM_SIZE: return Info::of<cl_ulong>(about.privateMemorySize);
   default: return ApiError{CL_INVALID_VALUE};
   }
@@ -113,19 +140,20 @@ Checked<Info> getWorkGroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_wor
 Checked<Info> localSizeForSubgroups(const Kernel &kernel, size_t count, size_t dimensions) {
   const runtime::Adapter &adapter = kernel.context().device.adapter();
   CLAST_REQUIRE(dimensions >= 1 && dimensions <= 3, CL_INVALID_VALUE);
-  size_t most = runtime::roundUp(maxGroupSize(kernel), adapter.subgroupSize) / adapter.subgroupSize;
+  size_t width = runtime::subgroupSizeOf(kernel.reflection(), adapter);
+  size_t most = runtime::roundUp(maxGroupSize(kernel), width) / width;
   const auto &required = kernel.reflection().requiredWorkGroupSize;
   std::array<size_t, 3> size{};
   if (required && count == most)
     size = {(*required)[0], (*required)[1], (*required)[2]};
   else if (!required && count != 0 && count <= most)
-    size = {count * adapter.subgroupSize, 1, 1};
+    size = {count * width, 1, 1};
   return Info::array(std::span(size).first(dimensions));
 }
 
 Checked<Info> subgroupInfo(const Kernel &kernel, cl_kernel_sub_group_info name,
                            std::span<const size_t> input, size_t capacity) {
-  size_t width = kernel.context().device.adapter().subgroupSize;
+  size_t width = runtime::subgroupSizeOf(kernel.reflection(), kernel.context().device.adapter());
   auto subgroupsIn = [&](size_t items) { return Info::of<size_t>((items + width - 1) / width); };
   size_t items = 1;
   for (size_t size : input)
@@ -140,6 +168,8 @@ Checked<Info> subgroupInfo(const Kernel &kernel, cl_kernel_sub_group_info name,
     CLAST_REQUIRE(input.size() == 1, CL_INVALID_VALUE);
     return localSizeForSubgroups(kernel, input[0], capacity == 0 ? 3 : capacity / sizeof(size_t));
   case CL_KERNEL_MAX_NUM_SUB_GROUPS: return subgroupsIn(maxGroupSize(kernel));
+  case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+    return Info::of<size_t>(runtime::requiredSubgroupSize(kernel.reflection()));
   case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return Info::of<size_t>(0);
   default: return ApiError{CL_INVALID_VALUE};
   }

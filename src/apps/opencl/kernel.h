@@ -6,10 +6,13 @@
 
 namespace clast::opencl {
 
-/// What clSetKernelArg left. A memory object is not kept alive by being an argument.
+/// What clSetKernelArg left. Memory is not kept alive by being an argument.
 struct KernelArgument {
   runtime::ArgumentValue value;
   std::optional<std::weak_ptr<Memory>> memory;
+  std::weak_ptr<SharedAllocation> allocation;
+  /// Where it points within either of the two.
+  uint64_t pointerOffset = 0;
 };
 
 class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {

@@ -99,12 +99,14 @@ std::vector<runtime::ArgumentValue> currentValues(const Kernel &kernel, CommandR
   values.reserve(kernel.arguments.size());
   for (const KernelArgument &argument : kernel.arguments) {
     std::shared_ptr<Memory> memory = argument.memory ? argument.memory->lock() : nullptr;
-    if (!memory)
+    if (std::shared_ptr<SharedAllocation> allocation = argument.allocation.lock())
+      values.emplace_back(allocation->asArgument(argument.pointerOffset));
+    else if (!memory)
       values.push_back(argument.value);
     else if (memory->image)
       values.emplace_back(memory->image);
     else
-      values.emplace_back(memory->range);
+      values.emplace_back(memory->asArgument(argument.pointerOffset));
     if (memory)
       request.objects.push_back(std::move(memory));
   }

@@ -1,5 +1,5 @@
 // Mapping reads a box into host memory, and unmapping writes it back. Where that host memory is
-// the buffer itself, or what a mirror copies, there is nothing to do.
+// the buffer itself, or what a mirror copies, nothing is copied.
 
 #include "apps/opencl/transfers.h"
 
@@ -19,12 +19,17 @@ Checked<void *> enqueueMap(CommandQueue &queue, Memory &memory, Mapping mapping,
   void *address = mapping.transfer.host.data;
   mapping.isWritten = flags != CL_MAP_READ && !memory.isMirror;
   bool isRead = flags != CL_MAP_WRITE_INVALIDATE_REGION && !memory.isMirror;
+  // A mirror's memory is brought up to date by a read that follows each write.
+  bool followsReads = flags != CL_MAP_READ || memory.isMirror;
   CommandRequest request{memory.isBuffer() ? cl_command_type{CL_COMMAND_MAP_BUFFER}
                                            : cl_command_type{CL_COMMAND_MAP_IMAGE},
-                         isRead ? readWork(mapping.transfer) : Work(),
+                         mapWork(mapping.transfer, isRead, followsReads),
                          {memory.shared_from_this(), mapping.storage},
                          blocking};
   CLAST_TRY(queue.enqueue(std::move(request), events));
+  if (memory.sharedRange)
+    queue.context->allocations.addMapping(
+        {mapping.transfer.host.data, mapping.transfer.extent[0], mapping.isWritten});
   memory.addMapping(std::move(mapping));
   return address;
 }
@@ -77,6 +82,8 @@ Status unmap(CommandQueue &queue, Memory &memory, void *address, Events events) 
                                 events);
   if (!status)
     memory.addMapping(std::move(*mapping));
+  else if (memory.sharedRange)
+    queue.context->allocations.takeMapping(address);
   return status;
 }
 

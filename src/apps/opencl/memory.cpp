@@ -1,5 +1,8 @@
 #include "apps/opencl/memory.h"
 
+#include "apps/opencl/mirrors.h"
+#include "apps/opencl/pointed_bytes.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -13,6 +16,50 @@ constexpr cl_mem_flags hostAccessFlags =
 constexpr cl_mem_flags hostPointerFlags =
     CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
+Status readBufferProperties(Memory &buffer, const cl_mem_properties *list) {
+  auto read = [&](cl_mem_properties name, cl_mem_properties value) -> Status {
+    CLAST_REQUIRE(name == CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT && value <= CL_TRUE,
+                  CL_INVALID_PROPERTY);
+    CLAST_REQUIRE(buffer.context->device.adapter().hasPointers(), CL_INVALID_OPERATION);
+    buffer.isAddressed = value;
+    return {};
+  };
+  CLAST_TRY_ASSIGN(buffer.properties, readProperties(list, CL_INVALID_PROPERTY, read));
+  return {};
+}
+
+Status useSharedMemory(Memory &buffer, const SharedAllocation &allocation) {
+  CLAST_REQUIRE(allocation.placement != runtime::Placement::Reserved, CL_INVALID_HOST_PTR);
+  CLAST_REQUIRE(allocation.holds(buffer.hostPointer, buffer.size), CL_INVALID_BUFFER_SIZE);
+  runtime::BufferBox box = allocation.boxAt(buffer.hostPointer);
+  buffer.range = {box.buffer, box.offset, buffer.size};
+  buffer.sharedRange = allocation.range;
+  return {};
+}
+
+Status giveStorage(Memory &buffer, std::byte *bytes) {
+  Context &context = *buffer.context;
+  if (auto allocation = context.allocations.find(buffer.hostPointer))
+    return useSharedMemory(buffer, *allocation);
+  bool isShared = buffer.hostPointer && context.device.sharesHostMemory();
+  // A spare byte keeps the address of a buffer's end from being that of the next one's start.
+  uint64_t size =
+      std::min(buffer.size + buffer.isAddressed, context.device.adapter().maxBufferSize);
+  std::shared_ptr<runtime::Buffer> storage =
+      isShared && !buffer.isAddressed ? runtime::Buffer::import(buffer.device(), bytes, buffer.size)
+                                      : nullptr;
+  buffer.isMirror = isShared && !storage;
+  if (!storage) {
+    CLAST_TRY_ASSIGN(storage, allocateOrWait(context, [&] {
+                       return runtime::Buffer::create(buffer.device(), size);
+                     }));
+  }
+  buffer.range = {storage, 0, buffer.size};
+  if (!bytes || isShared)
+    return {};
+  return buffer.initialize({runtime::BufferBox{storage}, {bytes}, {buffer.size, 1, 1}});
+}
+
 NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *properties,
                                      cl_mem_flags flags, size_t size, void *pointer) {
   CLAST_TRY(checkMemoryFlags(flags));
@@ -21,25 +68,17 @@ NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *
   CLAST_TRY(checkHostPointer(flags, pointer));
   auto buffer = std::make_shared<Memory>(context.shared_from_this(), CL_MEM_OBJECT_BUFFER,
                                          flags != 0 ? flags : CL_MEM_READ_WRITE);
-  CLAST_TRY_ASSIGN(buffer->properties, readMemoryProperties(properties));
+  CLAST_TRY(readBufferProperties(*buffer, properties));
   buffer->size = size;
   auto *bytes = static_cast<std::byte *>(pointer);
   if (flags & CL_MEM_USE_HOST_PTR)
     buffer->hostPointer = bytes;
-  bool isShared = buffer->hostPointer && context.device.sharesHostMemory();
-  std::shared_ptr<runtime::Buffer> storage =
-      isShared ? runtime::Buffer::import(buffer->device(), bytes, size) : nullptr;
-  buffer->isMirror = isShared && !storage;
-  if (!storage) {
-    CLAST_TRY_ASSIGN(storage, allocateOrWait(context, [&] {
-                       return runtime::Buffer::create(buffer->device(), size);
-                     }));
-  }
-  buffer->range = storage;
+  CLAST_TRY(giveStorage(*buffer, bytes));
   buffer->range.readOnly = flags & CL_MEM_READ_ONLY;
-  if (bytes && !isShared)
-    CLAST_TRY(
-        buffer->initialize({runtime::BufferBox{buffer->range.buffer}, {bytes}, {size, 1, 1}}));
+  if (buffer->isAddressed) {
+    context.addressedBuffers.add(buffer);
+    Mirrors::exposeAddress(*buffer);
+  }
   return buffer;
 }
 
@@ -62,7 +101,9 @@ NewMemory createSubBuffer(Memory &parent, cl_mem_flags flags, cl_buffer_create_t
   buffer->size = size;
   buffer->hostPointer = parent.hostPointer ? parent.hostPointer + origin : nullptr;
   buffer->isMirror = parent.isMirror;
-  buffer->range = {parent.range.buffer, origin, size};
+  buffer->sharedRange = parent.sharedRange;
+  buffer->isAddressed = parent.isAddressed;
+  buffer->range = {parent.range.buffer, parent.range.offset + origin, size};
   buffer->range.readOnly = flags & CL_MEM_READ_ONLY;
   return buffer;
 }
@@ -77,8 +118,13 @@ Checked<Info> getMemoryInfo(Memory &memory, cl_mem_info name) {
   case CL_MEM_REFERENCE_COUNT: return Info::of<cl_uint>(memory.referenceCount());
   case CL_MEM_CONTEXT: return Info::of<cl_context>(memory.context.get());
   case CL_MEM_ASSOCIATED_MEMOBJECT: return Info::of<cl_mem>(memory.parent.get());
-  case CL_MEM_OFFSET: return Info::of<size_t>(memory.range.offset);
-  case CL_MEM_USES_SVM_POINTER: return Info::of<cl_bool>(CL_FALSE);
+  case CL_MEM_OFFSET:
+    return Info::of<size_t>(
+        memory.isBuffer() && memory.parent ? memory.range.offset - memory.parent->range.offset : 0);
+  case CL_MEM_USES_SVM_POINTER: return Info::of<cl_bool>(memory.sharedRange.has_value());
+  case CL_MEM_DEVICE_ADDRESS_EXT:
+    CLAST_REQUIRE(memory.isAddressed, CL_INVALID_OPERATION);
+    return Info::of<cl_ulong>(memory.range.pointer());
   case CL_MEM_PROPERTIES: return Info::array(memory.properties);
   default: return ApiError{CL_INVALID_VALUE};
   }
@@ -118,6 +164,13 @@ Work readWork(Transfer transfer) {
   };
 }
 
+Work mapWork(Transfer transfer, bool isRead, bool hostWrites) {
+  return [what = std::move(transfer), isRead, hostWrites](runtime::Queue &queue) {
+    runtime::Status followed = queue.followUses(what.device, what.extent, hostWrites);
+    return followed && isRead ? queue.read(what.device, what.host, what.extent) : followed;
+  };
+}
+
 Work writeWork(Transfer transfer) {
   return [what = std::move(transfer)](runtime::Queue &queue) {
     return queue.write(what.device, what.host, what.extent);
@@ -139,10 +192,24 @@ Status Memory::checkHostAccess(bool reads, bool writes) const {
 
 Status Memory::initialize(const Transfer &transfer) const {
   runtime::Queue &queue = device().queue();
+  CLAST_TRY_ASSIGN(PointedBytes bytes,
+                   PointedBytes::find(*context, transfer.host, transfer.extent));
+  if (bytes.onDevice()) {
+    CLAST_TRY(bytes.copyTo(transfer.device)(queue));
+    CLAST_TRY(queue.finish());
+    return {};
+  }
   CLAST_TRY(queue.write(transfer.device, transfer.host, transfer.extent));
   if (queue.isPinned(transfer.host, transfer.extent))
     CLAST_TRY(queue.finish());
   return {};
+}
+
+runtime::BufferRange Memory::asArgument(uint64_t offset) const {
+  // A pointer into shared memory reaches all of its allocation, however the kernel got it.
+  runtime::BufferRange reach = sharedRange.value_or(range);
+  reach.pointerOffset = range.offset - reach.offset + offset;
+  return reach;
 }
 
 Checked<std::byte *> Memory::mappedAddress() {
@@ -155,6 +222,12 @@ Checked<std::byte *> Memory::mappedAddress() {
   if (range.buffer->hostData())
     return range.buffer->hostData();
   std::lock_guard lock(mutex);
+  if (size > device().adapter().largestAllocation) {
+    if (!largeShadow.data())
+      largeShadow = os::Pages::anywhere(size);
+    CLAST_REQUIRE(largeShadow.data(), CL_MAP_FAILURE);
+    return largeShadow.data();
+  }
   if (!shadow) {
     CLAST_TRY_ASSIGN(shadow, allocatePinned(*context, size));
   }

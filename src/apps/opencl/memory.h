@@ -14,6 +14,8 @@ struct Transfer {
 
 Work readWork(Transfer transfer);
 Work writeWork(Transfer transfer);
+/// The start of a mapping. It keeps its order with other queues' work even if it reads nothing.
+Work mapWork(Transfer transfer, bool isRead, bool hostWrites);
 
 struct Mapping {
   Transfer transfer;
@@ -37,6 +39,9 @@ public:
   /// Copies in the contents that it is created with.
   Status initialize(const Transfer &transfer) const;
 
+  /// A buffer as a kernel gets it, with a pointer that many bytes into it.
+  runtime::BufferRange asArgument(uint64_t offset) const;
+
   /// Where the host sees a buffer's first byte while it is mapped.
   Checked<std::byte *> mappedAddress();
   void addMapping(Mapping mapping);
@@ -55,6 +60,10 @@ public:
   std::byte *hostPointer = nullptr;
   /// The host's memory holds the contents, and the device has a copy: see mirrors.h.
   bool isMirror = false;
+  /// The whole SVM or USM allocation that the host's memory lies in, and so the buffer too.
+  std::optional<runtime::BufferRange> sharedRange;
+  /// The application may ask for its device address.
+  bool isAddressed = false;
 
   /// For a buffer.
   runtime::BufferRange range;
@@ -69,6 +78,8 @@ private:
   std::vector<Mapping> mappings;
   /// Pinned memory that stays for the next mapping of a buffer that the host cannot reach.
   std::shared_ptr<runtime::Buffer> shadow;
+  /// Instead of that for a buffer too large to pin, of which the host may map only a little.
+  os::Pages largeShadow;
 };
 
 constexpr cl_mem_flags kernelAccessFlags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
@@ -77,7 +88,7 @@ Status checkMemoryFlags(cl_mem_flags flags);
 Status checkHostPointer(cl_mem_flags flags, const void *pointer);
 /// The flags of an object that is made from `parent`.
 Checked<cl_mem_flags> inheritFlags(cl_mem_flags flags, const Memory &parent);
-/// There are no properties of memory objects, so only an empty list is valid.
+/// There are no properties of images, so only an empty list is valid.
 Checked<std::vector<cl_mem_properties>> readMemoryProperties(const cl_mem_properties *list);
 
 /// Released objects keep their memory until their commands end, so a failure waits for those and

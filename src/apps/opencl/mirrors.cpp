@@ -38,16 +38,21 @@ void Mirrors::reachAnyBuffer(Context &context) {
   }
 }
 
+void Mirrors::exposeAddress(Memory &buffer) {
+  if (!buffer.isMirror)
+    return;
+  std::lock_guard lock(buffer.context->mirrorMutex);
+  auto &passed = buffer.context->passedMirrors;
+  if (passed.insert(buffer.parent ? buffer.parent : buffer.shared_from_this()).second &&
+      std::has_single_bit(passed.size()))
+    std::erase_if(passed, std::mem_fn(&std::weak_ptr<Memory>::expired));
+}
+
 void Mirrors::pass(Memory &memory, const Argument &parameter) {
   if (!memory.isMirror)
     return;
-  if (memory.isBuffer()) {
-    std::lock_guard lock(memory.context->mirrorMutex);
-    auto &passed = memory.context->passedMirrors;
-    if (passed.insert(memory.parent ? memory.parent : memory.shared_from_this()).second &&
-        std::has_single_bit(passed.size()))
-      std::erase_if(passed, std::mem_fn(&std::weak_ptr<Memory>::expired));
-  }
+  if (memory.isBuffer())
+    exposeAddress(memory);
   runtime::DeviceBox box = runtime::BufferBox{memory.range.buffer, memory.range.offset};
   runtime::Extent extent{memory.size, 1, 1};
   if (memory.image) {

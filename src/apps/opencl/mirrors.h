@@ -14,6 +14,8 @@ public:
   void overwrite(const Memory &memory, const runtime::DeviceBox &box,
                  const runtime::Extent &extent);
   void pass(Memory &memory, const Argument &parameter);
+  /// Notes that pointers to a buffer may be kept from now on.
+  static void exposeAddress(Memory &buffer);
   /// For a kernel that follows pointers which an earlier one stored. It comes before `pass`.
   void reachAnyBuffer(Context &context);
 

@@ -2,6 +2,7 @@
 
 #include "apps/opencl/entry.h"
 #include "apps/opencl/environment.h"
+#include "apps/opencl/profile.h"
 #include "clast/compiler.h"
 #include "support/os/foreign_exit_handlers.h"
 #include "support/text.h"
@@ -44,9 +45,9 @@ Status getPlatformIds(cl_uint capacity, cl_platform_id *platforms, cl_uint *coun
   return {};
 }
 
-Checked<Info> getPlatformInfo(Platform &, cl_platform_info name) {
+Checked<Info> getPlatformInfo(Platform &platform, cl_platform_info name) {
   switch (name) {
-  case CL_PLATFORM_PROFILE: return Info::text("FULL_PROFILE");
+  case CL_PLATFORM_PROFILE: return Info::text(profileName(platform.device().adapter()));
   case CL_PLATFORM_VERSION: return Info::text(versionText());
   case CL_PLATFORM_NUMERIC_VERSION: return Info::of<cl_version>(openCLVersion);
   case CL_PLATFORM_NAME:

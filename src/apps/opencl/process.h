@@ -24,7 +24,7 @@ bool isForkedChild();
 enum class CallKind {
   /// Describes a platform or a device.
   Query,
-  /// Retains or releases.
+  /// Retains, releases or frees.
   Reference,
   /// Opens a device or builds a program.
   Compile,
@@ -34,7 +34,8 @@ enum class CallKind {
 constexpr CallKind kindOfCall(std::string_view name) {
   if (name.starts_with("clGetPlatform") || name == "clGetDeviceIDs" || name == "clGetDeviceInfo")
     return CallKind::Query;
-  if (name.starts_with("clRetain") || name.starts_with("clRelease"))
+  if (name.starts_with("clRetain") || name.starts_with("clRelease") || name == "clSVMFree" ||
+      name.ends_with("FreeINTEL"))
     return CallKind::Reference;
   if (name.starts_with("clCreateContext") || name == "clBuildProgram" ||
       name == "clCompileProgram" || name == "clLinkProgram")

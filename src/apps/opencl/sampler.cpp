@@ -37,7 +37,6 @@ Status setProperty(Sampler &sampler, cl_sampler_properties name, cl_sampler_prop
 }
 
 NewSampler createSamplerWithProperties(Context &context, const cl_sampler_properties *list) {
-  CLAST_REQUIRE(context.device.adapter().hasImages(), CL_INVALID_OPERATION);
   auto sampler = std::make_shared<Sampler>(context.shared_from_this());
   CLAST_TRY_ASSIGN(sampler->properties,
                    readProperties(list, CL_INVALID_VALUE, [&](auto name, auto value) {

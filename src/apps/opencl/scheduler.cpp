@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 #include <thread>
 
 namespace clast::opencl {
@@ -16,17 +15,9 @@ using namespace std::chrono_literals;
 
 /// Completed commands are collected at least this often, even if the application never waits.
 constexpr size_t collectInterval = 64;
-
-bool isReady(const Command &command, const BlockedCount &earlier) {
-  if (earlier.holding != 0 || (command.followsEarlier && earlier.all != 0))
-    return false;
-  return std::ranges::all_of(command.waitList, [](const auto &event) { return event->isIssued(); });
-}
-
-void count(BlockedCount &counts, const Command &command, int change) {
-  counts.all += change;
-  counts.holding += command.holdsLater ? change : 0;
-}
+/// A thread that flushes mostly goes on to wait, and completes the commands itself. Unless a
+/// callback is due, the watcher steps in only once nothing has been completed for this long.
+constexpr auto watcherDelay = 2ms;
 
 /// The event's status, for the application.
 cl_int tell(const Event &event) {
@@ -55,24 +46,40 @@ public:
   std::vector<Command> finished;
 };
 
+Scheduler::Scheduler(runtime::Device &device) {
+  for (size_t index = 0; index < device.queueCount(); ++index)
+    lanes.push_back(std::make_shared<Lane>(device.queue(index)));
+}
+
+std::shared_ptr<Lane> Scheduler::takeLane() {
+  Lock lock(*this);
+  return *std::ranges::min_element(lanes, {}, &std::shared_ptr<Lane>::use_count);
+}
+
 void Scheduler::setStatus(Event &event, cl_int status) {
   event.status = status;
-  std::erase_if(event.callbacks, [&](Event::Callback &callback) {
+  const size_t posted = std::erase_if(event.callbacks, [&](Event::Callback &callback) {
     if (status > callback.trigger)
       return false;
     callbacks.post([keptAlive = event.shared_from_this(), function = callback.function,
                     reported = status < 0 ? status : callback.trigger] { function(reported); });
     return true;
   });
+  pendingCallbacks -= event.queue ? posted : 0;
 }
 
 Status Scheduler::issue(Lock &lock, Command command) {
   Event &event = *command.event;
+  Lane &lane = *event.queue->lane;
+  runtime::Queue &device = lane.device;
   auto work = [&] { return command.work ? command.work(device) : runtime::Status(); };
   auto record = [&]() -> Status {
     for (const std::shared_ptr<Event> &awaited : command.waitList)
       CLAST_REQUIRE(awaited->status >= 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     try {
+      for (const std::shared_ptr<Event> &awaited : command.waitList)
+        if (awaited->status > CL_COMPLETE)
+          CLAST_TRY(device.follow(awaited->queue->lane->device, awaited->ticket));
       if (event.isTimed) {
         CLAST_TRY_ASSIGN(event.timing, device.timed(work));
       } else {
@@ -89,43 +96,36 @@ Status Scheduler::issue(Lock &lock, Command command) {
     lock.finished.push_back(std::move(command));
     return status;
   }
-  event.ticket = event.queue->lastTicket = device.ticket();
+  event.ticket = device.noticeableTicket();
+  event.queue->lastTicket = device.ticket();
   setStatus(event, CL_SUBMITTED);
-  issued.push_back(std::move(command));
+  lane.issued.push_back(std::move(command));
   return {};
 }
 
 Status Scheduler::enqueue(Command command) {
   Lock lock(*this);
-  BlockedCount &counts = command.event->queue->blocked;
-  if (!isReady(command, counts)) {
-    count(counts, command, 1);
-    blocked.push_back(std::move(command));
+  if (blocked.blocks(command)) {
+    blocked.add(std::move(command));
     return {};
   }
+  Lane &lane = *command.event->queue->lane;
   // A failed dependency is the event's failure, not the call's.
   Status status = issue(lock, std::move(command));
   if (!status && status.error().code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
     return status;
-  if (issued.size() % collectInterval == 0)
+  if (lane.issued.size() % collectInterval == 0)
     completeFinished(lock);
-  CLAST_TRY(device.flushIfWorthwhile());
+  CLAST_TRY(lane.device.flushIfWorthwhile());
   return {};
 }
 
-/// A command waits only for earlier ones, so one pass finds all that can go.
 void Scheduler::issueUnblocked(Lock &lock) {
-  std::map<const CommandQueue *, BlockedCount> stillBlocked;
-  for (auto command = blocked.begin(); command != blocked.end();) {
-    CommandQueue &queue = *command->event->queue;
-    if (!isReady(*command, stillBlocked[&queue])) {
-      count(stillBlocked[&queue], *command++, 1);
-      continue;
-    }
-    count(queue.blocked, *command, -1);
+  while (std::optional<Command> command = blocked.takeReady()) {
+    const Event &event = *command->event;
     if (Status status = issue(lock, std::move(*command)); !status)
       log(LogLevel::Errors, status.error().message);
-    command = blocked.erase(command);
+    blocked.noteIssued(event);
   }
   unblocked.notify_all();
 }
@@ -151,23 +151,39 @@ cl_int Scheduler::outcomeOf(const Command &command) {
   return queue.untoldFailure ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE;
 }
 
-void Scheduler::completeFinished(Lock &lock) {
-  runtime::Outcome<runtime::Ticket> completed = device.poll();
-  if (!completed && !issued.empty())
-    log(LogLevel::Warnings, completed.error().message);
-  while (!issued.empty() && (!completed || issued.front().event->ticket <= *completed)) {
-    setStatus(*issued.front().event, completed ? outcomeOf(issued.front()) : CL_OUT_OF_RESOURCES);
-    lock.finished.push_back(std::move(issued.front()));
-    issued.pop_front();
-    // A driver makes static objects as it meets new kinds of code, mostly early on.
-    if (std::has_single_bit(++timesCompleted))
-      os::renewExitHandler();
-  }
+void Scheduler::completeOldest(Lock &lock, Lane &lane, bool isLost) {
+  Command &command = lane.issued.front();
+  // The runtime has completed what this waited for in other lanes, but it may have failed.
+  for (const std::shared_ptr<Event> &awaited : command.waitList)
+    while (!isLost && awaited->status > CL_COMPLETE)
+      completeOldest(lock, *awaited->queue->lane, false);
+  setStatus(*command.event, isLost ? CL_OUT_OF_RESOURCES : outcomeOf(command));
+  lock.finished.push_back(std::move(command));
+  lane.issued.pop_front();
+  ++lane.completedCount;
+  // A driver makes static objects as it meets new kinds of code, mostly early on.
+  if (std::has_single_bit(++timesCompleted))
+    os::renewExitHandler();
 }
 
-Status Scheduler::waitForTicket(Lock &lock, runtime::Ticket ticket) {
+void Scheduler::completeFinished(Lock &lock, Lane &lane) {
+  if (lane.issued.empty())
+    return;
+  runtime::Outcome<runtime::Ticket> completed = lane.device.poll();
+  if (!completed)
+    log(LogLevel::Warnings, completed.error().message);
+  while (!lane.issued.empty() && (!completed || lane.issued.front().event->ticket <= *completed))
+    completeOldest(lock, lane, !completed);
+}
+
+void Scheduler::completeFinished(Lock &lock) {
+  for (const std::shared_ptr<Lane> &lane : lanes)
+    completeFinished(lock, *lane);
+}
+
+Status Scheduler::waitForTicket(Lock &lock, Lane &lane, runtime::Ticket ticket) {
   lock.unlockAndDestroy();
-  runtime::Status waited = device.wait(ticket);
+  runtime::Status waited = lane.device.wait(ticket);
   lock.lock();
   completeFinished(lock);
   CLAST_TRY(std::move(waited));
@@ -196,19 +212,30 @@ void Scheduler::endWait(Lock &lock) {
 
 Status Scheduler::finish(CommandQueue &queue) {
   Lock lock(*this);
-  if (queue.blocked.all != 0)
+  if (blocked.holdsAnyOf(queue))
     CLAST_TRY(flushAndWatch(lock));
-  waitUntil(lock, unblocked, [&] { return queue.blocked.all == 0; });
-  Status status = waitForTicket(lock, queue.lastTicket);
+  waitUntil(lock, unblocked, [&] { return !blocked.holdsAnyOf(queue); });
+  Status status = waitForTicket(lock, *queue.lane, queue.lastTicket);
   if (std::exchange(queue.untoldFailure, std::nullopt))
     status = ApiError{CL_OUT_OF_RESOURCES, "a kernel failed"};
   endWait(lock);
   return status;
 }
 
+void Scheduler::keepForCommands(const std::shared_ptr<const void> &object) {
+  Lock lock(*this);
+  blocked.keepForAll(object);
+  for (const std::shared_ptr<Lane> &lane : lanes)
+    if (!lane->issued.empty())
+      lane->issued.back().objects.push_back(object);
+}
+
 Status Scheduler::drain() {
   Lock lock(*this);
-  Status status = waitForTicket(lock, device.ticket());
+  Status status;
+  for (const std::shared_ptr<Lane> &lane : lanes)
+    if (Status waited = waitForTicket(lock, *lane, lane->device.ticket()); !waited)
+      status = waited;
   endWait(lock);
   return status;
 }
@@ -220,7 +247,7 @@ cl_int Scheduler::wait(Event &event) {
     (void)flushAndWatch(lock);
     waitUntil(lock, unblocked, [&] { return event.isIssued(); });
   }
-  if (event.status > CL_COMPLETE && !waitForTicket(lock, event.ticket) &&
+  if (event.status > CL_COMPLETE && !waitForTicket(lock, *event.queue->lane, event.ticket) &&
       event.status > CL_COMPLETE)
     setStatus(event, CL_OUT_OF_RESOURCES);
   cl_int status = tell(event);
@@ -231,7 +258,7 @@ cl_int Scheduler::wait(Event &event) {
 cl_int Scheduler::statusOf(Event &event) {
   Lock lock(*this);
   if (event.status > CL_COMPLETE && event.queue) {
-    (void)device.flush();
+    (void)event.queue->lane->device.flush();
     completeFinished(lock);
   }
   return tell(event);
@@ -241,6 +268,7 @@ Status Scheduler::setUserStatus(Event &event, cl_int status) {
   Lock lock(*this);
   CLAST_REQUIRE(event.status > CL_COMPLETE, CL_INVALID_OPERATION);
   setStatus(event, status);
+  blocked.noteIssued(event);
   issueUnblocked(lock);
   return flushAndWatch(lock);
 }
@@ -249,6 +277,7 @@ void Scheduler::addCallback(Event &event, cl_int trigger, EventCallback callback
   callbacks.start();
   Lock lock(*this);
   event.callbacks.push_back({trigger, std::move(callback)});
+  pendingCallbacks += event.queue ? 1 : 0;
   setStatus(event, event.status);
   if (!event.callbacks.empty() && event.queue)
     (void)flushAndWatch(lock);
@@ -260,38 +289,56 @@ Status Scheduler::flush() {
 }
 
 Status Scheduler::flushAndWatch(Lock &lock) {
-  runtime::Status flushed = device.flush();
+  Status status;
+  for (const std::shared_ptr<Lane> &lane : lanes)
+    if (runtime::Status flushed = lane->device.flush(); !flushed)
+      status = toApiError(flushed.error());
   completeFinished(lock);
-  CLAST_TRY(std::move(flushed));
-  if (issued.empty())
-    return {};
-  watched = issued.back().event->ticket;
-  if (!hasWatcher)
-    std::thread(&Scheduler::watch, this).detach();
-  hasWatcher = true;
-  watcherChanged.notify_all();
-  return {};
+  for (const std::shared_ptr<Lane> &lane : lanes) {
+    if (lane->issued.empty())
+      continue;
+    lane->watched = lane->issued.back().event->ticket;
+    if (!lane->hasWatcher)
+      std::thread(&Scheduler::watch, this, std::ref(*lane)).detach();
+    lane->hasWatcher = true;
+    if (lane->watcherIsIdle || pendingCallbacks != 0)
+      lane->watcherChanged.notify_all();
+  }
+  return status;
 }
 
-void Scheduler::watch() {
+void Scheduler::watch(Lane &lane) {
   while (true) {
     try {
-      completeNextFlushed();
+      completeNextFlushed(lane);
     } catch (const std::bad_alloc &) {
       std::this_thread::sleep_for(10ms);
     }
   }
 }
 
-void Scheduler::completeNextFlushed() {
+void Scheduler::completeNextFlushed(Lane &lane) {
   os::ExitGuard guard;
   Lock lock(*this);
-  waitUntil(lock, watcherChanged, [&] {
-    return !isProcessExiting() && !issued.empty() && issued.front().event->ticket <= watched;
-  });
-  runtime::Ticket oldest = issued.front().event->ticket;
+  auto hasFlushed = [&] {
+    return !isProcessExiting() && !lane.issued.empty() &&
+           lane.issued.front().event->ticket <= lane.watched;
+  };
+  lane.watcherIsIdle = true;
+  waitUntil(lock, lane.watcherChanged, hasFlushed);
+  lane.watcherIsIdle = false;
+  // Meanwhile, a flush need not wake it.
+  auto isUrgent = [&] { return pendingCallbacks != 0 || isProcessExiting(); };
+  uint64_t seen = 0;
+  do
+    seen = lane.completedCount;
+  while (!lane.watcherChanged.wait_for(lock, watcherDelay, isUrgent) &&
+         seen != lane.completedCount);
+  if (!hasFlushed())
+    return;
+  runtime::Ticket oldest = lane.issued.front().event->ticket;
   lock.unlock();
-  device.settle(oldest, 1s);
+  lane.device.settle(oldest, 1s);
   lock.lock();
   // At exit, the memory that reads would fill and the state that callbacks use may be gone.
   if (!isProcessExiting())
@@ -299,12 +346,15 @@ void Scheduler::completeNextFlushed() {
 }
 
 void Scheduler::prepareForExit(os::ExitDeadline deadline, bool mayFlush) {
-  auto settle = [&] {
-    return device.settle(UINT64_MAX, std::max(deadline - std::chrono::steady_clock::now(), 0ns));
+  auto settle = [&](const std::shared_ptr<Lane> &lane) {
+    return lane->device.settle(UINT64_MAX,
+                               std::max(deadline - std::chrono::steady_clock::now(), 0ns));
   };
   // A driver may compile a pipeline when it first runs it, which it could not do for a later flush.
-  if (settle() && mayFlush && device.flush())
-    settle();
+  if (std::ranges::all_of(lanes, settle) && mayFlush)
+    for (const std::shared_ptr<Lane> &lane : lanes)
+      if (lane->device.flush())
+        settle(lane);
   callbacks.catchUp();
 }
 

@@ -1,42 +1,36 @@
 #pragma once
 
+#include "apps/opencl/blocked_commands.h"
 #include "apps/opencl/callback_thread.h"
 #include "apps/opencl/status.h"
-#include "runtime/queue.h"
 #include "support/os/exit_gate.h"
 
 #include <condition_variable>
 #include <deque>
-#include <functional>
-#include <list>
-#include <memory>
 #include <mutex>
 
 namespace clast::opencl {
 
-class CommandQueue;
-class Event;
-
-using Work = std::function<runtime::Status(runtime::Queue &)>;
 using EventCallback = std::function<void(cl_int status)>;
 
-/// Empty unless something went wrong in a kernel. It is filled in before the work is complete.
-using KernelFaults = std::shared_ptr<std::optional<runtime::LaunchFaults>>;
+/// One of the runtime's queues, and the commands that it has been given. Several command queues
+/// share a lane if there are more of them than lanes. It belongs to the scheduler, under its lock.
+struct Lane {
+  explicit Lane(runtime::Queue &device) : device(device) {}
 
-struct Command {
-  std::shared_ptr<Event> event;
-  std::vector<std::shared_ptr<Event>> waitList;
-  /// May be empty.
-  Work work;
-  /// What must live until the command is complete.
-  std::vector<std::shared_ptr<const void>> objects;
-  KernelFaults faults;
-  /// It comes after all earlier commands of its queue, and before all later ones.
-  bool followsEarlier = true;
-  bool holdsLater = true;
+  runtime::Queue &device;
+  /// In the order of their tickets.
+  std::deque<Command> issued;
+  uint64_t completedCount = 0;
+
+  /// Commands up to this ticket have been flushed, so the watcher has to see them complete.
+  runtime::Ticket watched = 0;
+  bool hasWatcher = false;
+  bool watcherIsIdle = false;
+  std::condition_variable watcherChanged;
 };
 
-/// Feeds the commands of all of a device's queues to the runtime's one queue.
+/// Feeds the commands of all of a device's command queues to the runtime's queues.
 ///
 /// The runtime keeps the order in which it gets work, so a command is issued as soon as those that
 /// it waits for have been issued: at once, by the thread that enqueues it, unless a user event is
@@ -44,13 +38,18 @@ struct Command {
 /// The application's callbacks never run under the lock.
 class Scheduler {
 public:
-  explicit Scheduler(runtime::Queue &device) : device(device) {}
+  explicit Scheduler(runtime::Device &device);
+
+  /// For a new command queue: the lane that the fewest others hold.
+  std::shared_ptr<Lane> takeLane();
 
   Status enqueue(Command command);
   Status flush();
   Status finish(CommandQueue &queue);
   /// Waits for every command that has been issued, of any queue.
   Status drain();
+  /// Keeps an object alive until the commands that are enqueued so far have ended.
+  void keepForCommands(const std::shared_ptr<const void> &object);
   /// The status that the event ends with.
   cl_int wait(Event &event);
   cl_int statusOf(Event &event);
@@ -66,27 +65,24 @@ private:
   void issueUnblocked(Lock &lock);
   void setStatus(Event &event, cl_int status);
   cl_int outcomeOf(const Command &command);
+  void completeOldest(Lock &lock, Lane &lane, bool isLost);
+  void completeFinished(Lock &lock, Lane &lane);
   void completeFinished(Lock &lock);
-  Status waitForTicket(Lock &lock, runtime::Ticket ticket);
+  Status waitForTicket(Lock &lock, Lane &lane, runtime::Ticket ticket);
   void waitUntil(Lock &lock, std::condition_variable &changed, const std::function<bool()> &holds);
   void endWait(Lock &lock);
   Status flushAndWatch(Lock &lock);
-  void watch();
-  void completeNextFlushed();
+  void watch(Lane &lane);
+  void completeNextFlushed(Lane &lane);
 
-  runtime::Queue &device;
+  std::vector<std::shared_ptr<Lane>> lanes;
   CallbackThread callbacks;
   std::mutex mutex;
-  /// In the order enqueued.
-  std::list<Command> blocked;
+  BlockedCommands blocked;
   std::condition_variable unblocked;
-  /// In the order of their tickets.
-  std::deque<Command> issued;
-
-  bool hasWatcher = false;
-  runtime::Ticket watched = 0;
+  /// On commands' events.
+  size_t pendingCallbacks = 0;
   uint64_t timesCompleted = 0;
-  std::condition_variable watcherChanged;
 };
 
 } // namespace clast::opencl

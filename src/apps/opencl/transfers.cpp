@@ -1,6 +1,7 @@
 #include "apps/opencl/transfers.h"
 
 #include "apps/opencl/mirrors.h"
+#include "apps/opencl/pointed_bytes.h"
 #include "runtime/device_copy.h"
 
 namespace clast::opencl {
@@ -45,8 +46,24 @@ bool overlap(const runtime::DeviceBox &first, const runtime::DeviceBox &second,
 
 } // namespace
 
-Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory, Transfer transfer,
-                       bool blocking, const Events &events) {
+Work copyWork(runtime::DeviceBox to, runtime::DeviceBox from, const Extent &extent) {
+  // A buffer over shared memory may be read into that very memory.
+  const auto *target = std::get_if<BufferBox>(&to);
+  const auto *source = std::get_if<BufferBox>(&from);
+  if (target && source && target->buffer == source->buffer && target->offset == source->offset)
+    return {};
+  return [to = std::move(to), from = std::move(from), extent](runtime::Queue &device) {
+    return device.copy(to, from, extent);
+  };
+}
+
+Checked<Work> transferWork(const Context &context, const Transfer &transfer, bool reads) {
+  CLAST_TRY_ASSIGN(PointedBytes bytes, PointedBytes::find(context, transfer.host, transfer.extent));
+  return reads ? bytes.copyFrom(transfer.device) : bytes.copyTo(transfer.device);
+}
+
+Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory,
+                       const Transfer &transfer, bool blocking, const Events &events) {
   bool reads = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_READ_BUFFER_RECT ||
                type == CL_COMMAND_READ_IMAGE;
   CLAST_TRY(memory.checkHostAccess(reads, !reads));
@@ -55,7 +72,8 @@ Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory
     mirrors.read(memory, transfer.device, transfer.extent);
   else
     mirrors.overwrite(memory, transfer.device, transfer.extent);
-  Work work = std::move(mirrors).around((reads ? readWork : writeWork)(std::move(transfer)));
+  CLAST_TRY_ASSIGN(Work work, transferWork(*queue.context, transfer, reads));
+  work = std::move(mirrors).around(std::move(work));
   return queue.enqueue({type, std::move(work), {memory.shared_from_this()}, blocking}, events);
 }
 
@@ -63,14 +81,11 @@ Status enqueueCopy(CommandQueue &queue, cl_command_type type, const CopySide &fr
                    const CopySide &to, const Extent &extent, const Events &events) {
   CLAST_REQUIRE(!overlap(runtime::resolve(from.box), runtime::resolve(to.box), extent),
                 CL_MEM_COPY_OVERLAP);
-  auto work = [from = from.box, to = to.box, extent](runtime::Queue &device) {
-    return device.copy(to, from, extent);
-  };
   Mirrors mirrors;
   mirrors.read(from.memory, from.box, extent);
   mirrors.overwrite(to.memory, to.box, extent);
   return queue.enqueue({type,
-                        std::move(mirrors).around(work),
+                        std::move(mirrors).around(copyWork(to.box, from.box, extent)),
                         {from.memory.shared_from_this(), to.memory.shared_from_this()}},
                        events);
 }

@@ -5,9 +5,13 @@
 /// What the commands on buffers and on images share.
 namespace clast::opencl {
 
+Work copyWork(runtime::DeviceBox to, runtime::DeviceBox from, const runtime::Extent &extent);
+/// For a pointer of the application's, which may lead to SVM or USM.
+Checked<Work> transferWork(const Context &context, const Transfer &transfer, bool reads);
+
 /// A read or a write, as `type` says.
-Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory, Transfer transfer,
-                       bool blocking, const Events &events);
+Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory,
+                       const Transfer &transfer, bool blocking, const Events &events);
 
 struct CopySide {
   Memory &memory;

@@ -203,6 +203,12 @@ void ModuleWriter::writeTerminator(const Instruction &terminator) {
   }
 }
 
+void ModuleWriter::writeDirectCall(const CallInst &call) {
+  IdList operands = {idOf(call.getCalledFunction())};
+  operands.append(idsOf(call.args()));
+  define(call, spv::OpFunctionCall, operands);
+}
+
 void ModuleWriter::writeCommon(const Instruction &instruction) {
   auto operand = [&](unsigned index) { return idOf(instruction.getOperand(index)); };
   if (instruction.isBinaryOp() || instruction.isUnaryOp()) {
@@ -236,9 +242,7 @@ void ModuleWriter::writeCommon(const Instruction &instruction) {
     writePhi(*phi);
   } else if (const auto *call = dyn_cast<CallInst>(&instruction);
              call && call->getCalledFunction() && !call->getCalledFunction()->isIntrinsic()) {
-    IdList operands = {idOf(call->getCalledFunction())};
-    operands.append(idsOf(call->args()));
-    define(instruction, spv::OpFunctionCall, operands);
+    writeDirectCall(*call);
   } else if (instruction.isTerminator()) {
     writeTerminator(instruction);
   } else {

@@ -1,11 +1,12 @@
 #include "compiler/emit/module_writer.h"
 
 #include "clast/options.h"
+#include "compiler/emit/debug/debug_writer.h"
 #include "compiler/ir/conventions.h"
 #include "options/profile.h"
 #include "options/workarounds.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -147,15 +148,6 @@ void ModuleWriter::defineExtended(const Value &value, std::string_view set, uint
   define(value, spv::OpExtInst, words);
 }
 
-void ModuleWriter::writeLine(const Instruction &instruction) {
-  const DILocation *line = instruction.getDebugLoc();
-  if (!options.lineInformation || !line || line == currentLine || line->getLine() == 0 ||
-      isa<PHINode, AllocaInst>(instruction))
-    return;
-  currentLine = line;
-  add(spv::OpLine, {builder.string(line->getFilename()), line->getLine(), line->getColumn()});
-}
-
 void ModuleWriter::writeInstruction(const Instruction &instruction) {
   current = &instruction;
   writeLine(instruction);
@@ -178,15 +170,28 @@ void ModuleWriter::writeFunction(const Function &function) {
     builder.name(idOf(&function), function.getName());
   for (const llvm::Argument &parameter : function.args())
     define(parameter, spv::OpFunctionParameter, {});
+  auto isVariable = [](const Instruction &instruction) {
+    return isa<AllocaInst>(instruction) && cast<AllocaInst>(instruction).isStaticAlloca();
+  };
+  const DominatorTree dominators =
+      debug ? DominatorTree(const_cast<Function &>(function)) : DominatorTree();
   for (const BasicBlock &block : function) {
     add(spv::OpLabel, {idOf(&block)});
     currentLine = nullptr;
-    if (block.isEntryBlock())
-      for (const Instruction &variable : make_filter_range(block, IsaPred<AllocaInst>))
+    if (block.isEntryBlock()) {
+      for (const Instruction &variable : make_filter_range(block, isVariable))
         writeInstruction(variable);
-    for (const Instruction &instruction : block)
-      if (!block.isEntryBlock() || !isa<AllocaInst>(instruction))
+      writeOwnVariables(function);
+    }
+    if (debug)
+      debug->beginBlock();
+    if (debug && block.isEntryBlock() && function.getSubprogram())
+      debug->beginFunction(*function.getSubprogram());
+    for (const Instruction &instruction : block) {
+      writeVariableLocations(instruction, dominators);
+      if (!isVariable(instruction))
         writeInstruction(instruction);
+    }
   }
   add(spv::OpFunctionEnd);
   current = nullptr;

@@ -7,7 +7,16 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/Instructions.h>
 
+#include <memory>
+
+namespace llvm {
+class DbgVariableRecord;
+class DominatorTree;
+} // namespace llvm
+
 namespace clast::writer {
+
+class DebugWriter;
 
 using spirv::Id;
 using spirv::Operands;
@@ -30,6 +39,8 @@ protected:
   virtual Id writeVariable(const llvm::GlobalVariable &variable) = 0;
   /// Has the first say on each instruction. Returns false to leave it to `writeCommon`.
   virtual bool writeSpecific(const llvm::Instruction &instruction) = 0;
+  /// Adds the variables that no alloca of a fixed size stands for.
+  virtual void writeOwnVariables(const llvm::Function &function) = 0;
   virtual Id writeType(llvm::Type *type);
   virtual Id writeConstant(const llvm::Constant &constant);
   /// A flavour may know more of a pointer's type than LLVM does. For a function, its signature.
@@ -53,8 +64,11 @@ protected:
     builder.add(Section::Functions, opcode, operands);
   }
 
-  /// Writes the blocks in the function's own order, with the entry block's allocas first.
+  /// With `-g`, this comes before the functions that it is given are written.
+  void beginDebugInformation(llvm::ArrayRef<const llvm::Function *> functions);
+  /// Writes the blocks in the function's own order, with the variables first.
   void writeFunction(const llvm::Function &function);
+  void writeDirectCall(const llvm::CallInst &call);
   void writeCommon(const llvm::Instruction &instruction);
   /// Reports an error at the instruction that is being written, if there is one.
   void report(std::string message);
@@ -69,7 +83,6 @@ protected:
 
 private:
   void writeInstruction(const llvm::Instruction &instruction);
-  void writeLine(const llvm::Instruction &instruction);
   void writeCast(const llvm::CastInst &cast);
   void writeFloatComparison(const llvm::FCmpInst &comparison);
   Id emitSelect(llvm::Type *type, const llvm::Value *condition, Id ifTrue, Id ifFalse, Id result);
@@ -77,6 +90,14 @@ private:
   void writePhi(const llvm::PHINode &phi);
   void writeTerminator(const llvm::Instruction &terminator);
 
+  // debug/positions.cpp
+  void writeLine(const llvm::Instruction &instruction);
+  void writeVariableLocations(const llvm::Instruction &instruction,
+                              const llvm::DominatorTree &dominators);
+  /// 0 if the module has no such value.
+  Id locationOf(const llvm::DbgVariableRecord &record, const llvm::DominatorTree &dominators);
+
+  std::shared_ptr<DebugWriter> debug;
   llvm::DenseMap<llvm::Type *, Id> types;
   llvm::DenseMap<const llvm::Value *, Id> ids;
   const llvm::Instruction *current = nullptr;

@@ -27,6 +27,10 @@ struct PointerTypes {
   }
 };
 
+/// When the size of an alloca is known. Any other value counts as fixed.
+enum class Sizing { Fixed, BySpecialization, AtRunTime };
+Sizing sizingOf(const llvm::Value &value);
+
 struct LoopControl {
   const llvm::BasicBlock *merge;
   const llvm::BasicBlock *latch;

@@ -1,5 +1,7 @@
 #include "compiler/ir/branches.h"
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 using namespace llvm;
 
 namespace clast::ir {
@@ -66,6 +68,16 @@ void emitIf(IRBuilderBase &builder, Value *condition, function_ref<void()> body)
   body();
   builder.CreateBr(exit);
   builder.SetInsertPoint(exit, exit->begin());
+}
+
+void replaceWithBranch(SelectInst &select) {
+  BasicBlock *head = select.getParent();
+  Instruction *taken = SplitBlockAndInsertIfThen(select.getCondition(), &select, false);
+  PHINode *phi = IRBuilder<>(&select).CreatePHI(select.getType(), 2);
+  phi->addIncoming(select.getTrueValue(), taken->getParent());
+  phi->addIncoming(select.getFalseValue(), head);
+  select.replaceAllUsesWith(phi);
+  select.eraseFromParent();
 }
 
 } // namespace clast::ir

@@ -21,4 +21,7 @@ void emitCountedLoop(llvm::IRBuilderBase &builder, llvm::Value *first, llvm::Val
 
 void emitIf(llvm::IRBuilderBase &builder, llvm::Value *condition, llvm::function_ref<void()> body);
 
+/// For a select of values that SPIR-V chooses between only with a phi.
+void replaceWithBranch(llvm::SelectInst &select);
+
 } // namespace clast::ir

@@ -57,7 +57,8 @@ std::vector<Function *> kernelsOf(Module &module) {
 std::vector<Function *> exportsOf(Module &module) {
   std::vector<Function *> exports;
   for (Function &function : module)
-    if (isKernel(function) || !(function.isDeclaration() || function.hasLocalLinkage()))
+    if (!function.isDeclaration() &&
+        (isKernel(function) || !function.hasLocalLinkage() || function.hasAddressTaken()))
       exports.push_back(&function);
   return exports;
 }

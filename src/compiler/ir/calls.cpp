@@ -37,7 +37,7 @@ std::optional<SpirvFunction> parseSpirvFunction(StringRef symbol) {
   bool isOpenclStd = name.consume_front("ocl_");
   StringRef stem = name.take_front(name.find(isOpenclStd ? "_R" : "_"));
   const InstructionInfo *instruction =
-      isOpenclStd ? findOpenclInstruction(stem) : findInstruction(stem);
+      isOpenclStd ? findOpenclInstruction(stem.rtrim('_')) : findInstruction(stem);
   if (!instruction)
     return std::nullopt;
   return SpirvFunction{instruction, isOpenclStd, name.drop_front(stem.size())};

@@ -15,6 +15,9 @@ enum AddressSpace : unsigned { Private = 0, Global = 1, Constant = 2, Local = 3,
 /// On a kernel's `local` parameter: the bytes of the type that the source says it points to.
 constexpr llvm::StringLiteral pointeeSizeAttribute = "clast.pointee-size";
 
+/// On a program-scope variable that the host reads or writes: the name that it knows it by.
+constexpr llvm::StringLiteral hostNameAttribute = "clast.host-name";
+
 /// Named metadata of a module that has code from a language without address spaces, whose pointers
 /// in space 0 may lead to any memory.
 constexpr llvm::StringLiteral flatPointersMetadata = "clast.flat-pointers";

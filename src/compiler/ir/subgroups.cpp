@@ -1,6 +1,7 @@
 #include "compiler/ir/subgroups.h"
 
 #include "compiler/ir/primitives.h"
+#include "spirv/newer.h"
 
 namespace clast::ir {
 
@@ -9,7 +10,10 @@ bool usesSubgroups(const llvm::Instruction &instruction) {
   if (what && what->primitive == Primitive::BuiltInVariable)
     return what->code >= spv::BuiltInSubgroupSize;
   return what && what->primitive == Primitive::SpirvOp &&
-         what->code >= spv::OpGroupNonUniformElect && what->code <= spv::OpGroupNonUniformQuadSwap;
+         ((what->code >= spv::OpGroupNonUniformElect &&
+           what->code <= spv::OpGroupNonUniformQuadSwap) ||
+          (what->code >= newer::OpCooperativeMatrixLoad &&
+           what->code <= newer::OpCooperativeMatrixLength));
 }
 
 } // namespace clast::ir

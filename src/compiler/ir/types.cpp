@@ -45,7 +45,8 @@ constexpr std::array<Scalar, 7> scalars = {{{"char", false, 8},
                                             {"float", true, 32},
                                             {"double", true, 64}}};
 
-constexpr std::array<std::pair<spv::StorageClass, unsigned>, 8> storageClasses = {{
+// In either direction, the first entry that fits counts.
+constexpr std::pair<spv::StorageClass, unsigned> storageClasses[] = {
     {spv::StorageClassFunction, ir::Private},
     {spv::StorageClassCrossWorkgroup, ir::Global},
     {spv::StorageClassUniformConstant, ir::Constant},
@@ -55,7 +56,15 @@ constexpr std::array<std::pair<spv::StorageClass, unsigned>, 8> storageClasses =
     // SYCL's two kinds of global memory.
     {spv::StorageClassCrossWorkgroup, 5},
     {spv::StorageClassCrossWorkgroup, 6},
-}};
+    {spv::StorageClassDeviceOnlyINTEL, ir::Global},
+    {spv::StorageClassHostOnlyINTEL, ir::Global},
+    {spv::StorageClassPrivate, ir::Private},
+    // Functions are read into address space 0, and Intel's compilers have them in 9.
+    {spv::StorageClassCodeSectionINTEL, ir::Private},
+    {spv::StorageClassCodeSectionINTEL, 9},
+};
+
+constexpr StringLiteral bfloatName = "bfloat";
 
 Type *numberType(LLVMContext &context, bool isFloat, unsigned bits, unsigned lanes) {
   Type *scalar = !isFloat     ? IntegerType::get(context, bits)
@@ -70,7 +79,7 @@ Type *numberType(LLVMContext &context, bool isFloat, unsigned bits, unsigned lan
 const Scalar *scalarOf(Type *type) {
   const auto *found = find_if(scalars, [&](const Scalar &scalar) {
     return (scalar.isFloat ? type->isFPOrFPVectorTy() : type->isIntOrIntVectorTy()) &&
-           scalar.bits == type->getScalarSizeInBits();
+           scalar.bits == type->getScalarSizeInBits() && !type->getScalarType()->isBFloatTy();
   });
   return found == scalars.end() ? nullptr : found;
 }
@@ -203,6 +212,8 @@ Type *typeFromName(LLVMContext &context, StringRef name, StringRef accessQualifi
   for (const PlainHandle &handle : plainHandles)
     if (name == handle.sourceName)
       return handleType(context, handle.kind);
+  if (name == bfloatName)
+    return Type::getBFloatTy(context);
   if (!name.consume_front("unsigned "))
     name.consume_front("u");
   for (const Scalar &scalar : scalars) {
@@ -223,6 +234,8 @@ std::string nameOfType(Type *type, bool isSigned) {
     return (isSigned || scalar->isFloat ? "" : "u") + scalar->name.str() + lanes;
   if (type->isIntOrIntVectorTy(1))
     return "bool" + lanes;
+  if (type->getScalarType()->isBFloatTy())
+    return bfloatName.str() + lanes;
   if (std::optional<ImageShape> shape = imageShapeOf(type))
     return imageName(*shape) + "_t";
   for (const PlainHandle &handle : plainHandles)
@@ -259,6 +272,8 @@ ir::MangledType mangledTypeOf(Type *type, bool isSigned) {
     return {Kind::Bool, 1, lanesOf(type)};
   if (type->isIntOrIntVectorTy())
     return ir::MangledType::integer(type->getScalarSizeInBits(), isSigned, lanesOf(type));
+  if (type->getScalarType()->isBFloatTy())
+    return ir::MangledType::named(nameOfType(type));
   if (type->isFPOrFPVectorTy())
     return ir::MangledType::floating(type->getScalarSizeInBits(), lanesOf(type));
   if (type->isPointerTy())

@@ -18,8 +18,8 @@ constexpr std::array flagMembers = {&VariableInfo::isWordBlock, &VariableInfo::a
                                     &VariableInfo::nonReadable, &VariableInfo::coherent,
                                     &VariableInfo::isVolatile};
 
-/// Device pointers have no further use for address spaces, so one of them marks coherence.
-constexpr unsigned coherentSpace = Generic;
+/// Device pointers have no further use for address spaces, so these stand for a `DeviceAccess`.
+constexpr std::array<unsigned, 4> accessSpaces = {Global, Generic, Generic + 1, Constant};
 
 } // namespace
 
@@ -74,12 +74,14 @@ const Value *privateVariableAt(const Value *address) {
   return isPrivate ? variable : nullptr;
 }
 
-Value *emitDevicePointer(IRBuilderBase &builder, Value *address, bool coherent) {
-  return builder.CreateIntToPtr(address, builder.getPtrTy(coherent ? coherentSpace : Global));
+Value *emitDevicePointer(IRBuilderBase &builder, Value *address, DeviceAccess access) {
+  return builder.CreateIntToPtr(address,
+                                builder.getPtrTy(accessSpaces[static_cast<size_t>(access)]));
 }
 
-bool isCoherentDevicePointer(const Value &pointer) {
-  return pointer.getType()->getPointerAddressSpace() == coherentSpace;
+DeviceAccess deviceAccessOf(const Value &pointer) {
+  const unsigned space = pointer.getType()->getPointerAddressSpace();
+  return static_cast<DeviceAccess>(find(accessSpaces, space) - accessSpaces.begin());
 }
 
 AllocaInst *createAlloca(Function &function, Type *type) {

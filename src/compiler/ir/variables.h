@@ -43,10 +43,20 @@ llvm::Value *emitElement(llvm::IRBuilderBase &builder, llvm::Value *variable,
 /// The private variable or alloca that an address from `emitElement` is in; otherwise null.
 const llvm::Value *privateVariableAt(const llvm::Value *address);
 
-/// A device address as a pointer to what the one access that uses it reads or writes. Only accesses
-/// through a coherent one see what other work-items wrote before a barrier or fence.
-llvm::Value *emitDevicePointer(llvm::IRBuilderBase &builder, llvm::Value *address, bool coherent);
-bool isCoherentDevicePointer(const llvm::Value &pointer);
+enum class DeviceAccess {
+  Plain,
+  /// Only such an access sees what other work-items wrote before a barrier or fence.
+  Coherent,
+  /// The same within a work-group, which only Vulkan's memory model can say.
+  GroupCoherent,
+  /// Nothing writes the memory while the kernel runs.
+  ReadOnly,
+};
+
+/// A device address as a pointer to what the one access that uses it reads or writes.
+llvm::Value *emitDevicePointer(llvm::IRBuilderBase &builder, llvm::Value *address,
+                               DeviceAccess access);
+DeviceAccess deviceAccessOf(const llvm::Value &pointer);
 
 /// A new variable in the function's entry block.
 llvm::AllocaInst *createAlloca(llvm::Function &function, llvm::Type *type);

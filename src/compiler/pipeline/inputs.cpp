@@ -159,6 +159,9 @@ private:
     if (!diagnostics.hasErrors() && !keepsNames) {
       builtins::readSpirvVariables(module, diagnostics);
       builtins::readSpirvCalls(module, options);
+    } else if (options.outputFormat >= OutputFormat::LlvmText &&
+               !options.spirv.builtinsAreVariables) {
+      builtins::callSpirvVariables(module, diagnostics);
     }
     return !diagnostics.hasErrors();
   }

@@ -1,6 +1,7 @@
 #include "compiler/pipeline/job.h"
 
 #include "clast/options.h"
+#include "compiler/pipeline/failing_kernels.h"
 #include "compiler/pipeline/inputs.h"
 #include "compiler/pipeline/output.h"
 #include "compiler/pipeline/routes.h"
@@ -58,7 +59,8 @@ struct Attempt {
   bool loaded = false;
 };
 
-Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &supervisor) {
+Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &supervisor,
+                const FailingKernels &leftOut = {}) {
   Attempt outcome;
   CompileResult &result = outcome.result;
   Diagnostics diagnostics;
@@ -75,6 +77,10 @@ Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &super
   stages.endPhase("import");
   outcome.loaded = module != nullptr;
   if (module)
+    leaveOutKernels(*module, leftOut);
+  for (const auto &[name, error] : leftOut)
+    diagnostics.warning({}, "kernel '" + name + "' is left out: " + error);
+  if (module)
     produceOutput(*module, request.options, stages, result, diagnostics);
   result.report = stages.finishReport();
   result.succeeded = !diagnostics.hasErrors();
@@ -85,6 +91,26 @@ Attempt attempt(const CompileRequest &request, bool withLines, Supervisor &super
     llvm::BuryPointer(std::move(context));
   }
   return outcome;
+}
+
+FailingKernels searchForFailingKernels(const CompileRequest &request, Supervisor &supervisor) {
+  CompileResult unused;
+  Diagnostics loading;
+  llvm::LLVMContext context;
+  context.setDiagnosticHandlerCallBack(collectLlvmDiagnostic, &loading);
+  std::unique_ptr<llvm::Module> program =
+      loadProgram(request, true, context, unused, supervisor, loading);
+  if (!program)
+    return {};
+  return findFailingKernels(*program, [&](llvm::Module &part) -> std::optional<std::string> {
+    Diagnostics diagnostics;
+    Stages stages(request.options, diagnostics);
+    produceOutput(part, request.options, stages, unused, diagnostics);
+    for (const Diagnostic &diagnostic : diagnostics.take())
+      if (diagnostic.severity == Severity::Error)
+        return diagnostic.message;
+    return std::nullopt;
+  });
 }
 
 void abandonOnLlvmFailure(Supervisor &supervisor) {
@@ -107,11 +133,22 @@ CompileResult runJob(const CompileRequest &request, Supervisor &supervisor) {
   Attempt first = attempt(request, withLines, supervisor);
   const bool hasTimeForAnother =
       static_cast<uint64_t>(std::clock() - start) < limits::fewestSeconds * CLOCKS_PER_SEC / 3;
-  if (first.result.succeeded || !first.loaded || withLines || !hasTimeForAnother)
+  if (first.result.succeeded || !first.loaded)
+    return std::move(first.result);
+  // Variants would repeat each error, and may be what took the program past a limit.
+  CompileRequest plain = request;
+  const bool hadVariants = std::exchange(plain.options.interface.variants, false);
+  if (request.options.skipFailingKernels && !target::profileOf(request.options).linksModules)
+    if (FailingKernels failing = searchForFailingKernels(plain, supervisor); !failing.empty())
+      return attempt(request, withLines, supervisor, failing).result;
+  if (!hasTimeForAnother || (withLines && !hadVariants))
     return std::move(first.result);
   // Line information slows every pass, so only a compile that needs it for its errors has it.
-  Attempt second = attempt(request, true, supervisor);
-  return std::move(second.result.succeeded ? first.result : second.result);
+  supervisor.knownErrors = first.result.diagnostics;
+  Attempt second = attempt(plain, true, supervisor);
+  const bool showsFirst =
+      second.result.succeeded && (!hadVariants || request.options.spirv.validate);
+  return std::move(showsFirst ? first.result : second.result);
 }
 
 } // namespace clast::compiler

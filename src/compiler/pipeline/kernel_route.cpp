@@ -3,11 +3,13 @@
 #include "compiler/ir/call_graph.h"
 #include "compiler/lower/builtins/builtins.h"
 #include "compiler/lower/kernel/kernel.h"
+#include "compiler/lower/transforms/dynamic_local_memory.h"
 #include "compiler/lower/transforms/float_order.h"
 #include "compiler/lower/transforms/keep_in_loops.h"
 #include "compiler/lower/transforms/optimize.h"
 #include "compiler/lower/transforms/prepare_program.h"
 #include "compiler/lower/transforms/regularize.h"
+#include "compiler/lower/transforms/shared_restrict.h"
 #include "compiler/lower/transforms/wrap_called_kernels.h"
 #include "compiler/pipeline/route.h"
 #include "compiler/pipeline/routes.h"
@@ -23,21 +25,28 @@ spirv::Words compileForOpenCL(llvm::Module &module, const Options &options, Stag
   spirv::Words words;
   Route route(options, stages, diagnostics);
 
-  route.phase("prepare", [&] { verifyPrepared(module, diagnostics); });
+  route.phase("prepare", [&] { verifyPrepared(module, options, diagnostics); });
+  route.add("global-annotations", [&] { decorateAnnotatedGlobals(module); });
   route.add("linkage", [&] { settleLinkage(module, options); });
   route.add("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
-  route.add("check-program", [&] { transforms::checkProgram(module, diagnostics); });
+  route.add("vector-compute", [&] { decorateVectorCompute(module, options); });
+  route.add("dynamic-local-memory",
+            [&] { transforms::passDynamicLocalMemory(module, diagnostics); });
+  route.add("check-program", [&] { transforms::checkProgram(module, options, diagnostics); });
   route.add("zero-variables", [&] {
     if (options.zeroPrivateVariables)
       transforms::zeroPrivateVariables(module);
   });
-  route.add("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
+  route.add("keep-in-loops", [&] { transforms::keepInLoops(module, options, diagnostics); });
 
   route.phase("lower", [&] { verifyLoweredForOpenCL(module, diagnostics); });
+  route.add("shared-restrict", [&] { transforms::shareRestrictedMemory(module); });
   route.add("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
   route.add("optimize", [&] { transforms::optimize(module, options); });
   route.add("float-order", [&] { transforms::keepFloatOrder(module); });
   route.add("builtins", [&] { builtins::writeAsSpirvCalls(module, options, diagnostics); });
+  route.add("pointer-annotations", [&] { decorateAnnotatedPointers(module); });
+  route.add("variable-arrays", [&] { keepStackOfVariableArrays(module); });
   route.add("outline-intrinsics", [&] { outlineIntrinsics(module); });
   route.add("constant-expressions", [&] { expandConstantExpressions(module); });
   route.add("memory", [&] { legalizeMemory(module, diagnostics); });

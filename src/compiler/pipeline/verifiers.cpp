@@ -37,12 +37,14 @@ bool isIntrinsic(const Instruction &instruction, ArrayRef<Intrinsic::ID> among) 
 
 } // namespace
 
-void verifyPrepared(const Module &module, Diagnostics &diagnostics) {
+void verifyPrepared(const Module &module, const Options &options, Diagnostics &diagnostics) {
+  const bool hasPointers = target::allowsExtension(options, "SPV_INTEL_function_pointers");
   forbid(module, diagnostics, "a call of a kernel or through a pointer",
-         [](const Instruction &each) {
+         [&](const Instruction &each) {
            const auto *call = dyn_cast<CallBase>(&each);
            const Function *callee = ir::definedCallee(each);
-           return call && (call->isIndirectCall() || (callee && ir::isKernel(*callee)));
+           return call &&
+                  ((call->isIndirectCall() && !hasPointers) || (callee && ir::isKernel(*callee)));
          });
 }
 

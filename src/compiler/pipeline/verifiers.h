@@ -16,7 +16,7 @@ class Diagnostics;
 namespace clast::compiler {
 
 /// Every call names a function that is no kernel.
-void verifyPrepared(const llvm::Module &module, Diagnostics &diagnostics);
+void verifyPrepared(const llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
 /// Vulkan: no call passes an image or a sampler to a function with a body, and the floating-point
 /// operations that Vulkan lacks or computes too loosely are gone.

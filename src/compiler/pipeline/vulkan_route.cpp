@@ -7,24 +7,39 @@
 #include "compiler/lower/transforms/keep_in_loops.h"
 #include "compiler/lower/transforms/optimize.h"
 #include "compiler/lower/transforms/regularize.h"
+#include "compiler/lower/transforms/shared_restrict.h"
 #include "compiler/lower/transforms/wrap_called_kernels.h"
+#include "compiler/lower/vulkan/assertions.h"
 #include "compiler/lower/vulkan/check_legal.h"
 #include "compiler/lower/vulkan/constructors/constructors.h"
+#include "compiler/lower/vulkan/control_flow/endless_waits.h"
+#include "compiler/lower/vulkan/control_flow/small_switches.h"
 #include "compiler/lower/vulkan/control_flow/spin_locks.h"
 #include "compiler/lower/vulkan/control_flow/structure.h"
+#include "compiler/lower/vulkan/control_flow/value_switches.h"
 #include "compiler/lower/vulkan/faults.h"
+#include "compiler/lower/vulkan/final_barriers.h"
 #include "compiler/lower/vulkan/flat_work_groups.h"
+#include "compiler/lower/vulkan/free_grouping.h"
 #include "compiler/lower/vulkan/images/images.h"
 #include "compiler/lower/vulkan/local_initializers.h"
+#include "compiler/lower/vulkan/matrices/matrices.h"
+#include "compiler/lower/vulkan/memory/argument_copies.h"
 #include "compiler/lower/vulkan/memory/constant_addresses.h"
 #include "compiler/lower/vulkan/memory/lower_memory.h"
+#include "compiler/lower/vulkan/memory/pointer_origins.h"
+#include "compiler/lower/vulkan/memory/read_only_loads.h"
 #include "compiler/lower/vulkan/memory/simple_accesses.h"
+#include "compiler/lower/vulkan/memory/wide_choices.h"
 #include "compiler/lower/vulkan/multiply_adds.h"
 #include "compiler/lower/vulkan/prepare.h"
 #include "compiler/lower/vulkan/printf.h"
+#include "compiler/lower/vulkan/rolled_loops.h"
 #include "compiler/lower/vulkan/sequential_atomics.h"
+#include "compiler/lower/vulkan/variants.h"
 #include "compiler/lower/vulkan/work_items.h"
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
+#include "compiler/lower/vulkan/workarounds/fixed_local_loads.h"
 #include "compiler/lower/vulkan/workarounds/idle_lanes.h"
 #include "compiler/lower/vulkan/workarounds/loop_flags.h"
 #include "compiler/lower/vulkan/workarounds/loop_values.h"
@@ -48,24 +63,39 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   spirv::Words words;
   Route route(options, stages, diagnostics);
 
-  route.phase("prepare", [&] { verifyPrepared(module, diagnostics); });
+  route.phase("prepare", [&] { verifyPrepared(module, options, diagnostics); });
   route.add("wrap-kernels", [&] { transforms::wrapCalledKernels(module); });
+  route.add("assertion-fallback", [&] { dropAssertionFallback(module); });
   route.add("close-program", [&] { closeProgram(module, options, diagnostics); });
+  route.add("numbered-instructions",
+            [&] { builtins::readNumberedInstructions(module, options, diagnostics); });
   route.add("describe-kernels", [&] { interface = describeKernels(module, options, diagnostics); });
   route.add("unpack-arguments", Needs{"describe-kernels"},
             [&] { unpackValueArguments(module, interface); });
 
   route.phase("simplify", [&] { verifySimplified(module, diagnostics); });
-  route.add("keep-in-loops", [&] { transforms::keepInLoops(module, options); });
+  route.add("keep-in-loops", [&] { transforms::keepInLoops(module, options, diagnostics); });
+  route.add("prepare-matrices", [&] { prepareMatrices(module); });
   route.add("builtins", [&] { builtins::expandCalls(module, options, diagnostics); });
   route.add("constructors", [&] { runConstructors(module, options, diagnostics); });
   route.add("local-initializers", [&] { storeLocalInitializers(module); });
+  route.add("shared-restrict", [&] { transforms::shareRestrictedMemory(module); });
   route.add("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
+  route.add("promote-matrices", [&] { promoteMatrices(module, /*isLast=*/false); });
   route.add("work-group-size", Needs{"describe-kernels"},
             [&] { foldRequiredWorkGroupSizes(module, interface); });
+  route.add("final-barriers", [&] { eraseFinalBarriers(module); });
+  route.add("rolled-loops", [&] { keepLoopsRolled(module); });
+  route.add("value-switches", [&] { flattenValueSwitches(module); });
+  route.add("variants", Needs{"describe-kernels"},
+            [&] { addVariants(module, interface, options); });
+  route.add("read-only-loads", [&] { markReadOnlyLoads(module); });
   route.add("optimize", [&] { transforms::optimize(module, options); });
+  route.add("matrix-arrays", [&] { promoteMatrices(module, /*isLast=*/true); });
   route.add("spin-locks", [&] { encloseCriticalSections(module); });
   route.add("float-order", [&] { transforms::keepFloatOrder(module); });
+  route.add("endless-waits", [&] { endWaitsAtTraps(module); });
+  route.add("assertions", [&] { printFailedAssertions(module, options); });
   route.add("traps", [&] { lowerTraps(module); });
   route.add("printf", [&] { lowerPrintf(module, options, interface.reflection, diagnostics); });
   // This may bring in constant tables, so it comes before memory is analyzed.
@@ -74,6 +104,9 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("multiply-adds", [&] { fuseMultiplyAdds(module); });
 
   route.phase("lower", [&] { verifyLoweredForVulkan(module, diagnostics); });
+  route.add("matrices", [&] { lowerMatrices(module, options, diagnostics); });
+  route.add("free-grouping", Needs{"describe-kernels"},
+            [&] { freeGrouping(module, interface, options); });
   route.add("image-choices", [&] { separateImageChoices(module, diagnostics); });
   route.add("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
   route.add("sequential-atomics", [&] { orderAtomicsSequentially(module); });
@@ -89,6 +122,11 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("images", Needs{"bindings"},
             [&] { lowerImages(module, imageUses, interface, options, diagnostics); });
   route.add("check-calls", [&] { checkCallsAreDefined(module, diagnostics); });
+  route.add("pointer-origins", Needs{"specialize"},
+            [&] { checkPointerOrigins(pointsTo, diagnostics); });
+  route.add("argument-copies", Needs{"bindings"}, [&] { dropArgumentCopies(pointsTo, interface); });
+  route.add("wide-choices", Needs{"specialize"},
+            [&] { outlineWideChoices(pointsTo, options, diagnostics); });
   route.add("memory", Needs{"bindings"},
             [&] { lowerMemory(module, pointsTo, interface, options, diagnostics); });
   route.add("module-buffers", Needs{"memory"}, [&] { addressModuleBuffers(module, interface); });
@@ -101,11 +139,13 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("disguise-zeros", [&] { disguiseZeros(module, options.math, options.workarounds); });
   route.add("disguise-copies", [&] { disguiseCopies(module, options.workarounds); });
   route.add("regularize", [&] { transforms::regularize(module, options, diagnostics); });
-  route.add("constant-addresses", [&] { convertConstantAddresses(module); });
+  route.add("constant-addresses", [&] { convertConstantAddresses(module, options.device); });
   route.add("private-indices", [&] { boundPrivateIndices(module, options.workarounds); });
+  route.add("fixed-local-loads", [&] { rebaseFixedLocalLoads(module, options.workarounds); });
   route.add("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
 
   route.phase("arrange", [&] { verifyStructured(module, structure, diagnostics); });
+  route.add("small-switches", [&] { expandSmallSwitches(module); });
   route.add("subgroup-switches", [&] { branchAroundSubgroups(module, options.workarounds); });
   route.add("structure", [&] { structure = structureControlFlow(module); });
   route.add("loop-flags", Needs{"structure"},

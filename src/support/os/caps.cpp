@@ -55,20 +55,24 @@ void onFault(int /*signal*/, siginfo_t *info, void * /*context*/) {
   state.caps.onReached(Cap::Stack);
 }
 
-void onTimeUp(int /*signal*/) {
-  // It may have struck inside the allocator. Should the last word hang or fail, the process dies
-  // of this signal after all, and the parent reports that.
-  for (int signal : {SIGALRM, SIGSEGV, SIGABRT})
-    std::signal(signal, [](int) { raise(SIGXCPU); });
-  alarm(1);
-  state.caps.onReached(Cap::Time);
-}
-
 void blockTimeSignal(bool blocks) {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGXCPU);
   pthread_sigmask(blocks ? SIG_BLOCK : SIG_UNBLOCK, &signals, nullptr);
+}
+
+void onTimeUp(int /*signal*/) {
+  // It may have struck inside the allocator. Should the last word hang or fail, the process dies
+  // of this signal after all, and the parent reports that.
+  for (int signal : {SIGALRM, SIGSEGV, SIGABRT})
+    std::signal(signal, [](int) {
+      // The alarm may go to the thread that waits for the job.
+      blockTimeSignal(false);
+      raise(SIGXCPU);
+    });
+  alarm(1);
+  state.caps.onReached(Cap::Time);
 }
 
 /// The handler must interrupt the job's own thread, whose state it reads.

@@ -9,7 +9,7 @@ kernel void shift(global point *points, point by, Settings settings) {
 }
 // RUN: clast run %s --kernel shift points=iota:2 by=1,2,3 settings=char:-1,float2:0:0.5 | FileCheck %s --check-prefix=SHIFT
 // SHIFT: points: float3[2] = (-0.5, 0, 0.5) (2.5, 3, 3.5)
-// SHIFT-NEXT: shift: 2 work-items in groups of {{[12]}} took {{[0-9.]+}} ms on
+// SHIFT-NEXT: shift: 2 work-items in groups of {{[0-9]+}} took {{[0-9.]+}} ms on
 
 kernel void add(global const long *in, global const int *mask, global long *out, ulong amount) {
   size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0);

@@ -25,6 +25,7 @@ constexpr Mode modes[] = {
     {"O0", "-O0 -physical-storage-buffers=false"},
     {"descriptors", "-physical-storage-buffers=false"},
     {"O3", "-O3"},
+    {"general", "--variants=false"},
     {"32-bit", "-arch=spir"},
     {"32-bit-O0", "-arch=spir -O0"},
     {"physical", "-physical-storage-buffers --expand-wide-float-operations"},

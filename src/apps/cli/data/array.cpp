@@ -96,9 +96,11 @@ std::optional<ElementType> parseElementType(std::string_view name) {
 
 Result<size_t> sizeInBytes(ScalarType type, const std::vector<size_t> &shape) {
   size_t size = type.size;
-  for (size_t length : shape)
-    if (__builtin_mul_overflow(size, length, &size) || size > maxArrayBytes)
+  for (size_t length : shape) {
+    if (length != 0 && size > maxArrayBytes / length)
       return Error{"the array would take more than 16 GiB"};
+    size *= length;
+  }
   return size;
 }
 

@@ -6,6 +6,7 @@
 #include "apps/cli/run/data_files.h"
 #include "apps/library/command/job.h"
 #include "options/compiler_options.h"
+#include "runtime/declared_formats.h"
 #include "runtime/queue.h"
 #include "spirv/parser.h"
 #include "spirv/tools.h"
@@ -15,6 +16,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <list>
+#include <ranges>
 
 namespace clast::cli {
 namespace {
@@ -146,9 +148,11 @@ void nameArguments(Reflection &reflection) {
 }
 
 Result<const Kernel *> chooseKernel(const Reflection &reflection, const std::string &name) {
+  auto kernels = std::views::filter(reflection.kernels,
+                                    [](const Kernel &kernel) { return kernel.variantOf.empty(); });
   std::string signatures;
-  for (const Kernel &kernel : reflection.kernels) {
-    if (kernel.name == name || (name.empty() && reflection.kernels.size() == 1))
+  for (const Kernel &kernel : kernels) {
+    if (kernel.name == name || (name.empty() && std::ranges::distance(kernels) == 1))
       return &kernel;
     signatures += "\n  " + signatureOf(kernel);
   }
@@ -273,10 +277,10 @@ std::string formatTime(const runtime::Launch &launch, double milliseconds,
   std::array<char, 32> time{};
   std::snprintf(time.data(), time.size(), "%.3f", milliseconds);
   const runtime::Range &range = launch.range;
-  return launch.kernel->reflection().name + ": " +
-         formatExtent(range.globalSize, range.dimensions) + " work-items in groups of " +
-         formatExtent(launch.localSize, range.dimensions) + " took " + time.data() + " ms on " +
-         device.adapter().name + '\n';
+  return launch.kernel->name() + ": " + formatExtent(range.globalSize, range.dimensions) +
+         " work-items in groups of " +
+         formatExtent(range.localSize.value_or(launch.localSize), range.dimensions) + " took " +
+         time.data() + " ms on " + device.adapter().name + '\n';
 }
 
 Result<void> run(RunOptions &options, runtime::Device &device, command::Files &files,
@@ -320,6 +324,7 @@ Result<void> runCommand(Words words, Console &console) {
   CLAST_TRY_ASSIGN(OpenDevice opened, openDevice(asked.device));
   Options defaults = optionsFor(*opened.device);
   defaults.interface.argumentInfo = true;
+  runtime::addDeclaredFormatFeatures(defaults.device);
   opened.device->describeHost(defaults.interface);
   if (asked.isPast32Bits())
     defaults.arch = Arch::Spir64;

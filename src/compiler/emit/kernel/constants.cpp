@@ -55,6 +55,7 @@ Id KernelWriter::writeVariable(const GlobalVariable &variable) {
   if (MaybeAlign alignment = variable.getAlign())
     builder.decorate(id, spv::DecorationAlignment, {static_cast<uint32_t>(alignment->value())});
   decorateLinkage(variable, id);
+  decorateAsListed(variable, id);
   return id;
 }
 
@@ -64,10 +65,22 @@ Id KernelWriter::constantOperation(spv::Op opcode, Id type, Operands operands) {
   return builder.constant(spv::OpSpecConstantOp, type, words);
 }
 
+Id KernelWriter::functionAddress(const Function &function, TypedPointerType *wanted) {
+  require(spv::CapabilityFunctionPointersINTEL);
+  auto *own = TypedPointerType::get(typeOfValue(function), function.getAddressSpace());
+  const Id address =
+      builder.constant(spv::OpConstantFunctionPointerINTEL, typeOf(own), {idOf(&function)});
+  return convertPointer(address, own, wanted, [&](spv::Op opcode, Id type, Id operand, bool) {
+    return constantOperation(opcode, type, {operand});
+  });
+}
+
 /// A constant with the type that it has in memory, where every pointer is one to bytes.
 Id KernelWriter::memberConstant(const Constant &member) {
   if (isa<UndefValue>(member))
     return idOf(Constant::getNullValue(member.getType()));
+  if (const auto *function = dyn_cast<Function>(&member))
+    return functionAddress(*function, pointers.stored(member.getType()));
   if (!isa<GlobalVariable>(member))
     return idOf(&member);
   TypedPointerType *stored = pointers.stored(member.getType());
@@ -154,8 +167,11 @@ Id KernelWriter::constantFor(const Instruction &instruction) {
   if (isa<BitCastInst>(instruction) && instruction.getType()->isPointerTy() &&
       isa<ConstantData>(instruction.getOperand(0)))
     return builder.constant(spv::OpConstantNull, typeOf(typeOfValue(instruction)));
+  if (isa<BitCastInst>(instruction) && isa<Function>(instruction.getOperand(0)))
+    return functionAddress(*cast<Function>(instruction.getOperand(0)), pointerTypeOf(&instruction));
   const auto *call = dyn_cast<CallInst>(&instruction);
-  if (!call || !call->getCalledFunction()->isDeclaration() || call->arg_empty())
+  if (!call || !call->getCalledFunction() || !call->getCalledFunction()->isDeclaration() ||
+      call->arg_empty())
     return 0;
   StringRef name = ir::baseName(call->getCalledFunction()->getName()).split('.').first;
   if (name == ir::samplerInitializer)

@@ -1,6 +1,7 @@
 #include "clast/options.h"
 #include "compiler/emit/kernel/kernel_writer.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/decorations.h"
 #include "compiler/ir/kernel_arguments.h"
 #include "compiler/ir/types.h"
 
@@ -28,20 +29,30 @@ bool forbidsContraction(const Function *function) {
     return product && product->getOpcode() == Instruction::FMul && !product->hasAllowContract();
   };
   return any_of(instructions(function), [&](const Instruction &instruction) {
+    // A call through a pointer may lead to any sum.
+    if (const auto *call = dyn_cast<CallInst>(&instruction))
+      return !call->getCalledFunction();
     return is_contained({Instruction::FAdd, Instruction::FSub}, instruction.getOpcode()) &&
            (!instruction.hasAllowContract() ||
             any_of(instruction.operand_values(), isExactProduct));
   });
 }
 
-using Modes = std::map<uint32_t, IdList>;
+/// By the mode and, as each width of float may have a mode of its own, that width.
+using Modes = std::map<std::pair<uint32_t, uint32_t>, IdList>;
+
+bool isForOneWidth(uint32_t mode) {
+  return (mode >= spv::ExecutionModeDenormPreserve && mode <= spv::ExecutionModeRoundingModeRTZ) ||
+         (mode >= spv::ExecutionModeRoundingModeRTPINTEL &&
+          mode <= spv::ExecutionModeFloatingPointModeIEEEINTEL);
+}
 
 Modes modesOfAttributes(const Function &kernel) {
   Modes modes;
   auto addSizes = [&](StringRef kind, spv::ExecutionMode mode, size_t count) {
     if (IdList sizes = numbersIn(kernel.getMetadata(kind)); !sizes.empty()) {
       sizes.resize(count, 1);
-      modes[mode] = sizes;
+      modes[{mode, 0}] = sizes;
     }
   };
   addSizes("reqd_work_group_size", spv::ExecutionModeLocalSize, 3);
@@ -52,7 +63,7 @@ Modes modesOfAttributes(const Function &kernel) {
                         ? mdconst::dyn_extract_or_null<Constant>(hint->getOperand(0))
                         : nullptr)
     if (std::optional<uint32_t> encoded = ir::vectorHintOf(value->getType()))
-      modes[spv::ExecutionModeVecTypeHint] = {*encoded};
+      modes[{spv::ExecutionModeVecTypeHint, 0}] = {*encoded};
   return modes;
 }
 
@@ -63,7 +74,8 @@ void addListedModes(const Function &kernel, Modes &modes) {
       if (IdList numbers = numbersIn(entry, 1);
           !numbers.empty() &&
           mdconst::dyn_extract_or_null<Function>(entry->getOperand(0)) == &kernel)
-        modes[numbers[0]] = IdList(drop_begin(numbers));
+        modes[{numbers[0], isForOneWidth(numbers[0]) ? numbers.back() : 0}] =
+            IdList(drop_begin(numbers));
 }
 
 } // namespace
@@ -71,10 +83,16 @@ void addListedModes(const Function &kernel, Modes &modes) {
 void KernelWriter::writeExecutionModes(const Function &kernel) {
   Modes modes = modesOfAttributes(kernel);
   addListedModes(kernel, modes);
-  if (any_of(ir::calleesFirst(const_cast<Function *>(&kernel)), forbidsContraction))
-    modes[spv::ExecutionModeContractionOff];
-  for (const auto &[mode, values] : modes) {
+  const Contraction contraction = options.spirv.contraction;
+  if (contraction == Contraction::Never ||
+      (contraction == Contraction::AsMarked &&
+       any_of(ir::calleesFirst(const_cast<Function *>(&kernel)), forbidsContraction)))
+    modes[{spv::ExecutionModeContractionOff, 0}];
+  for (const auto &[key, values] : modes) {
+    const uint32_t mode = key.first;
     const ir::Enumerant *known = ir::findExecutionMode(mode);
+    if (ir::isHintMode(mode) && !(known && isAllowed(known->needs)))
+      continue;
     if (!known) {
       report("the execution mode " + utostr(mode) + " is unknown");
       continue;

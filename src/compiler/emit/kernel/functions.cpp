@@ -1,6 +1,7 @@
 #include "compiler/emit/kernel/kernel_writer.h"
 #include "compiler/emit/kernel/write_kernel.h"
 #include "compiler/ir/conventions.h"
+#include "compiler/ir/distinct_pointers.h"
 #include "compiler/ir/types.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -11,13 +12,27 @@ using namespace llvm;
 namespace clast::writer {
 namespace {
 
-bool standsForInstruction(const Function &declaration) {
-  StringRef name = declaration.getName();
-  return declaration.isIntrinsic() || name.starts_with(ir::samplerInitializer) ||
-         ir::parseSpirvFunction(name) || ir::parseSpirvVariable(name);
+/// No module defines these, so an import would fail only when it is linked on a device.
+bool isReservedForBuiltins(StringRef symbol) {
+  StringRef name = ir::baseName(symbol);
+  // The names of instructions are capitalized.
+  if (name.consume_front("__spirv_"))
+    return name.starts_with("ocl_") || (!name.empty() && isUpper(name.front()));
+  return name.starts_with("__builtin_spirv_") || name.starts_with("intel_sub_group_");
 }
 
 } // namespace
+
+/// The others stand for instructions.
+bool KernelWriter::isImported(const Function &declaration) const {
+  StringRef name = declaration.getName();
+  if (declaration.isIntrinsic())
+    return !name.starts_with("llvm.memcpy") &&
+           any_of(options.spirv.importedIntrinsics,
+                  [&](const std::string &prefix) { return name.starts_with(prefix); });
+  return !name.starts_with(ir::samplerInitializer) && !ir::parseSpirvFunction(name) &&
+         !ir::parseSpirvVariable(name);
+}
 
 void KernelWriter::decorateLinkage(const GlobalObject &global, Id id) {
   if (global.hasLocalLinkage())
@@ -43,21 +58,19 @@ void KernelWriter::decorateParameter(Id id, AttributeSet attributes) {
       {Attribute::ReadOnly, spv::FunctionParameterAttributeNoWrite}};
   for (auto [kind, counterpart] : counterparts)
     if (attributes.hasAttribute(kind))
-      builder.decorate(id, spv::DecorationFuncParamAttr, {counterpart});
+      decorateOnce(id, spv::DecorationFuncParamAttr, {counterpart});
   if (capturesNothing(attributes.getCaptureInfo()))
-    builder.decorate(id, spv::DecorationFuncParamAttr, {spv::FunctionParameterAttributeNoCapture});
+    decorateOnce(id, spv::DecorationFuncParamAttr, {spv::FunctionParameterAttributeNoCapture});
   if (MaybeAlign alignment = attributes.getAlignment())
     builder.decorate(id, spv::DecorationAlignment, {static_cast<uint32_t>(alignment->value())});
 }
 
 void KernelWriter::describeFunction(const Function &function) {
-  function.removeDeadConstantUsers();
-  if (function.isVarArg() || function.hasAddressTaken())
-    diagnostics.error(
-        ir::locationOf(function),
-        "'" + function.getName().str() + "' " +
-            (function.isVarArg() ? "has a variable number of arguments" : "is used as a pointer") +
-            ", which is not supported");
+  if (function.isVarArg())
+    diagnostics.error(ir::locationOf(function),
+                      "'" + function.getName().str() +
+                          "' has a variable number of arguments, which is not supported");
+  decorateAsListed(function, idOf(&function));
   if (!ir::isKernel(function))
     decorateLinkage(function, idOf(&function));
   if (function.getReturnType()->isIntegerTy())
@@ -66,12 +79,22 @@ void KernelWriter::describeFunction(const Function &function) {
     StringRef name = ir::argumentMetadata(function, "kernel_arg_name", parameter.getArgNo());
     if (!name.empty() || parameter.hasName())
       builder.name(idOf(&parameter), name.empty() ? parameter.getName() : name);
-    decorateParameter(idOf(&parameter), parameter.getAttributes());
+    AttributeSet attributes = parameter.getAttributes();
+    if (ir::isDistinct(parameter))
+      attributes = attributes.addAttribute(function.getContext(), Attribute::NoAlias);
+    decorateParameter(idOf(&parameter), attributes);
+    decorateAsListed(parameter, idOf(&parameter));
   }
 }
 
 void KernelWriter::writeImport(const Function &function) {
   constexpr Section section = Section::FunctionDeclarations;
+  if (isReservedForBuiltins(function.getName()) && !function.use_empty()) {
+    const auto *call = dyn_cast<Instruction>(function.user_back());
+    diagnostics.error(call ? ir::locationOf(*call) : ir::locationOf(function),
+                      "the built-in '" + ir::baseName(function.getName()).str() +
+                          "' is not supported");
+  }
   describeFunction(function);
   builder.name(idOf(&function), function.getName());
   auto *signature = cast<FunctionType>(typeOfValue(function));
@@ -117,11 +140,21 @@ spirv::Words KernelWriter::write() {
   writeSource();
   for (const GlobalVariable &variable : module.globals())
     idOf(&variable);
+  SmallVector<const Function *> definitions;
+  for (const Function &function : module)
+    if (!function.isDeclaration())
+      definitions.push_back(&function);
+  beginDebugInformation(definitions);
   for (const Function &function : module)
     if (!function.isDeclaration())
       writeDefinition(function);
-    else if (!standsForInstruction(function))
+    else if (isImported(function))
       writeImport(function);
+  for (const GlobalObject &global : module.global_objects())
+    if (const auto *function = dyn_cast<Function>(&global);
+        options.spirv.keepAuxiliaryData &&
+        (!function || !function->isDeclaration() || isImported(*function)))
+      writeAuxiliaryData(global);
   // What an entry point lists depends on the version, which is known only now.
   for (const Function &function : module)
     if (ir::isKernel(function))

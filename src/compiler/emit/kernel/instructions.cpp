@@ -2,6 +2,7 @@
 #include "compiler/emit/kernel/kernel_writer.h"
 #include "compiler/ir/conventions.h"
 #include "options/profile.h"
+#include "spirv/newer.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -121,6 +122,9 @@ void KernelWriter::writeSpirvCall(const CallInst &call, const ir::SpirvFunction 
     operands.resize(1);
     operands.push_back(storageOf(pointerTypeOf(&call)));
   }
+  if (!function.isOpenclStd && function.opcode() == newer::OpCooperativeMatrixLength && fits &&
+      !operands.empty())
+    operands[0] = typeOf(call.getArgOperand(0)->getType());
   if (!fits || operands.size() < info.requiredOperands || StringRef(info.name).contains("Constant"))
     return report("the call of '" + call.getCalledFunction()->getName().str() +
                   "' does not fit its instruction");
@@ -139,7 +143,49 @@ void KernelWriter::writeSpirvCall(const CallInst &call, const ir::SpirvFunction 
     builder.decorate(idOf(&call), spv::DecorationFPRoundingMode, {*mode.rounding});
 }
 
+void KernelWriter::writeOwnVariables(const Function &function) {
+  for (const Instruction &instruction : function.getEntryBlock()) {
+    if (ir::sizingOf(instruction) != ir::Sizing::BySpecialization)
+      continue;
+    const auto &variable = cast<AllocaInst>(instruction);
+    const Id array = builder.type(
+        spv::OpTypeArray, {typeOf(variable.getAllocatedType()), idOf(variable.getArraySize())});
+    specializedArrays[&variable] =
+        emit(spv::OpVariable, builder.type(spv::OpTypePointer, {spv::StorageClassFunction, array}),
+             {spv::StorageClassFunction});
+  }
+}
+
+void KernelWriter::writeAlloca(const AllocaInst &variable) {
+  const Id array = specializedArrays.lookup(&variable);
+  if (array != 0) {
+    define(variable, spv::OpBitcast, {array});
+  } else if (variable.isStaticAlloca()) {
+    define(variable, spv::OpVariable, {spv::StorageClassFunction});
+  } else {
+    require(spv::CapabilityVariableLengthArrayINTEL);
+    define(variable, spv::OpVariableLengthArrayINTEL, {idOf(variable.getArraySize())});
+  }
+  builder.decorate(array != 0 ? array : idOf(&variable), spv::DecorationAlignment,
+                   {static_cast<uint32_t>(variable.getAlign().value())});
+}
+
+void KernelWriter::writeIndirectCall(const CallInst &call) {
+  require(spv::CapabilityFunctionPointersINTEL);
+  IdList operands = {idOf(call.getCalledOperand())};
+  operands.append(idsOf(call.args()));
+  define(call, spv::OpFunctionPointerCallINTEL, operands);
+  for (unsigned index = 0; index < call.arg_size(); ++index)
+    if (call.isByValArgument(index))
+      builder.decorate(idOf(&call), newer::DecorationArgumentAttribute,
+                       {index, spv::FunctionParameterAttributeByVal});
+}
+
 bool KernelWriter::writeCall(const CallInst &call) {
+  if (!call.getCalledFunction()) {
+    writeIndirectCall(call);
+    return true;
+  }
   if (const auto *copy = dyn_cast<MemCpyInst>(&call)) {
     add(spv::OpCopyMemorySized,
         withMemoryOperands(
@@ -155,8 +201,10 @@ bool KernelWriter::writeCall(const CallInst &call) {
     writeSpirvCall(call, *function);
   else if (std::optional<ir::SpirvVariable> variable = ir::parseSpirvVariable(callee.getName()))
     define(call, spv::OpLoad, {builtInVariable(variable->builtIn, call.getType())});
-  else
+  else if (!callee.isIntrinsic() || !isImported(callee))
     return false;
+  else
+    writeDirectCall(call);
   return true;
 }
 
@@ -207,12 +255,10 @@ bool KernelWriter::writeSpecific(const Instruction &instruction) {
   if (instruction.isTerminator())
     writeLoopMerge(*instruction.getParent());
   noteFlags(instruction);
+  if (instruction.hasMetadataOtherThanDebugLoc() && !instruction.getType()->isVoidTy())
+    decorateAsListed(instruction, idOf(&instruction));
   if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-    if (variable->getAddressSpace() != ir::Private)
-      report("an alloca must be in address space 0");
-    define(instruction, spv::OpVariable, {spv::StorageClassFunction});
-    builder.decorate(idOf(variable), spv::DecorationAlignment,
-                     {static_cast<uint32_t>(variable->getAlign().value())});
+    writeAlloca(*variable);
   } else if (const auto *load = dyn_cast<LoadInst>(&instruction)) {
     define(instruction, spv::OpLoad,
            withMemoryOperands(idsOf(load->operands()), load->getAlign(), load->isVolatile()));

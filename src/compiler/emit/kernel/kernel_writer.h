@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
+#include <set>
 
 namespace clast::writer {
 
@@ -27,6 +28,8 @@ private:
   /// Raises the version or declares the extension, or else reports that `what` is not allowed.
   void require(const ir::Availability &needs, std::string_view what);
   void require(spv::Capability capability);
+  void requireCapability(std::string_view name) { require({name, "", ir::noVersion}, name); }
+  bool isAllowed(const ir::Availability &needs) const;
   void requireFor(const llvm::CallInst &call, const ir::SpirvFunction &function);
   void requireForImageOperands(const llvm::CallInst &call, unsigned first);
   void requireHalf();
@@ -43,6 +46,7 @@ private:
   // constants.cpp
   Id writeVariable(const llvm::GlobalVariable &variable) override;
   Id writeConstant(const llvm::Constant &constant) override;
+  Id functionAddress(const llvm::Function &function, llvm::TypedPointerType *wanted);
   Id memberConstant(const llvm::Constant &member);
   Id writeExpression(const llvm::ConstantExpr &expression);
   Id constantOperation(spv::Op opcode, Id type, Operands operands);
@@ -59,6 +63,10 @@ private:
   bool writeSpecific(const llvm::Instruction &instruction) override;
   void writePointerCast(const llvm::Instruction &cast);
   void writePointerComparison(const llvm::ICmpInst &comparison);
+  void writeAlloca(const llvm::AllocaInst &variable);
+  void writeOwnVariables(const llvm::Function &function) override;
+  void writeIndirectCall(const llvm::CallInst &call);
+  bool isImported(const llvm::Function &declaration) const;
   bool writeCall(const llvm::CallInst &call);
   void writeSpirvCall(const llvm::CallInst &call, const ir::SpirvFunction &function);
   void writeLoopMerge(const llvm::BasicBlock &header);
@@ -74,6 +82,12 @@ private:
   void writeDefinition(const llvm::Function &function);
   void writeSource();
 
+  // decorations.cpp
+  /// Writes those that the value's metadata lists.
+  void decorateAsListed(const llvm::Value &value, Id id);
+  void decorateOnce(Id id, spv::Decoration decoration, Operands operands);
+  void writeAuxiliaryData(const llvm::GlobalObject &global);
+
   // entry_points.cpp
   void writeEntryPoint(const llvm::Function &kernel);
   void writeExecutionModes(const llvm::Function &kernel);
@@ -86,6 +100,9 @@ private:
   std::map<std::pair<uint64_t, Id>, Id> specConstants;
   llvm::DenseMap<const llvm::Instruction *, Id> constantInstructions;
   llvm::SmallPtrSet<const llvm::GlobalVariable *, 4> unfinishedVariables;
+  /// The variable behind each alloca whose length is a specialization constant.
+  llvm::DenseMap<const llvm::AllocaInst *, Id> specializedArrays;
+  std::set<spirv::Words> decorated;
   /// The results that promise not to wrap.
   std::vector<std::pair<Id, spv::Decoration>> wrapping;
   bool hasHalfType = false;

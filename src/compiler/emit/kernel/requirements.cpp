@@ -78,6 +78,13 @@ void KernelWriter::require(spv::Capability capability) {
   require({"", known->needs.extension, known->needs.version}, what);
 }
 
+bool KernelWriter::isAllowed(const ir::Availability &needs) const {
+  const ir::Enumerant *capability = ir::findCapability(needs.capability);
+  const ir::Availability &source = capability ? capability->needs : needs;
+  return source.version <= target::profileOf(options).spirvVersion ||
+         target::allowsExtension(options, source.extension);
+}
+
 void KernelWriter::requireForImageOperands(const CallInst &call, unsigned first) {
   uint64_t mask = literalOf(call, first);
   if (mask & (spv::ImageOperandsSignExtendMask | spv::ImageOperandsZeroExtendMask))
@@ -90,7 +97,13 @@ void KernelWriter::requireForImageOperands(const CallInst &call, unsigned first)
 
 void KernelWriter::requireFor(const CallInst &call, const ir::SpirvFunction &function) {
   StringRef name = function.instruction->name;
+  auto isBFloat = [](const Value *value) {
+    return value->getType()->getScalarType()->isBFloatTy();
+  };
+  const bool hasBFloats = isBFloat(&call) || any_of(call.operand_values(), isBFloat);
   if (function.isOpenclStd) {
+    if (hasBFloats)
+      requireCapability("BFloat16ArithmeticINTEL");
     if (name == "printf" && call.getArgOperand(0)->getType()->isPointerTy() &&
         storageOf(pointerTypeOf(call.getArgOperand(0))) != spv::StorageClassUniformConstant)
       require({"", "SPV_EXT_relaxed_printf_string_address_space", ir::noVersion},
@@ -103,6 +116,12 @@ void KernelWriter::requireFor(const CallInst &call, const ir::SpirvFunction &fun
     Type *type = opcode == spv::OpAtomicStore ? call.getArgOperand(3)->getType() : call.getType();
     if (type->isIntegerTy(64))
       require(spv::CapabilityInt64Atomics);
+    if (name.ends_with("EXT") && hasBFloats) {
+      const bool adds = opcode == spv::OpAtomicFAddEXT;
+      builder.requireExtension(adds ? "SPV_EXT_shader_atomic_float_add"
+                                    : "SPV_EXT_shader_atomic_float_min_max");
+      return requireCapability(adds ? "AtomicBFloat16AddINTEL" : "AtomicBFloat16MinMaxINTEL");
+    }
     if (name.ends_with("EXT"))
       return require(floatAtomicCapability(opcode, type->getScalarSizeInBits()));
   } else if (opcode >= spv::OpGroupNonUniformIAdd && opcode <= spv::OpGroupNonUniformLogicalXor &&
@@ -110,6 +129,8 @@ void KernelWriter::requireFor(const CallInst &call, const ir::SpirvFunction &fun
     needs.capability = "GroupNonUniformClustered";
   } else if (opcode >= spv::OpSDot && opcode <= spv::OpSUDotAccSat) {
     require(dotProductCapability(call.getArgOperand(0)->getType()));
+  } else if (opcode == spv::OpDot && hasBFloats) {
+    requireCapability("BFloat16DotProductKHR");
   } else if (opcode == spv::OpImageQueryLevels) {
     require(spv::CapabilityImageMipmap);
   } else if (opcode == spv::OpImageRead || opcode == spv::OpImageSampleExplicitLod ||

@@ -1,6 +1,7 @@
 #include "compiler/ir/types.h"
 
 #include "compiler/emit/kernel/kernel_writer.h"
+#include "spirv/newer.h"
 
 using namespace llvm;
 
@@ -11,6 +12,13 @@ Id KernelWriter::writeType(Type *type) {
     hasHalfType = true;
     return builder.type(spv::OpTypeFloat, {16});
   }
+  if (type->isBFloatTy()) {
+    requireCapability("BFloat16TypeKHR");
+    return builder.type(spv::OpTypeFloat, {16, newer::EncodingBFloat16});
+  }
+  if (const auto *vector = dyn_cast<FixedVectorType>(type);
+      vector && !is_contained({2U, 3U, 4U, 8U, 16U}, vector->getNumElements()))
+    require(spv::CapabilityVectorAnyINTEL);
   auto *record = dyn_cast<StructType>(type);
   if (!record)
     return ModuleWriter::writeType(type);
@@ -61,8 +69,11 @@ Id KernelWriter::handleType(TargetExtType &type) {
     return 0;
   require(info->needs, "the type " + kind.str());
   IdList operands;
-  for (Type *parameter : type.type_params())
+  for (Type *parameter : type.type_params()) {
+    if (parameter->isBFloatTy())
+      requireCapability("BFloat16CooperativeMatrixKHR");
     operands.push_back(typeOf(parameter));
+  }
   for (unsigned number : type.int_params())
     operands.push_back(info->isLiteral(operands.size()) ? number : builder.uintConstant(number));
   return builder.type(static_cast<spv::Op>(info->value), operands);
@@ -89,6 +100,8 @@ spv::StorageClass KernelWriter::storageOf(const TypedPointerType *type) {
     report("SPIR-V has no address space " + utostr(type->getAddressSpace()));
   if (storage == spv::StorageClassGeneric)
     require(spv::CapabilityGenericPointer);
+  if (storage == spv::StorageClassCodeSectionINTEL)
+    require(spv::CapabilityFunctionPointersINTEL);
   return storage.value_or(spv::StorageClassCrossWorkgroup);
 }
 

@@ -2,6 +2,8 @@
 #include "compiler/emit/vulkan/vulkan_writer.h"
 #include "compiler/emit/writer.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/device_pointers.h"
+#include "compiler/ir/matrices.h"
 #include "compiler/ir/subgroups.h"
 #include "model/encode.h"
 #include "options/profile.h"
@@ -13,10 +15,14 @@ using namespace llvm;
 namespace clast::writer {
 namespace {
 
-bool usesDevicePointers(const Module &module) {
-  return any_of(module, [](const Function &function) {
-    return any_of(instructions(function), IsaPred<IntToPtrInst>);
-  });
+template <class Test> bool hasInstruction(const Module &module, Test test) {
+  return any_of(module,
+                [&](const Function &function) { return any_of(instructions(function), test); });
+}
+
+bool isGroupCoherentPointer(const Instruction &pointer) {
+  return isa<IntToPtrInst>(pointer) &&
+         ir::deviceAccessOf(pointer) == ir::DeviceAccess::GroupCoherent;
 }
 
 } // namespace
@@ -25,7 +31,9 @@ VulkanWriter::VulkanWriter(const Module &module, const ir::Structure &structure,
                            const Reflection &reflection, const Options &options,
                            Diagnostics &diagnostics)
     : ModuleWriter(module, options, target::profileOf(options).spirvVersion, diagnostics),
-      structure(structure), reflection(reflection) {}
+      structure(structure), reflection(reflection),
+      hasVulkanModel(hasInstruction(module, isGroupCoherentPointer) ||
+                     options.spirv.vulkanMemoryModel || ir::usesMatrices(module)) {}
 
 void VulkanWriter::requireUnlessCore(std::string_view extension, uint32_t coreVersion) {
   if (version < coreVersion)
@@ -90,12 +98,12 @@ void VulkanWriter::writeEmptyEntryPoint() {
 spirv::Words VulkanWriter::write() {
   builder.requireCapability(spv::CapabilityShader);
   spv::AddressingModel addressing = spv::AddressingModelLogical;
-  if (options.interface.physicalStorageBuffers || usesDevicePointers(module)) {
+  if (options.interface.physicalStorageBuffers || hasInstruction(module, ir::deviceAddressOf)) {
     addressing = spv::AddressingModelPhysicalStorageBuffer64;
     builder.requireCapability(spv::CapabilityPhysicalStorageBufferAddresses);
     requireUnlessCore("SPV_KHR_physical_storage_buffer", spirvVersion(1, 5));
   }
-  builder.add(Section::MemoryModel, spv::OpMemoryModel, {addressing, spv::MemoryModelGLSL450});
+  writeMemoryModel(addressing);
 
   const auto &sizeIds = reflection.specConstants.workGroupSize;
   const bool isFlat = module.getModuleFlag(ir::flatWorkGroupsFlag) != nullptr;
@@ -117,7 +125,9 @@ spirv::Words VulkanWriter::write() {
   kernels.reserve(reflection.kernels.size());
   for (const Kernel &kernel : reflection.kernels)
     kernels.push_back(module.getFunction(kernel.name));
-  for (const Function *function : ir::calleesFirst(kernels)) {
+  const std::vector<Function *> functions = ir::calleesFirst(kernels);
+  beginDebugInformation(functions);
+  for (const Function *function : functions) {
     currentFunction = function;
     writeFunction(*function);
   }

@@ -1,4 +1,5 @@
 #include "compiler/emit/vulkan/vulkan_writer.h"
+#include "compiler/ir/matrices.h"
 
 using namespace llvm;
 
@@ -33,6 +34,8 @@ Id VulkanWriter::imageType(const TargetExtType &type) {
 Id VulkanWriter::writeOpaqueType(Type *type) {
   auto *handle = dyn_cast<TargetExtType>(type);
   StringRef name = handle ? handle->getName() : "";
+  if (ir::asMatrix(type))
+    return matrixType(*handle);
   if (name == "spirv.Sampler")
     return builder.type(spv::OpTypeSampler);
   Id image = name == "spirv.Image" || name == "spirv.SampledImage" ? imageType(*handle) : 0;

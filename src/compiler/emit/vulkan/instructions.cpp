@@ -2,6 +2,8 @@
 #include "compiler/emit/vulkan/vulkan_writer.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"
+#include "compiler/ir/device_pointers.h"
+#include "spirv/fma.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -11,10 +13,6 @@ namespace clast::writer {
 namespace {
 
 constexpr std::string_view glslSet = "GLSL.std.450";
-
-// SPV_KHR_fma is newer than Debian's headers.
-constexpr uint32_t opFma = 4427;
-constexpr uint32_t capabilityFma = 6030;
 
 GLSLstd450 glslInstruction(Intrinsic::ID intrinsic) {
   switch (intrinsic) {
@@ -70,12 +68,8 @@ void VulkanWriter::writeAccess(const Instruction &access) {
   IdList operands = {pointer.id};
   if (isa<StoreInst>(access))
     operands.push_back(idOf(access.getOperand(0)));
-  uint32_t mask = access.isVolatile() ? spv::MemoryAccessVolatileMask : spv::MemoryAccessMaskNone;
-  if (pointer.storage == spv::StorageClassPhysicalStorageBuffer)
-    operands.append(
-        {mask | spv::MemoryAccessAlignedMask, Lo_32(getLoadStoreAlignment(&access).value())});
-  else if (mask != 0)
-    operands.push_back(mask);
+  operands.append(memoryOperands(pointer, isa<StoreInst>(access), access.isVolatile(),
+                                 getLoadStoreAlignment(&access)));
   if (isa<StoreInst>(access))
     add(spv::OpStore, operands);
   else
@@ -88,7 +82,7 @@ Id VulkanWriter::scopeOf(const Instruction &atomic) {
   if (name == "subgroup" && builder.hasCapability(spv::CapabilityGroupNonUniform))
     return builder.uintConstant(spv::ScopeSubgroup);
   bool isWithinGroup = name == "workgroup" || name == "subgroup" || name == "singlethread";
-  return builder.uintConstant(isWithinGroup ? spv::ScopeWorkgroup : spv::ScopeDevice);
+  return memoryScope(isWithinGroup ? spv::ScopeWorkgroup : spv::ScopeDevice);
 }
 
 void VulkanWriter::writeAtomic(const Instruction &atomic) {
@@ -137,11 +131,14 @@ void VulkanWriter::writePrimitive(const CallInst &call, ir::PrimitiveCall what) 
   switch (what.primitive) {
   case ir::Primitive::SpirvOp: {
     auto opcode = static_cast<spv::Op>(what.code);
+    if (writeMatrixOperation(call, opcode))
+      break;
     requireCapabilitiesOf(opcode, call);
     IdList operands;
     for (unsigned index = 0; index < call.arg_size(); ++index)
       operands.push_back((what.literals >> index & 1) != 0 ? ir::constantArgument(call, index)
                                                            : idOf(call.getArgOperand(index)));
+    adaptToMemoryModel(call, opcode, operands);
     if (writeSignedTexelAccess(call, opcode, operands))
       break;
     if (call.getType()->isVoidTy())
@@ -169,9 +166,9 @@ void VulkanWriter::writeIntrinsic(const CallInst &call) {
   GLSLstd450 instruction = glslInstruction(intrinsic);
   if (instruction == GLSLstd450Fma &&
       options.device.floatFeatures(call.getType()->getScalarSizeInBits()).fmaInstruction) {
-    builder.requireCapability(static_cast<spv::Capability>(capabilityFma));
+    builder.requireCapability(static_cast<spv::Capability>(spirv::capabilityFma));
     builder.requireExtension("SPV_KHR_fma");
-    define(call, static_cast<spv::Op>(opFma), idsOf(call.args()));
+    define(call, static_cast<spv::Op>(spirv::opFma), idsOf(call.args()));
     return;
   }
   if (intrinsic == Intrinsic::ctpop || intrinsic == Intrinsic::bitreverse)
@@ -208,6 +205,9 @@ void VulkanWriter::forbidContraction(const Instruction &instruction) {
 }
 
 bool VulkanWriter::writeSpecific(const Instruction &instruction) {
+  // Each access makes its own pointer, of the type that it needs.
+  if (ir::deviceAddressOf(instruction))
+    return true;
   forbidContraction(instruction);
   if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
     add(spv::OpVariable,
@@ -221,7 +221,7 @@ bool VulkanWriter::writeSpecific(const Instruction &instruction) {
     writePrimitive(cast<CallInst>(instruction), *what);
   } else if (isa<IntrinsicInst>(instruction)) {
     writeIntrinsic(cast<CallInst>(instruction));
-  } else if (!isa<IntToPtrInst>(instruction)) {
+  } else {
     if (instruction.isTerminator())
       writeMerge(*instruction.getParent());
     if (const Function *callee = ir::definedCallee(instruction)) {

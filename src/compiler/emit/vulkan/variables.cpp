@@ -1,6 +1,7 @@
 #include "compiler/emit/vulkan/vulkan_writer.h"
 
 #include "clast/options.h"
+#include "compiler/ir/device_pointers.h"
 #include "options/profile.h"
 
 #include <numeric>
@@ -107,8 +108,8 @@ Id VulkanWriter::writeVariable(const GlobalVariable &variable) {
                                    {info.restricted, spv::DecorationRestrict},
                                    {info.nonWritable, spv::DecorationNonWritable},
                                    {info.nonReadable, spv::DecorationNonReadable},
-                                   {info.coherent, spv::DecorationCoherent},
-                                   {info.isVolatile, spv::DecorationVolatile}})
+                                   {info.coherent && !hasVulkanModel, spv::DecorationCoherent},
+                                   {info.isVolatile && !hasVulkanModel, spv::DecorationVolatile}})
     if (isSet)
       builder.decorate(id, decoration);
   return id;
@@ -130,33 +131,47 @@ Id VulkanWriter::builtInVariable(spv::BuiltIn builtIn, Type *type) {
   return id;
 }
 
-/// Coherence can be declared only on a block's member.
-Id VulkanWriter::coherentPointerType(Type *pointee) {
-  Id &id = coherentPointers[pointee];
+/// How an address is accessed can be declared only on a block's member.
+Id VulkanWriter::blockPointerType(Type *pointee, ir::DeviceAccess access) {
+  Id &id = blockPointers[{pointee, access}];
   if (id == 0) {
     Id block = builder.distinctType(spv::OpTypeStruct, {typeOf(pointee)});
     builder.decorate(block, spv::DecorationBlock);
     builder.decorateMember(block, 0, spv::DecorationOffset, {0});
-    builder.decorateMember(block, 0, spv::DecorationCoherent);
+    if (access == ir::DeviceAccess::Coherent) {
+      builder.decorateMember(block, 0, spv::DecorationCoherent);
+    } else {
+      builder.decorateMember(block, 0, spv::DecorationRestrict);
+      builder.decorateMember(block, 0, spv::DecorationNonWritable);
+    }
     id = pointerType(spv::StorageClassPhysicalStorageBuffer, block);
   }
   return id;
 }
 
+const Value *VulkanWriter::baseOf(const Value *address) {
+  const auto *element = dyn_cast_or_null<CallInst>(address);
+  return element ? element->getArgOperand(0) : address;
+}
+
 VulkanWriter::Pointer VulkanWriter::emitPointer(const Value *address, Type *pointee) {
-  if (const auto *conversion = dyn_cast<IntToPtrInst>(address)) {
+  if (const Value *source = ir::deviceAddressOf(*address)) {
     spv::StorageClass storage = spv::StorageClassPhysicalStorageBuffer;
     requireNarrowStorage(pointee);
     Id type = pointerType(storage, typeOf(pointee));
-    Id number = idOf(conversion->getOperand(0));
-    if (!ir::isCoherentDevicePointer(*address))
-      return {emit(spv::OpConvertUToPtr, type, {number}), storage};
-    Id block = emit(spv::OpConvertUToPtr, coherentPointerType(pointee), {number});
+    Id number = idOf(source);
+    spv::Op conversion = source->getType()->isVectorTy() ? spv::OpBitcast : spv::OpConvertUToPtr;
+    const ir::DeviceAccess access = ir::deviceAccessOf(*address);
+    const bool staysInGroup = access == ir::DeviceAccess::GroupCoherent;
+    const bool isCoherent = staysInGroup || access == ir::DeviceAccess::Coherent;
+    if (access == ir::DeviceAccess::Plain || (isCoherent && hasVulkanModel))
+      return {emit(conversion, type, {number}), storage, isCoherent, false, staysInGroup};
+    Id block = emit(conversion, blockPointerType(pointee, access), {number});
     return {emit(spv::OpAccessChain, type, {block, builder.uintConstant(0)}), storage};
   }
 
   const auto *element = dyn_cast<CallInst>(address);
-  const Value *base = element ? element->getArgOperand(0) : address;
+  const Value *base = baseOf(address);
   ir::VariableInfo info = {spv::StorageClassFunction};
   IdList chain = {idOf(base)};
   if (const auto *variable = dyn_cast<GlobalVariable>(base)) {
@@ -169,8 +184,8 @@ VulkanWriter::Pointer VulkanWriter::emitPointer(const Value *address, Type *poin
   if (isBlock(info.storage) && !info.isWordBlock)
     chain.push_back(builder.uintConstant(0));
   chain.push_back(idOf(element->getArgOperand(1)));
-  return {emit(spv::OpAccessChain, pointerType(info.storage, typeOf(pointee)), chain),
-          info.storage};
+  return {emit(spv::OpAccessChain, pointerType(info.storage, typeOf(pointee)), chain), info.storage,
+          info.coherent, info.isVolatile};
 }
 
 } // namespace clast::writer

@@ -62,7 +62,9 @@ private:
 
 void adoptDataLayout(Module &module, Diagnostics &diagnostics) {
   DataLayout before = module.getDataLayout();
-  ir::setSpirTarget(module, module.getTargetTriple().isArch64Bit() ? 64 : 32);
+  const Triple &triple = module.getTargetTriple();
+  const bool isWide = triple.empty() ? before.getPointerSizeInBits() == 64 : triple.isArch64Bit();
+  ir::setSpirTarget(module, isWide ? 64 : 32);
   // LLVM's readers give a module without a layout this one.
   if (before.isDefault() || before.getStringRepresentation() == "G1" ||
       before == module.getDataLayout())

@@ -29,6 +29,10 @@ StringRef resultKindOf(StringRef name) {
     return "Sampler";
   if (name.starts_with("async_work_group_") || name == "__spirv_GroupAsyncCopy")
     return "Event";
+  if (name == "get_default_queue")
+    return "Queue";
+  if (name == "create_user_event")
+    return "DeviceEvent";
   return name.starts_with("__") && name.contains("reserve_") ? "ReserveId" : "";
 }
 

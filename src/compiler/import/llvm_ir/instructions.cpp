@@ -32,10 +32,23 @@ void storeAsBytes(StoreInst &store) {
   }
 }
 
+void makePrivate(AllocaInst &variable) {
+  IRBuilder<> builder(&variable);
+  AllocaInst *moved = builder.CreateAlloca(variable.getAllocatedType(), 0, variable.getArraySize());
+  moved->setAlignment(variable.getAlign());
+  moved->takeName(&variable);
+  for (User *user : make_early_inc_range(variable.users()))
+    if (cast<Instruction>(user)->isLifetimeStartOrEnd())
+      cast<Instruction>(user)->eraseFromParent();
+  variable.replaceAllUsesWith(builder.CreateAddrSpaceCast(moved, variable.getType()));
+  variable.eraseFromParent();
+}
+
 } // namespace
 
 void respellInstructions(Function &function) {
   SmallVector<Instruction *> tokens;
+  SmallVector<AllocaInst *> misplaced;
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     auto *call = dyn_cast<CallBase>(&instruction);
     if (isa<ConvergenceControlInst>(instruction))
@@ -48,7 +61,12 @@ void respellInstructions(Function &function) {
                           new PtrToIntInst(instruction.getOperand(0), instruction.getType()));
     else if (auto *store = dyn_cast<StoreInst>(&instruction))
       storeAsBytes(*store);
+    else if (auto *variable = dyn_cast<AllocaInst>(&instruction);
+             variable && variable->getAddressSpace() != 0)
+      misplaced.push_back(variable);
   }
+  for (AllocaInst *variable : misplaced)
+    makePrivate(*variable);
   for (Instruction *token : tokens)
     token->dropAllReferences();
   for (Instruction *token : tokens)

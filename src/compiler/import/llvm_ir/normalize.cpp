@@ -20,12 +20,12 @@ namespace {
 
 void checkTarget(const Module &module, Diagnostics &diagnostics) {
   const Triple &triple = module.getTargetTriple();
-  if (!is_contained({Triple::spir, Triple::spir64, Triple::spirv32, Triple::spirv64},
+  if (!triple.empty() &&
+      !is_contained({Triple::spir, Triple::spir64, Triple::spirv32, Triple::spirv64},
                     triple.getArch()))
     diagnostics.error({module.getSourceFileName()},
-                      (triple.empty() ? "the module has no target triple"
-                                      : "the target triple '" + triple.str() + "' is foreign") +
-                          ": expected spir, spir64, spirv32 or spirv64");
+                      "the target triple '" + triple.str() +
+                          "' is foreign: expected spir, spir64, spirv32 or spirv64");
   if (!module.getModuleInlineAsm().empty())
     diagnostics.error({module.getSourceFileName()}, "inline assembly is not supported");
 }
@@ -41,11 +41,12 @@ void dropUnwinding(Function &function) {
   function.setPersonalityFn(nullptr);
 }
 
-void normalizeCalls(Function &function, Diagnostics &diagnostics) {
+void normalizeCalls(Function &function, const Options &options, Diagnostics &diagnostics) {
   dropUnwinding(function);
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallBase>(&instruction)) {
-      if (call->isInlineAsm())
+      // A route refuses it too, but only for the kernels that reach it.
+      if (call->isInlineAsm() && !options.skipFailingKernels)
         diagnostics.error(ir::locationOf(*call), "inline assembly is not supported, but '" +
                                                      function.getName().str() + "' has some");
       // SPIR-V has one convention, and LLVM would make a call that names another unreachable.
@@ -90,13 +91,19 @@ void verify(const Module &module, Diagnostics &diagnostics) {
                       "invalid LLVM IR: " + StringRef(problems).take_front(1000).trim().str());
 }
 
+void dropVariableLocations(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      instruction.dropDbgRecords();
+}
+
 void adoptConventions(Module &module, Diagnostics &diagnostics) {
   adoptDataLayout(module, diagnostics);
   retypeHandles(module, diagnostics);
   if (diagnostics.hasErrors())
     return;
   for_each(module, respellInstructions);
-  passComponentsByValue(module);
+  respellSpirvNames(module);
   expandRareIntrinsics(module);
   for (Function &function : module)
     if (ir::isKernel(function))
@@ -113,14 +120,18 @@ bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
   checkTarget(module, diagnostics);
   attachKernelLists(module);
   for (Function &function : module)
-    normalizeCalls(function, diagnostics);
+    normalizeCalls(function, options, diagnostics);
   if (!diagnostics.hasErrors())
     adoptConventions(module, diagnostics);
   if (!diagnostics.hasErrors())
     applyRoundingModes(module, options, diagnostics);
 
-  if (options.outputFormat < OutputFormat::LlvmText)
+  if (options.outputFormat < OutputFormat::LlvmText && !diagnostics.hasErrors()) {
     defineByteFunctions(module);
+    lowerBFloats(module, options, diagnostics);
+    if (!options.variableInformation)
+      dropVariableLocations(module);
+  }
   return !diagnostics.hasErrors();
 }
 

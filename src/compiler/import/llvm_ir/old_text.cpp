@@ -68,6 +68,19 @@ std::string withoutSecondType(StringRef operands) {
   return first + rest.str();
 }
 
+/// Before LLVM 19, `inrange` stood before an index, as in the address of a table of virtual
+/// functions.
+std::string withoutRanges(StringRef line) {
+  constexpr StringRef marker = ", inrange i";
+  std::string result;
+  for (size_t at = line.find(marker); at != StringRef::npos; at = line.find(marker)) {
+    result += line.take_front(at);
+    result += count(result, '"') % 2 == 0 ? StringRef(", i") : marker;
+    line = line.drop_front(at + marker.size());
+  }
+  return result + line.str();
+}
+
 /// Turns the constant expressions of one function that LLVM has dropped into instructions, along
 /// with those around them. All other text stays as it is.
 class Hoister {
@@ -124,7 +137,8 @@ std::string upgradeText(std::string_view text) {
     }
     bool isEntryLabel =
         function && entry == result.size() && line.split(';').first.rtrim().ends_with(":");
-    result += function && !line.contains("@llvm.dbg.") ? function->rewrite(line) : line.str();
+    const std::string plain = withoutRanges(line);
+    result += function && !line.contains("@llvm.dbg.") ? function->rewrite(plain) : plain;
     if (constexpr StringLiteral renamed = "DW_CC_LLVM_OpenCLKernel"; line.contains(renamed))
       result.replace(result.rfind(renamed), renamed.size(), "DW_CC_LLVM_DeviceKernel");
     result += '\n';

@@ -15,20 +15,27 @@ void adoptDataLayout(llvm::Module &module, Diagnostics &diagnostics);
 /// Gives values the types that `recoverHandleTypes` finds, and renames built-ins to match.
 void retypeHandles(llvm::Module &module, Diagnostics &diagnostics);
 
-/// SYCL wraps half and bfloat16 in a struct, which it passes and returns through memory.
+/// Gives `__spirv_*` calls one form. `__spirv_Load` and `__spirv_Store` become instructions, a
+/// variable that is decorated as a built-in gets its name, and half and bfloat16, which SYCL wraps
+/// in a struct and passes through memory, go by value:
 ///
 ///   call void @__spirv_VectorExtractDynamic(ptr sret({half}) %r, %matrix, %i)
 ///     =>   store half (call half @__spirv_VectorExtractDynamic(%matrix, %i)), ptr %r
+void respellSpirvNames(llvm::Module &module);
+
+/// Arithmetic on bfloat is done in float. Unless SPV_KHR_bfloat16 may be used, the type is then
+/// i16.
 ///
-/// Likewise for the `byval` component of `__spirv_VectorInsertDynamic`.
-void passComponentsByValue(llvm::Module &module);
+///   fadd bfloat %a, %b   =>   round(fadd float (%a << 16), (%b << 16))
+void lowerBFloats(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
 /// Expands the intrinsics that only other producers than Clast's front end make, and that no later
 /// pass needs to know: masked accesses, shuffles, fixed point, constrained floats and `llvm.spv.*`.
 void expandRareIntrinsics(llvm::Module &module);
 
-/// Drops convergence tokens, and writes `ptrtoaddr` as `ptrtoint`. A large aggregate that is only
-/// cleared or copied gets a `memset` or a `memmove`, which is a loop and not one access per member.
+/// Drops convergence tokens, puts allocas in address space 0, and writes `ptrtoaddr` as `ptrtoint`.
+/// A large aggregate that is only cleared or copied gets a `memset` or a `memmove`, which is a loop
+/// and not one access per member.
 void respellInstructions(llvm::Function &function);
 
 /// Gives a body to `memcmp`, `bcmp` and `strlen`, which Rust and LLVM's optimizer expect of every

@@ -2,9 +2,11 @@
 
 #include "clast/options.h"
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/decorations.h"
 #include "compiler/ir/types.h"
 #include "options/profile.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -12,6 +14,7 @@
 
 using namespace llvm;
 using clast::ir::ConversionMode;
+using clast::ir::numberAt;
 
 namespace clast::normalize {
 namespace {
@@ -77,13 +80,6 @@ void forbidContraction(Instruction &instruction) {
   instruction.setHasAllowReassoc(false);
 }
 
-std::optional<uint64_t> numberAt(const MDNode *node, unsigned index) {
-  const auto *number = node && index < node->getNumOperands()
-                           ? mdconst::dyn_extract_or_null<ConstantInt>(node->getOperand(index))
-                           : nullptr;
-  return number ? std::optional(number->getLimitedValue()) : std::nullopt;
-}
-
 void refuse(const Instruction &instruction, const Twine &mode, Diagnostics &diagnostics) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   const StringRef name = call ? call->getCalledOperand()->getName() : instruction.getOpcodeName();
@@ -129,8 +125,39 @@ void applyDecorations(Instruction &instruction, const MDNode &list, Diagnostics 
   }
 }
 
+bool hasFloatsOf(Function &kernel, uint64_t width) {
+  return any_of(ir::calleesFirst(&kernel), [&](const Function *function) {
+    return any_of(instructions(function), [&](const Instruction &instruction) {
+      const Type *type = instruction.getType();
+      return type->isFPOrFPVectorTy() && type->getScalarSizeInBits() == width;
+    });
+  });
+}
+
+/// Whether a Vulkan module does what the mode says. `width` is its first operand.
+bool holdsOnVulkan(Function &kernel, uint32_t mode, uint32_t width, const Options &options) {
+  switch (mode) {
+  case spv::ExecutionModeContractionOff:
+  case spv::ExecutionModeLocalSizeHint:
+  case spv::ExecutionModeVecTypeHint:
+  case spv::ExecutionModeRoundingModeRTE:
+  case spv::ExecutionModeSignedZeroInfNanPreserve:
+  case spv::ExecutionModeFloatingPointModeIEEEINTEL: return true;
+  case spv::ExecutionModeLocalSize: return kernel.hasMetadata("reqd_work_group_size");
+  case spv::ExecutionModeSubgroupSize: return kernel.hasMetadata("intel_reqd_sub_group_size");
+  case spv::ExecutionModeInitializer:
+    return kernel.getParent()->getNamedGlobal("llvm.global_ctors") != nullptr;
+  case spv::ExecutionModeDenormPreserve:
+    return !hasFloatsOf(kernel, width) || (options.device.floatFeatures(width).keepsDenormals &&
+                                           !(options.math.denormalsAreZero && width == 32));
+  case spv::ExecutionModeDenormFlushToZero: return !hasFloatsOf(kernel, width);
+  default: return ir::isHintMode(mode);
+  }
+}
+
 /// An entry holds a kernel, a mode and its operands.
-void applyExecutionMode(const MDNode &entry, bool onlyToNearest, Diagnostics &diagnostics) {
+void applyExecutionMode(const MDNode &entry, bool isForVulkan, const Options &options,
+                        Diagnostics &diagnostics) {
   const std::optional<uint64_t> mode = numberAt(&entry, 1);
   auto *kernel = mode ? mdconst::dyn_extract_or_null<Function>(entry.getOperand(0)) : nullptr;
   if (!kernel)
@@ -138,13 +165,26 @@ void applyExecutionMode(const MDNode &entry, bool onlyToNearest, Diagnostics &di
   if (mode == spv::ExecutionModeContractionOff)
     for (Function *function : ir::calleesFirst(kernel))
       for_each(instructions(function), forbidContraction);
-  for (auto [directed, name] : {std::pair(spv::ExecutionModeRoundingModeRTZ, "RoundingModeRTZ"),
-                                {spv::ExecutionModeRoundingModeRTPINTEL, "RoundingModeRTPINTEL"},
-                                {spv::ExecutionModeRoundingModeRTNINTEL, "RoundingModeRTNINTEL"}})
-    if (onlyToNearest && mode == directed)
-      diagnostics.error(ir::locationOf(*kernel), ("the execution mode " + Twine(name) + " of '" +
-                                                  kernel->getName() + "' is not supported")
-                                                     .str());
+  if (!isForVulkan || holdsOnVulkan(*kernel, *mode, numberAt(&entry, 2).value_or(0), options))
+    return;
+  const ir::Enumerant *known = ir::findExecutionMode(*mode);
+  diagnostics.error(ir::locationOf(*kernel),
+                    "the execution mode " + (known ? std::string(known->name) : utostr(*mode)) +
+                        " of '" + kernel->getName().str() + "' is not supported");
+}
+
+void checkFunctionModes(const Function &function, Diagnostics &diagnostics) {
+  for (const MDNode *decoration : ir::decorationsOf(function)) {
+    const uint64_t kind = *numberAt(decoration, 0);
+    const bool isMode = kind == spv::DecorationFunctionRoundingModeINTEL ||
+                        kind == spv::DecorationFunctionDenormModeINTEL ||
+                        kind == spv::DecorationFunctionFloatingPointModeINTEL;
+    if ((isMode && numberAt(decoration, 2) != 0) ||
+        kind == spv::DecorationVectorComputeFunctionINTEL)
+      diagnostics.error(ir::locationOf(function),
+                        "the decoration " + std::string(ir::findDecoration(kind)->name) + " of '" +
+                            function.getName().str() + "' is not supported");
+  }
 }
 
 } // namespace
@@ -182,7 +222,7 @@ Value *emitConversion(IRBuilderBase &builder, Instruction::CastOps opcode, Value
 }
 
 void applyRoundingModes(Module &module, const Options &options, Diagnostics &diagnostics) {
-  const unsigned decorations = module.getContext().getMDKindID("spirv.Decorations");
+  const unsigned decorations = module.getContext().getMDKindID(ir::decorationsMetadata);
   const bool isLowered = options.outputFormat < OutputFormat::LlvmText;
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
@@ -193,10 +233,13 @@ void applyRoundingModes(Module &module, const Options &options, Diagnostics &dia
       else if (const MDNode *list = instruction.getMetadata(decorations))
         applyDecorations(instruction, *list, diagnostics);
     }
+  const bool isForVulkan = isLowered && !target::profileOf(options).hasDirectedRounding;
+  for (const Function &function : module)
+    if (isForVulkan)
+      checkFunctionModes(function, diagnostics);
   if (const NamedMDNode *modes = module.getNamedMetadata("spirv.ExecutionMode"))
     for (const MDNode *entry : modes->operands())
-      applyExecutionMode(*entry, isLowered && !target::profileOf(options).hasDirectedRounding,
-                         diagnostics);
+      applyExecutionMode(*entry, isForVulkan, options, diagnostics);
 }
 
 } // namespace clast::normalize

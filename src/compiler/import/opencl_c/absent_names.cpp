@@ -31,7 +31,7 @@ constexpr Absence absences[] = {
     {"enqueue_(kernel|marker)|get_default_queue|ndrange_(t|[123]D)|queue_t|clk_event_t|"
      "(create_user|is_valid|retain|release)_event|set_user_event_status|get_kernel_.*|"
      "capture_event_profiling_info|CLK_ENQUEUE_.*",
-     nullptr, std::nullopt, "device-side enqueue is not supported"},
+     "__opencl_c_device_enqueue", std::nullopt, "device-side enqueue is not supported"},
     {"(get_(.*_)?)?sub_group(s|_.*)", "__opencl_c_subgroups", std::nullopt,
      "it needs subgroups, which the device lacks"},
     {"ctz|work_group_.*|to_(global|local|private)|get_(enqueued_local_size|.*_linear_id|fence)|"

@@ -114,7 +114,9 @@ Arguments clangArguments(const std::string &name, const Options &options) {
   append(arguments, {"-fdebug-compilation-dir=."});
   if (!options.language.currentDate)
     append(arguments, {"-source-date-epoch", "0"});
-  if (options.lineInformation)
+  if (options.variableInformation)
+    append(arguments, {"-debug-info-kind=limited", "-dwarf-version=5", "-gembed-source"});
+  else if (options.lineInformation)
     append(arguments, {"-debug-info-kind=line-tables-only"});
 
   std::string folder(headerFolder);

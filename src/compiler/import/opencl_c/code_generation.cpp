@@ -1,5 +1,7 @@
 #include "compiler/import/opencl_c/code_generation.h"
 
+#include "compiler/import/opencl_c/logical_chains.h"
+#include "compiler/import/opencl_c/loop_ends.h"
 #include "compiler/ir/conventions.h"
 
 #include <clang/AST/Attr.h>
@@ -133,6 +135,20 @@ bool isExternInline(const FunctionDecl &function) {
          function.getStorageClass() == SC_Extern;
 }
 
+/// Templates arrive again, once for each instance.
+void adaptBodies(Decl &declaration) {
+  if (auto *function = dyn_cast<FunctionDecl>(&declaration)) {
+    if (function->doesThisDeclarationHaveABody() && function->getBody() &&
+        !function->isDependentContext()) {
+      markLoopEnds(*function->getBody(), function->getASTContext());
+      balanceLogicalChains(*function->getBody());
+    }
+  } else if (auto *scope = dyn_cast<DeclContext>(&declaration)) {
+    for (Decl *member : scope->decls())
+      adaptBodies(*member);
+  }
+}
+
 /// Forwards to Clang's code generator, but holds function definitions back until the end.
 class DeferringGenerator : public MultiplexConsumer {
 public:
@@ -146,7 +162,7 @@ public:
     if (isDefinition && function->hasAttr<DeviceKernelAttr>() && function->getIdentifier())
       kernels.push_back(function);
     if (!isDefinition || (!onlyReachable && !isExternInline(*function)))
-      return MultiplexConsumer::HandleTopLevelDecl(group);
+      return generate(group);
     definitions.push_back(function);
     return true;
   }
@@ -160,7 +176,7 @@ public:
       // GNU's `extern inline` exports nothing, but C99's does.
       if (isExternInline(*function))
         function->setStorageClass(SC_None);
-      MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
+      generate(DeclGroupRef(function));
     }
     MultiplexConsumer::HandleTranslationUnit(context);
     auto &generator = static_cast<CodeGenerator &>(*Consumers.front());
@@ -177,6 +193,12 @@ public:
   }
 
 private:
+  bool generate(DeclGroupRef group) {
+    for (Decl *declaration : group)
+      adaptBodies(*declaration);
+    return MultiplexConsumer::HandleTopLevelDecl(group);
+  }
+
   bool onlyReachable;
   std::unique_ptr<llvm::Module> &module;
   std::vector<FunctionDecl *> definitions;

@@ -29,6 +29,14 @@ __CLAST_BUILTIN uint arm_dot_acc_sat(uchar4, uchar4, uint);
 __CLAST_BUILTIN int arm_dot_acc_sat(char4, char4, int);
 #undef __CLAST_BUILTIN
 #endif
+#ifdef __CLAST_VULKAN__
+// clspv's loads of halves that are kept in words.
+#define __CLAST_LOADS(space) \
+  __attribute__((overloadable)) float2 __clspv_vloada_half2(size_t, const space uint *); \
+  __attribute__((overloadable)) float4 __clspv_vloada_half4(size_t, const space uint2 *);
+__CLAST_LOADS(global) __CLAST_LOADS(constant) __CLAST_LOADS(local) __CLAST_LOADS(private)
+#undef __CLAST_LOADS
+#endif
 #if defined(__CLAST_VULKAN__) && defined(__IMAGE_SUPPORT__)
 // The number is an ArgumentProperty.
 int __clast_image_property(int, ...) __attribute__((const));

@@ -7,9 +7,9 @@
 #include "compiler/import/opencl_c/code_generation.h"
 #include "compiler/import/opencl_c/declarations.h"
 #include "compiler/import/opencl_c/diagnostic_collector.h"
+#include "compiler/import/opencl_c/else_if_chains.h"
 #include "compiler/import/opencl_c/included_files.h"
 #include "compiler/import/opencl_c/inner_variables.h"
-#include "compiler/import/opencl_c/loop_ends.h"
 #include "compiler/import/opencl_c/narrowed_atomics.h"
 #include "compiler/import/opencl_c/parser_limits.h"
 #include "compiler/import/opencl_c/recording_disk.h"
@@ -64,7 +64,6 @@ protected:
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(makeBuiltinOverloadKeeper());
     consumers.push_back(makeNarrowedAtomicsCheck());
-    consumers.push_back(makeLoopEndMarker());
     consumers.push_back(makeCodeGenerator(compiler, context, translation.wholeProgram, module));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
@@ -79,13 +78,14 @@ protected:
       preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(dependencies.unrepeatable));
 
     compiler.createSema(getTranslationUnitKind(), nullptr);
-    // C++ parses some tokens long after they were seen, and no vendor has a laxer form of it.
     std::optional<InnerVariables> innerVariables;
-    if (!compiler.getLangOpts().CPlusPlus && !language.verifyDiagnostics)
+    if (!language.verifyDiagnostics)
       innerVariables.emplace(compiler.getSema(), compiler.getDiagnosticClient());
+    ElseIfChains elseIfChains(compiler);
     preprocessor.setTokenWatcher([&](const clang::Token &token) {
       countToken(token);
       recognizeAsmKeyword(const_cast<clang::Token &>(token), preprocessor);
+      elseIfChains.beforeToken(token);
       if (innerVariables)
         innerVariables->beforeToken(token);
     });
@@ -145,8 +145,13 @@ bool configure(clang::CompilerInvocation &invocation, const Translation &transla
 
   clang::FrontendOptions &frontend = invocation.getFrontendOpts();
   frontend.Inputs = {clang::FrontendInputFile(name, frontend.DashX)};
+  // In a last line without an end, Clang searches back to the start for each column that it needs.
+  const std::string &text = translation.source.contents;
+  const bool needsLineEnd = translation.options.lineInformation && !text.ends_with('\n');
   invocation.getPreprocessorOpts().addRemappedFile(
-      name, llvm::MemoryBuffer::getMemBuffer(translation.source.contents, name).release());
+      name, (needsLineEnd ? llvm::MemoryBuffer::getMemBufferCopy(text + '\n', name)
+                          : llvm::MemoryBuffer::getMemBuffer(text, name))
+                .release());
   // `#pragma clang __debug crash` and its like must not end the process.
   invocation.getPreprocessorOpts().DisablePragmaDebugCrash = true;
   return true;

@@ -19,6 +19,21 @@ VarDecl *variableAt(clang::SourceLocation place, const Scope &scope) {
   return nullptr;
 }
 
+/// C++ parses templates and the bodies in a class long after their tokens were seen.
+bool isReadInOrder(const Sema &sema) {
+  if (sema.inTemplateInstantiation() || sema.CurContext->isDependentContext())
+    return false;
+  for (const DeclContext *context = sema.CurContext; context; context = context->getLexicalParent())
+    if (context->isRecord())
+      return false;
+  return true;
+}
+
+void reportError(Sema &sema, clang::SourceLocation place, llvm::StringRef message) {
+  DiagnosticsEngine &engine = sema.getDiagnostics();
+  engine.Report(place, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message;
+}
+
 } // namespace
 
 InnerVariables::InnerVariables(Sema &sema, DiagnosticConsumer &consumer)
@@ -35,30 +50,30 @@ InnerVariables::~InnerVariables() {
 
 void InnerVariables::HandleDiagnostic(DiagnosticsEngine::Level level,
                                       const clang::Diagnostic &diagnostic) {
-  if (llvm::is_contained(complaints, diagnostic.getID()))
-    refused = diagnostic.getLocation();
-  else
+  if (!llvm::is_contained(complaints, diagnostic.getID()))
     consumer.HandleDiagnostic(level, diagnostic);
+  else if (isReadInOrder(sema))
+    refused.push_back(diagnostic.getLocation());
+  else
+    reportError(sema, diagnostic.getLocation(),
+                "a variable in this address space cannot be declared in a template or a class");
 }
 
 void InnerVariables::beforeToken(const Token &token) {
-  if (refused.isValid())
-    admit(std::exchange(refused, {}));
-  followsEqualSign = token.is(tok::equal);
+  for (const clang::SourceLocation place : std::exchange(refused, {}))
+    admit(place);
+  isInInitializer = token.isOneOf(tok::equal, tok::l_brace);
 }
 
 void InnerVariables::admit(clang::SourceLocation place) {
   VarDecl *variable = variableAt(place, *sema.getCurScope());
   if (!variable || variable->getType().getAddressSpace() == LangAS::opencl_global) {
-    DiagnosticsEngine &engine = sema.getDiagnostics();
-    engine.Report(place, engine.getCustomDiagID(
-                             DiagnosticsEngine::Error,
-                             "a function's variable cannot be declared in this address space"));
+    reportError(sema, place, "a function's variable cannot be declared in this address space");
     return;
   }
   variable->setInvalidDecl(false);
   // Clang skipped these checks, as the variable was invalid then.
-  if (!followsEqualSign)
+  if (!isInInitializer)
     sema.ActOnUninitializedDecl(variable);
 }
 

@@ -32,9 +32,9 @@ private:
 
   clang::Sema &sema;
   clang::DiagnosticConsumer &consumer;
-  /// Where the variable that Clang has just refused is declared.
-  clang::SourceLocation refused;
-  bool followsEqualSign = false;
+  /// Where the variables that Clang has just refused are declared.
+  std::vector<clang::SourceLocation> refused;
+  bool isInInitializer = false;
 };
 
 } // namespace clast::frontend

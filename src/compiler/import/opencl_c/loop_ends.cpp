@@ -1,8 +1,6 @@
 #include "compiler/import/opencl_c/loop_ends.h"
 
-#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclGroup.h>
 #include <clang/AST/Expr.h>
 #include <llvm/ADT/SetVector.h>
 
@@ -22,9 +20,11 @@ void addStep(Stmt *&loop, const ASTContext &context) {
                                  plain->getLParenLoc(), plain->getRParenLoc());
 }
 
-void markLoopEnds(Stmt *body, const ASTContext &context) {
+} // namespace
+
+void markLoopEnds(Stmt &body, const ASTContext &context) {
   // Each statement, with the place in its parent of the innermost loop around it.
-  SmallVector<std::pair<Stmt *, Stmt **>, 64> pending = {{body, nullptr}};
+  SmallVector<std::pair<Stmt *, Stmt **>, 64> pending = {{&body, nullptr}};
   llvm::SmallSetVector<Stmt **, 4> continued;
   while (!pending.empty()) {
     auto [statement, loop] = pending.pop_back_val();
@@ -37,31 +37,5 @@ void markLoopEnds(Stmt *body, const ASTContext &context) {
   for (Stmt **loop : continued)
     addStep(*loop, context);
 }
-
-class LoopEndMarker : public ASTConsumer {
-public:
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group)
-      visit(*declaration);
-    return true;
-  }
-
-private:
-  /// Templates arrive again, once for each instance.
-  static void visit(Decl &declaration) {
-    if (auto *function = dyn_cast<FunctionDecl>(&declaration)) {
-      if (function->doesThisDeclarationHaveABody() && function->getBody() &&
-          !function->isDependentContext())
-        markLoopEnds(function->getBody(), function->getASTContext());
-    } else if (auto *scope = dyn_cast<DeclContext>(&declaration)) {
-      for (Decl *member : scope->decls())
-        visit(*member);
-    }
-  }
-};
-
-} // namespace
-
-std::unique_ptr<ASTConsumer> makeLoopEndMarker() { return std::make_unique<LoopEndMarker>(); }
 
 } // namespace clast::frontend

@@ -1,20 +1,16 @@
 #pragma once
 
-#include <memory>
-
 namespace clang {
-class ASTConsumer;
-}
+class ASTContext;
+class Stmt;
+} // namespace clang
 
 namespace clast::frontend {
 
 /// Gives each loop with a `continue` a step, for which Clang makes a block behind the body. The
 /// last block of every loop then leads back to its first, so the IR shows where the body ends.
 ///
-///   while (c) { if (d) continue; f(); break; }   =>   for (; c; 0) { if (d) continue; f(); break;
-///   }
-///
-/// It must come before the code generator.
-std::unique_ptr<clang::ASTConsumer> makeLoopEndMarker();
+///   while (c) { if (d) continue; break; }   =>   for (; c; 0) { if (d) continue; break; }
+void markLoopEnds(clang::Stmt &body, const clang::ASTContext &context);
 
 } // namespace clast::frontend

@@ -1,5 +1,6 @@
 #include "compiler/import/spirv/state.h"
 #include "compiler/ir/enumerations.h"
+#include "spirv/newer.h"
 
 using namespace llvm;
 
@@ -145,7 +146,12 @@ Value *convert(State &state, const Op &op) {
   case spv::OpConvertUToF: return checkedCast(state, Instruction::UIToFP, value, type);
   case spv::OpUConvert: return resize(state, value, type, Instruction::ZExt);
   case spv::OpSConvert: return resize(state, value, type, Instruction::SExt);
-  case spv::OpFConvert: return resize(state, value, type, Instruction::FPExt, Instruction::FPTrunc);
+  case spv::OpFConvert:
+    // Between half and bfloat.
+    if (type->getScalarSizeInBits() == 16 && value->getType()->getScalarSizeInBits() == 16)
+      value = checkedCast(state, Instruction::FPExt, value,
+                          type->getWithNewType(state.builder.getFloatTy()));
+    return resize(state, value, type, Instruction::FPExt, Instruction::FPTrunc);
   case spv::OpConvertPtrToU: return checkedCast(state, Instruction::PtrToInt, value, type);
   case spv::OpConvertUToPtr: return checkedCast(state, Instruction::IntToPtr, value, type);
   case spv::OpBitcast: return bitcast(state, value, type);
@@ -192,6 +198,13 @@ Value *select(State &state, const Op &op) {
 } // namespace
 
 Value *readArithmetic(State &state, const Op &op) {
+  // LLVM's instructions take no matrices.
+  if (op.type != 0 && op.opcode != spv::OpSelect && state.type(op.type)->isTargetExtTy())
+    return nullptr;
+  if (op.opcode == newer::OpArithmeticFence) {
+    Value *value = operandOfResultType(state, op, true);
+    return state.builder.CreateArithmeticFence(value, value->getType());
+  }
   if (std::optional<Instruction::BinaryOps> opcode = binaryOpcode(op.opcode))
     return binary(state, op, *opcode);
   if (std::optional<CmpInst::Predicate> predicate = predicateOf(op.opcode))
@@ -216,6 +229,8 @@ Value *readArithmetic(State &state, const Op &op) {
   case spv::OpConvertUToPtr:
   case spv::OpPtrCastToGeneric:
   case spv::OpGenericCastToPtr:
+  case spv::OpPtrCastToCrossWorkgroupINTEL:
+  case spv::OpCrossWorkgroupCastToPtrINTEL:
   case spv::OpBitcast: return convert(state, op);
   default: return nullptr;
   }

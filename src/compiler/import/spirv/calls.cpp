@@ -1,7 +1,9 @@
 #include "compiler/ir/calls.h"
 #include "compiler/import/spirv/state.h"
 #include "compiler/ir/types.h"
+#include "spirv/newer.h"
 
+#include <llvm/IR/InlineAsm.h>
 #include <spirv/unified1/OpenCL.std.h>
 
 using namespace llvm;
@@ -10,8 +12,11 @@ namespace clast::reader {
 namespace {
 
 ir::TypedArgument typedArgument(State &state, Id id) {
+  // The kernel of a block, for device-side enqueue.
+  if (state.index.definition(id).opcode == spv::OpFunction)
+    return state.lookup(id);
   Value *value = state.value(id);
-  if (!value->getType()->isPointerTy())
+  if (!value->getType()->isPointerTy() || state.isUntyped(id))
     return value;
   return {value, ir::mangledTypeOf(state.pointeeOfValue(id))
                      .pointerIn(value->getType()->getPointerAddressSpace())};
@@ -58,6 +63,27 @@ Value *readExtended(State &state, const Op &op) {
   return emitInstruction(state, op, name, *info, op.from(2));
 }
 
+Value *readAssemblyCall(State &state, const Op &op) {
+  const Op &assembly = state.index.definition(op[0]);
+  require(assembly.opcode == spv::OpAsmINTEL, "inline assembly is expected");
+  const std::string text = spirv::readString(assembly.from(2));
+  const size_t next = 2 + text.size() / sizeof(uint32_t) + 1;
+  require(next < assembly.size(), "an operand is missing");
+  const std::string constraints = spirv::readString(assembly.from(next));
+  SmallVector<Value *> arguments;
+  SmallVector<Type *> types;
+  for (Id id : op.from(1))
+    types.push_back(arguments.emplace_back(state.value(id))->getType());
+  Type *result = state.type(op.type)->isVoidTy() ? state.type(op.type) : state.sizedType(op.type);
+  auto *type = FunctionType::get(result, types, false);
+  require(!errorToBool(InlineAsm::verify(type, constraints)),
+          "the constraints of inline assembly do not fit its call");
+  return state.builder.CreateCall(
+      InlineAsm::get(type, text, constraints,
+                     state.index.isDecorated(assembly.result, spv::DecorationSideEffectsINTEL)),
+      arguments);
+}
+
 std::string conversionSuffix(State &state, const Op &op) {
   ir::ConversionMode mode = {
       state.index.isDecorated(op.result, spv::DecorationSaturatedConversion)};
@@ -91,9 +117,9 @@ bool canBeCalled(const Op &op) {
   if (op.info->hasType)
     return op.opcode != spv::OpFunction && op.opcode != spv::OpFunctionParameter &&
            !name.contains("Constant");
-  return !op.info->hasResult &&
-         any_of(std::array{"Atomic", "Barrier", "Event", "Pipe", "Write", "Store"},
-                [&](const char *word) { return name.contains(word); });
+  return !op.info->hasResult && any_of(std::array{"Atomic", "Barrier", "Event", "Pipe", "Write",
+                                                  "Store", "Load", "Prefetch"},
+                                       [&](const char *word) { return name.contains(word); });
 }
 
 } // namespace
@@ -101,6 +127,8 @@ bool canBeCalled(const Op &op) {
 Value *readAsCall(State &state, const Op &op) {
   if (op.opcode == spv::OpExtInst)
     return readExtended(state, op);
+  if (op.opcode == spv::OpAsmCallINTEL)
+    return readAssemblyCall(state, op);
   if (op.opcode == spv::OpAssumeTrueKHR)
     return state.builder.CreateAssumption(state.value(op[0], state.builder.getInt1Ty()));
   if (op.opcode == spv::OpExpectKHR) {
@@ -109,6 +137,13 @@ Value *readAsCall(State &state, const Op &op) {
       return value;
     return state.builder.CreateIntrinsic(Intrinsic::expect, {value->getType()},
                                          {value, state.value(op[1], value->getType())});
+  }
+  if (op.opcode == newer::OpCooperativeMatrixLength) {
+    // The operand is a type, but the Khronos translator also writes a value.
+    const Id typeOfValue = state.index.definition(op[0]).type;
+    return ir::emitOverloadedCall(
+        state.builder, "__spirv_CooperativeMatrixLengthKHR", state.sizedType(op.type),
+        {PoisonValue::get(state.sizedType(typeOfValue != 0 ? typeOfValue : op[0]))});
   }
   if (!canBeCalled(op))
     throw Refusal("this instruction is not supported in a function");

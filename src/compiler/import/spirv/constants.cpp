@@ -56,7 +56,8 @@ Constant *evaluate(State &state, const Op &op) {
   inner.opcode = static_cast<spv::Op>(op[0] & spv::OpCodeMask);
   inner.info = ir::findInstruction(inner.opcode);
   inner.operands = op.from(1);
-  require(inner.info && inner.info->hasType && inner.opcode != spv::OpVariable,
+  require(inner.info && inner.info->hasType && !StringRef(inner.info->name).contains("Variable") &&
+              !StringRef(inner.info->name).ends_with("INTEL"),
           "OpSpecConstantOp names no operation");
 
   Function *scratch = Function::Create(FunctionType::get(state.builder.getVoidTy(), false),
@@ -88,6 +89,20 @@ Constant *nullValue(State &state, const Op &op) {
   return Constant::getNullValue(type);
 }
 
+void readHostAccess(const Index &index, Id id, GlobalVariable &variable) {
+  // Intel's two extensions have different numbers for it, both newer than Debian's headers.
+  constexpr uint32_t hostAccess[] = {6147, 6188};
+  for (const Decoration &decoration : index.decorationsOf(id)) {
+    if (!is_contained(hostAccess, decoration.kind))
+      continue;
+    require(decoration.operands.size() >= 2 && variable.getAddressSpace() == ir::Global,
+            "HostAccessINTEL needs a global variable and a name");
+    variable.addAttribute(ir::hostNameAttribute, spirv::readString(decoration.operands.subspan(1)));
+    variable.setConstant(false);
+    variable.setExternallyInitialized(true);
+  }
+}
+
 } // namespace
 
 APInt integerLiteral(Words words, unsigned bits) {
@@ -117,7 +132,6 @@ Constant *readConstant(State &state, const Op &op) {
 }
 
 void claimName(GlobalValue &global, const std::string &name) {
-  require(!name.empty() && !name.starts_with("llvm."), "a name is empty or reserved");
   if (GlobalValue *other = global.getParent()->getNamedValue(name); other && other != &global) {
     // Some producers export a kernel's body under the name of its entry point.
     auto *kernel = dyn_cast<Function>(&global);
@@ -131,7 +145,7 @@ void claimName(GlobalValue &global, const std::string &name) {
 
 void applyLinkage(State &state, Id id, GlobalValue &global) {
   std::optional<Linkage> linkage = state.index.linkageOf(id);
-  if (!linkage) {
+  if (!linkage || linkage->name.empty()) {
     global.setLinkage(GlobalValue::InternalLinkage);
     std::string name = state.index.nameOf(id);
     if (!name.starts_with("llvm.") && !name.starts_with("clast."))
@@ -140,18 +154,32 @@ void applyLinkage(State &state, Id id, GlobalValue &global) {
   }
   global.setLinkage(linkage->type == spv::LinkageTypeLinkOnceODR ? GlobalValue::LinkOnceODRLinkage
                                                                  : GlobalValue::ExternalLinkage);
+  // An intrinsic that the producer did not know is imported.
+  require(!linkage->name.starts_with("llvm.") || linkage->type == spv::LinkageTypeImport ||
+              (isa<GlobalVariable>(global) && linkage->name.starts_with("llvm.global_")),
+          "a name is reserved");
   claimName(global, linkage->name);
+}
+
+std::pair<Type *, Id> contentsOf(const State &state, const Op &variable) {
+  const bool isTyped = variable.opcode == spv::OpVariable;
+  const size_t initializer = isTyped ? 1 : 2;
+  return {state.sizedType(isTyped ? state.index.pointeeOf(variable.type) : variable[1]),
+          variable.size() > initializer ? variable[initializer] : 0};
 }
 
 void readGlobalVariable(State &state, const Op &op) {
   const Index &index = state.index;
-  Type *type = state.sizedType(index.pointeeOf(op.type));
-  require(op[0] == index.definition(op.type)[0] && op[0] != spv::StorageClassFunction &&
-              op[0] != spv::StorageClassGeneric,
+  const auto [type, initializer] = contentsOf(state, op);
+  // The Khronos translator gives a Private variable a pointer type of Function.
+  const uint32_t storage = op[0] == spv::StorageClassPrivate ? spv::StorageClassFunction : op[0];
+  require(state.type(op.type)->isPointerTy() &&
+              is_contained({op[0], storage}, index.definition(op.type)[0]) &&
+              op[0] != spv::StorageClassFunction && op[0] != spv::StorageClassGeneric,
           "a variable has the wrong storage class");
   unsigned space = state.type(op.type)->getPointerAddressSpace();
   bool isConstant = space == ir::Constant || op[0] == spv::StorageClassInput ||
-                    (op.size() > 1 && index.isDecorated(op.result, spv::DecorationConstant));
+                    (initializer != 0 && index.isDecorated(op.result, spv::DecorationConstant));
   auto *variable = new GlobalVariable(state.module, type, isConstant, GlobalValue::ExternalLinkage,
                                       nullptr, "", nullptr, GlobalValue::NotThreadLocal, space);
   state.define(op, variable);
@@ -164,13 +192,18 @@ void readGlobalVariable(State &state, const Op &op) {
   }
   applyLinkage(state, op.result, *variable);
   std::optional<Linkage> linkage = index.linkageOf(op.result);
-  if (op.size() > 1)
-    variable->setInitializer(cast<Constant>(state.value(op[1], type)));
+  keepDecorations(state, op.result, *variable);
+  if (initializer != 0)
+    variable->setInitializer(cast<Constant>(state.value(initializer, type)));
   else if (!linkage || linkage->type != spv::LinkageTypeImport)
     variable->setInitializer(space == ir::Local || type->isTargetExtTy()
                                  ? UndefValue::get(type)
                                  : Constant::getNullValue(type));
   variable->setAlignment(alignmentOf(state, op.result, type));
+  readHostAccess(index, op.result, *variable);
+  // The Khronos translator writes LLVM's lists of constructors and destructors as they are.
+  if (variable->getName().starts_with("llvm.global_"))
+    variable->setLinkage(GlobalValue::AppendingLinkage);
 }
 
 } // namespace clast::reader

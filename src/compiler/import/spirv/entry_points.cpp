@@ -1,7 +1,9 @@
 #include "compiler/import/spirv/state.h"
 #include "compiler/ir/calls.h"
+#include "compiler/ir/decorations.h"
 #include "compiler/ir/kernel_arguments.h"
 #include "compiler/ir/types.h"
+#include "spirv/newer.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -41,8 +43,7 @@ void describeArguments(State &state, const Op &function, Function &kernel) {
   Words parameterTypes = state.index.definition(function[1]).from(1);
   for (auto [index, spelling, argument] : enumerate(spellings, kernel.args())) {
     if (argument.getType()->isPointerTy() && !argument.hasByValAttr())
-      spelling.baseType =
-          ir::nameOfType(state.type(state.index.pointeeOf(parameterTypes[index]))) + "*";
+      spelling.baseType = ir::nameOfType(state.pointeeOfType(parameterTypes[index])) + "*";
     spelling.type = types.empty() ? spelling.baseType : types[index];
     if (!qualifiers.empty())
       spelling.qualifiers = qualifiers[index];
@@ -61,14 +62,17 @@ void applyExecutionMode(State &state, const Op &mode, Function &kernel) {
     }
     kernel.setMetadata(kind, MDNode::get(state.context, operands));
   };
+  auto addWithLiteral = [&](spv::ExecutionMode kind) {
+    ir::addExecutionMode(kernel, {kind, static_cast<uint32_t>(state.constantInteger(mode[2]))});
+  };
   switch (mode[1]) {
   case spv::ExecutionModeLocalSize:
   case spv::ExecutionModeLocalSizeId: return numbers("reqd_work_group_size", 3);
   case spv::ExecutionModeLocalSizeHint:
   case spv::ExecutionModeLocalSizeHintId: return numbers("work_group_size_hint", 3);
   case spv::ExecutionModeSubgroupSize: return numbers("intel_reqd_sub_group_size", 1);
-  case spv::ExecutionModeRoundingModeRTZ:
-    throw Refusal("the execution mode RoundingModeRTZ is not supported");
+  // The reader has applied this one to the instructions.
+  case spv::ExecutionModeContractionOff: return;
   case spv::ExecutionModeInitializer:
     require(kernel.arg_empty(), "an initializer has parameters");
     return appendToGlobalCtors(state.module, &kernel, UINT16_MAX);
@@ -81,7 +85,15 @@ void applyExecutionMode(State &state, const Op &mode, Function &kernel) {
         "vec_type_hint",
         MDNode::get(state.context, {ConstantAsMetadata::get(PoisonValue::get(type)), isSigned}));
   }
-  default: return;
+  default:
+    if (mode.opcode == spv::OpExecutionMode)
+      ir::addExecutionMode(kernel, {&mode.operands[1], mode.size() - 1});
+    else if (mode[1] == newer::ExecutionModeMaximumRegistersId)
+      addWithLiteral(newer::ExecutionModeMaximumRegisters);
+    else if (mode[1] == spv::ExecutionModeSubgroupsPerWorkgroupId)
+      addWithLiteral(spv::ExecutionModeSubgroupsPerWorkgroup);
+    else if (!ir::isHintMode(mode[1]))
+      throw Refusal("the execution mode " + std::to_string(mode[1]) + " is not supported");
   }
 }
 
@@ -101,7 +113,8 @@ Function *wrap(Function &body) {
 /// Some producers wrap every kernel, and name only the parameters of the wrapped function.
 void inheritParameterNames(Function &kernel) {
   auto *call = dyn_cast<CallInst>(&kernel.getEntryBlock().front());
-  if (kernel.size() != 1 || !call || call->arg_size() != kernel.arg_size())
+  if (kernel.size() != 1 || !call || !call->getCalledFunction() ||
+      call->arg_size() != kernel.arg_size())
     return;
   for (auto [outer, passed, inner] :
        zip(kernel.args(), call->args(), call->getCalledFunction()->args()))
@@ -130,10 +143,11 @@ void readEntryPoints(State &state) {
     auto *kernel = dyn_cast_or_null<Function>(state.lookup(id));
     require(kernel && !kernel->isDeclaration() && kernel->getReturnType()->isVoidTy(),
             "an entry point must be a defined function without a result");
-    if (!kernel->use_empty() || namesOfFunction[id] > 1)
+    if (!ir::callsTo(*kernel).empty() || namesOfFunction[id] > 1)
       kernel = wrap(*kernel);
     kernel->setCallingConv(CallingConv::SPIR_KERNEL);
     kernel->setLinkage(GlobalValue::ExternalLinkage);
+    require(!name.empty() && !name.starts_with("llvm."), "a name is empty or reserved");
     claimName(*kernel, name);
     require(kernel->getName() == name, "an entry point has the name of an import");
     inheritParameterNames(*kernel);

@@ -1,6 +1,6 @@
-#include "compiler/import/spirv/lines.h"
-#include "compiler/import/spirv/state.h"
+#include "compiler/import/spirv/debug_reader.h"
 #include "compiler/ir/calls.h"
+#include "spirv/newer.h"
 
 #include <llvm/IR/CFG.h>
 
@@ -11,8 +11,8 @@ namespace {
 
 class FunctionReader {
 public:
-  FunctionReader(State &state, Function &function)
-      : state(state), builder(state.builder), function(function) {}
+  FunctionReader(State &state, DebugReader &debug, Function &function)
+      : state(state), debug(debug), builder(state.builder), function(function) {}
 
   void read(std::span<const Op> instructions) {
     state.function = &function;
@@ -22,6 +22,7 @@ public:
                    BasicBlock::Create(state.context, state.index.nameOf(op.result), &function));
     require(function.empty() == isImport(instructions.front()),
             "a function must have a body unless it is imported");
+    debug.beginFunction(instructions.front().result);
     for (const Op &op : instructions.subspan(1, instructions.size() - 2)) {
       state.current = &op;
       readInstruction(op);
@@ -30,7 +31,7 @@ public:
     require(!builder.GetInsertBlock(), "a block has no terminator");
     for (auto [op, phi] : phis)
       completePhi(*op, *phi);
-    completeLines(function);
+    debug.endFunction();
     state.endFunction(instructions);
   }
 
@@ -47,21 +48,17 @@ private:
     case spv::OpLabel:
       require(!builder.GetInsertBlock(), "a block has no terminator");
       builder.SetInsertPoint(state.block(op.result));
-      builder.SetCurrentDebugLocation({});
+      debug.beginBlock();
       return true;
-    case spv::OpLine:
-      if (builder.GetInsertBlock())
-        builder.SetCurrentDebugLocation(readLine(state, op));
-      return true;
-    case spv::OpNoLine: builder.SetCurrentDebugLocation({}); return true;
-    case spv::OpLoopMerge: noteLoop(op); return true;
-    case spv::OpExtInst: return isNonSemantic(state.index, op);
+    case spv::OpLoopMerge: loops[builder.GetInsertBlock()] = loopOf(op.from(2)); return true;
+    case spv::OpLoopControlINTEL: loopOfBranch = loopOf(op.operands); return true;
     case spv::OpNop:
     case spv::OpSelectionMerge:
-    case spv::OpLoopControlINTEL:
     case spv::OpLifetimeStart:
     case spv::OpLifetimeStop: return true;
-    default: return false;
+    default:
+      return op.opcode == newer::OpUntypedPrefetch || debug.read(op) ||
+             isNonSemantic(state.index, op);
     }
   }
 
@@ -74,6 +71,8 @@ private:
       for (BasicBlock *successor : successors(terminator))
         if (MDNode *loop = loops.lookup(successor))
           terminator->setMetadata(LLVMContext::MD_loop, loop);
+      if (MDNode *loop = std::exchange(loopOfBranch, nullptr))
+        terminator->setMetadata(LLVMContext::MD_loop, loop);
       builder.ClearInsertionPoint();
       return;
     }
@@ -89,6 +88,8 @@ private:
       return readConstant(state, op);
     if (op.opcode == spv::OpFunctionCall)
       return readCall(op);
+    if (op.opcode == spv::OpFunctionPointerCallINTEL)
+      return readIndirectCall(op);
     if (op.opcode == spv::OpPhi)
       return phis.emplace_back(&op, builder.CreatePHI(state.sizedType(op.type), op.size() / 2))
           .second;
@@ -105,6 +106,25 @@ private:
     for (auto [id, parameter] : zip(op.from(1), callee->args()))
       arguments.push_back(state.value(id, parameter.getType()));
     return ir::emitCall(builder, callee, arguments);
+  }
+
+  Value *readIndirectCall(const Op &op) {
+    SmallVector<Value *> arguments;
+    SmallVector<Type *> types;
+    for (Id id : op.from(1))
+      types.push_back(arguments.emplace_back(state.value(id))->getType());
+    Type *result = state.type(op.type)->isVoidTy() ? state.type(op.type) : state.sizedType(op.type);
+    CallInst *call = builder.CreateCall(FunctionType::get(result, types, false),
+                                        state.pointer(op[0]), arguments);
+    call->setCallingConv(CallingConv::SPIR_FUNC);
+    call->setConvergent();
+    for (const auto &[kind, operands] : state.index.decorationsOf(op.result))
+      if (kind == newer::DecorationArgumentAttribute && operands.size() == 2 &&
+          operands[1] == spv::FunctionParameterAttributeByVal)
+        call->addParamAttr(operands[0],
+                           Attribute::getWithByValType(
+                               state.context, state.pointeeOfValue(op[size_t{operands[0]} + 1])));
+    return call;
   }
 
   Instruction *readTerminator(const Op &op) {
@@ -133,8 +153,10 @@ private:
     return branch;
   }
 
-  MDNode *loopHint(const Op &op) {
-    uint32_t control = op[2];
+  /// From a mask of loop controls and their operands.
+  MDNode *loopHint(Words controls) {
+    require(!controls.empty(), "an operand is missing");
+    uint32_t control = controls[0];
     auto hint = [&](StringRef name, std::optional<uint32_t> count = std::nullopt) {
       SmallVector<Metadata *, 2> operands = {MDString::get(state.context, name)};
       if (count)
@@ -146,18 +168,20 @@ private:
     if (control & spv::LoopControlPartialCountMask) {
       // The controls from DependencyLength on have one operand each.
       uint32_t earlier = spv::LoopControlPartialCountMask - spv::LoopControlDependencyLengthMask;
-      return hint("llvm.loop.unroll.count",
-                  std::max(1U, op[3 + llvm::popcount(control & earlier)]));
+      const size_t position = 1 + llvm::popcount(control & earlier);
+      require(position < controls.size(), "an operand is missing");
+      return hint("llvm.loop.unroll.count", std::max(1U, controls[position]));
     }
     return control & spv::LoopControlUnrollMask ? hint("llvm.loop.unroll.enable") : nullptr;
   }
 
-  void noteLoop(const Op &op) {
-    if (MDNode *hint = loopHint(op)) {
-      MDNode *loop = MDNode::getDistinct(state.context, {nullptr, hint});
-      loop->replaceOperandWith(0, loop);
-      loops[builder.GetInsertBlock()] = loop;
-    }
+  MDNode *loopOf(Words controls) {
+    MDNode *hint = loopHint(controls);
+    if (!hint)
+      return nullptr;
+    MDNode *loop = MDNode::getDistinct(state.context, {nullptr, hint});
+    loop->replaceOperandWith(0, loop);
+    return loop;
   }
 
   /// SPIR-V names each predecessor once, and LLVM each edge.
@@ -173,18 +197,21 @@ private:
   }
 
   State &state;
+  DebugReader &debug;
   IRBuilder<NoFolder> &builder;
   Function &function;
   unsigned parameters = 0;
   std::vector<std::pair<const Op *, PHINode *>> phis;
   DenseMap<BasicBlock *, MDNode *> loops;
+  /// For the branch that ends this block.
+  MDNode *loopOfBranch = nullptr;
 };
 
 } // namespace
 
-void defineFunction(State &state, std::span<const Op> instructions) {
+void defineFunction(State &state, DebugReader &debug, std::span<const Op> instructions) {
   state.current = &instructions.front();
-  FunctionReader(state, *cast<Function>(state.lookup(instructions.front().result)))
+  FunctionReader(state, debug, *cast<Function>(state.lookup(instructions.front().result)))
       .read(instructions);
 }
 

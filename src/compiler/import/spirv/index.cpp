@@ -1,52 +1,13 @@
 #include "compiler/import/spirv/index.h"
 
 #include "clast/options.h"
+#include "compiler/import/spirv/extensions.h"
+#include "spirv/newer.h"
 
 #include <algorithm>
 
 namespace clast::reader {
 namespace {
-
-/// The extensions that are read, or whose additions are hints that can be ignored.
-constexpr std::string_view knownExtensions[] = {
-    "SPV_EXT_optnone",
-    "SPV_EXT_relaxed_printf_string_address_space",
-    "SPV_EXT_shader_atomic_float16_add",
-    "SPV_EXT_shader_atomic_float_add",
-    "SPV_EXT_shader_atomic_float_min_max",
-    "SPV_GOOGLE_decorate_string",
-    "SPV_GOOGLE_hlsl_functionality1",
-    "SPV_INTEL_arbitrary_precision_integers",
-    "SPV_INTEL_cache_controls",
-    "SPV_INTEL_fp_fast_math_mode",
-    "SPV_INTEL_joint_matrix",
-    "SPV_INTEL_kernel_attributes",
-    "SPV_INTEL_media_block_io",
-    "SPV_INTEL_memory_access_aliasing",
-    "SPV_INTEL_optnone",
-    "SPV_INTEL_subgroups",
-    "SPV_INTEL_unstructured_loop_controls",
-    "SPV_KHR_bit_instructions",
-    "SPV_KHR_cooperative_matrix",
-    "SPV_KHR_expect_assume",
-    "SPV_KHR_float_controls",
-    "SPV_KHR_float_controls2",
-    "SPV_KHR_integer_dot_product",
-    "SPV_KHR_linkonce_odr",
-    "SPV_KHR_no_integer_wrap_decoration",
-    "SPV_KHR_non_semantic_info",
-    "SPV_KHR_shader_ballot",
-    "SPV_KHR_shader_clock",
-    "SPV_KHR_subgroup_rotate",
-    "SPV_KHR_uniform_group_instructions",
-};
-
-void checkExtension(const std::string &name) {
-  if (name == "SPV_INTEL_inline_assembly")
-    throw Refusal("inline assembly (" + name + ") is not supported");
-  if (std::ranges::find(knownExtensions, name) == std::end(knownExtensions))
-    throw Refusal("unknown SPIR-V extension '" + name + "'");
-}
 
 void checkInstructionSet(const std::string &name) {
   if (name != "OpenCL.std" && name != "OpenCL.DebugInfo.100" && name != "SPIRV.debug" &&
@@ -79,11 +40,16 @@ Index::Index(Words module) {
 
   all.reserve(parsed->size());
   definitions.reserve(parsed->size());
+  // Nothing needs the target of assembly, whose operands older grammars get wrong.
   for (const spirv::Instruction &instruction : *parsed)
-    add(instruction, instruction.operands.data() - module.data() - 1, module[3]);
+    if (instruction.opcode != spv::OpAsmTargetINTEL)
+      add(instruction, instruction.operands.data() - module.data() - 1, module[3]);
+  // A Vulkan module is told as such, before anything in it is refused.
+  const auto model = std::ranges::find(all, spv::OpMemoryModel, &Op::opcode);
+  require(model != all.end(), "OpMemoryModel is missing");
+  noteMemoryModel(*model);
   for (const Op &op : all)
     note(op);
-  require(pointerBits != 0, "OpMemoryModel is missing");
 }
 
 void Index::add(const spirv::Instruction &instruction, size_t position, uint32_t bound) {
@@ -120,11 +86,6 @@ void Index::noteMemoryModel(const Op &op) {
 
 void Index::note(const Op &op) {
   switch (op.opcode) {
-  case spv::OpMemoryModel: return noteMemoryModel(op);
-  case spv::OpCapability:
-    if (op[0] == spv::CapabilityShader)
-      throw Refusal("not a Kernel-flavour SPIR-V module: it declares the Shader capability");
-    return;
   case spv::OpExtInstImport: return checkInstructionSet(spirv::readString(op.operands));
   case spv::OpEntryPoint: return entryPoints.push_back(&op);
   case spv::OpExecutionMode:
@@ -132,6 +93,7 @@ void Index::note(const Op &op) {
   case spv::OpString: return strings.push_back(spirv::readString(op.operands));
   case spv::OpName: names[op[0]] = op.from(1); return;
   case spv::OpDecorate:
+  case spv::OpDecorateString:
     require(op[1] <= spv::DecorationMax, "a decoration is unknown");
     return decorations[op[0]].push_back({static_cast<spv::Decoration>(op[1]), op.from(2)});
   case spv::OpGroupDecorate: {
@@ -156,6 +118,8 @@ const Op &Index::definition(Id id) const {
 
 Id Index::pointeeOf(Id pointerType) const {
   const Op &type = definition(pointerType);
+  if (type.opcode == newer::OpTypeUntypedPointer)
+    return 0;
   require(type.opcode == spv::OpTypePointer, "a pointer is expected");
   return type[1];
 }
@@ -193,10 +157,24 @@ std::optional<Linkage> Index::linkageOf(Id id) const {
   return std::nullopt;
 }
 
-bool isNonSemantic(const Index &index, const Op &op) {
-  const Op &set = index.definition(op[0]);
+std::string Index::stringOf(Id id) const {
+  const Op &string = definition(id);
+  require(string.opcode == spv::OpString, "a string is expected");
+  return spirv::readString(string.operands);
+}
+
+std::string Index::setOf(const Op &extended) const {
+  const Op &set = definition(extended[0]);
   require(set.opcode == spv::OpExtInstImport, "an extended instruction set is expected");
-  return spirv::readString(set.operands) != "OpenCL.std";
+  return spirv::readString(set.operands);
+}
+
+bool isExtended(const Op &op) {
+  return op.opcode == spv::OpExtInst || op.opcode == newer::OpExtInstWithForwardRefs;
+}
+
+bool isNonSemantic(const Index &index, const Op &op) {
+  return isExtended(op) && index.setOf(op) != "OpenCL.std";
 }
 
 } // namespace clast::reader

@@ -62,8 +62,11 @@ public:
 
   const std::vector<Op> &instructions() const { return all; }
   const Op &definition(Id id) const;
-  /// The type that a pointer's type points to.
+  /// The type that a pointer's type points to; 0 if it is untyped.
   Id pointeeOf(Id pointerType) const;
+  std::string stringOf(Id id) const;
+  /// The name of an extended instruction's set.
+  std::string setOf(const Op &extended) const;
 
   std::string nameOf(Id id) const;
   std::span<const Decoration> decorationsOf(Id id) const;
@@ -90,7 +93,8 @@ private:
   std::unordered_map<Id, std::vector<Decoration>> decorations;
 };
 
-/// Whether an OpExtInst is debug information or the like, and not one of OpenCL.std.
+bool isExtended(const Op &op);
+/// Whether an instruction is an extended one of debug information or the like.
 bool isNonSemantic(const Index &index, const Op &op);
 
 } // namespace clast::reader

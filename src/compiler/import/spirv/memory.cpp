@@ -1,4 +1,7 @@
 #include "compiler/import/spirv/state.h"
+#include "compiler/ir/calls.h"
+#include "compiler/ir/matrices.h"
+#include "spirv/newer.h"
 
 using namespace llvm;
 
@@ -47,18 +50,47 @@ Type *sizedPointee(State &state, Id pointer) {
 
 Value *variable(State &state, const Op &op) {
   require(op[0] == spv::StorageClassFunction, "a variable has the wrong storage class");
-  Type *type = state.sizedType(state.index.pointeeOf(op.type));
+  const auto [type, initializer] = contentsOf(state, op);
   Align alignment = alignmentOf(state, op.result, type);
   auto *slot = new AllocaInst(type, 0, nullptr, alignment, "",
                               state.function->getEntryBlock().getFirstInsertionPt());
-  if (op.size() > 1)
-    state.builder.CreateAlignedStore(state.value(op[1], type), slot, alignment);
+  if (initializer != 0)
+    state.builder.CreateAlignedStore(state.value(initializer, type), slot, alignment);
   return slot;
+}
+
+Value *variableArray(State &state, const Op &op) {
+  const bool isTyped = op.opcode == spv::OpVariableLengthArrayINTEL;
+  Type *element = state.sizedType(isTyped ? state.index.pointeeOf(op.type) : op[0]);
+  AllocaInst *array = state.builder.CreateAlloca(element, 0, state.integer(op[isTyped ? 0 : 1]));
+  array->setAlignment(alignmentOf(state, op.result, element));
+  return array;
+}
+
+Value *gatherOrScatter(State &state, const Op &op) {
+  const bool gathers = op.opcode == newer::OpMaskedGather;
+  Value *data = state.value(op[gathers ? 3 : 0]);
+  Value *pointers = state.value(op[gathers ? 0 : 1]);
+  Value *mask = state.value(op[gathers ? 2 : 3]);
+  auto *type = dyn_cast<FixedVectorType>(gathers ? state.type(op.type) : data->getType());
+  require(type && pointers->getType()->isPtrOrPtrVectorTy() &&
+              mask->getType() == CmpInst::makeCmpResultType(type) &&
+              mask->getType() == CmpInst::makeCmpResultType(pointers->getType()) &&
+              data->getType()->getScalarType() == type->getElementType(),
+          "the operands do not match");
+  const Align alignment = checkedAlignment(std::max(op[gathers ? 1 : 2], 1U));
+  if (!gathers)
+    return state.builder.CreateMaskedScatter(data, pointers, alignment, mask);
+  if (!data->getType()->isVectorTy())
+    data = state.builder.CreateVectorSplat(type->getNumElements(), data);
+  require(data->getType() == type, "the operands do not match");
+  return state.builder.CreateMaskedGather(type, pointers, alignment, mask, data);
 }
 
 Value *copy(State &state, const Op &op) {
   bool isSized = op.opcode == spv::OpCopyMemorySized;
-  Type *type = isSized ? state.builder.getInt8Ty() : sizedPointee(state, op[0]);
+  Type *type =
+      isSized ? state.builder.getInt8Ty() : sizedPointee(state, op[state.isUntyped(op[0]) ? 1 : 0]);
   Value *size = isSized
                     ? state.integer(op[2])
                     : state.builder.getIntN(state.index.pointerBits,
@@ -75,16 +107,27 @@ Value *copy(State &state, const Op &op) {
                                     source.alignment, size, target.isVolatile || source.isVolatile);
 }
 
-Value *accessChain(State &state, const Op &op, bool hasElement, bool inBounds) {
+Value *accessChain(State &state, Op op) {
+  const StringRef name = op.info->name;
+  const bool hasElement = name.contains("Ptr");
+  Type *source = name.starts_with("Untyped") ? state.type(op[0]) : state.pointeeOfValue(op[0]);
+  op.operands = op.from(name.starts_with("Untyped") ? 1 : 0);
   Value *base = state.pointer(op[0]);
-  Type *source = state.pointeeOfValue(op[0]);
   // Producers index a pointer to an opaque type only by zero.
   if (!source->isSized())
     source = state.builder.getInt8Ty();
   SmallVector<Value *> indices = {hasElement ? state.integer(op[1]) : state.builder.getInt32(0)};
+  auto address = [&] {
+    return state.builder.CreateGEP(source, base, indices, "",
+                                   name.contains("InBounds") ? GEPNoWrapFlags::inBounds()
+                                                             : GEPNoWrapFlags::none());
+  };
   Type *type = source;
-  for (Id id : op.from(hasElement ? 2 : 1)) {
+  for (const Id &id : op.from(hasElement ? 2 : 1)) {
     Value *index = state.integer(id);
+    if (TargetExtType *matrix = ir::asMatrix(type); matrix && &id == &op.operands.back())
+      return ir::emitCall(state.builder, "__spirv_AccessChain_" + ir::matrixName(matrix),
+                          base->getType(), {address(), index});
     if (type->isStructTy()) {
       uint64_t member = state.constantInteger(id);
       require(member < type->getStructNumElements(), "an index is out of range");
@@ -94,8 +137,7 @@ Value *accessChain(State &state, const Op &op, bool hasElement, bool inBounds) {
     require(type != nullptr, "an access chain has too many indices");
     indices.push_back(index);
   }
-  return state.builder.CreateGEP(source, base, indices, "",
-                                 inBounds ? GEPNoWrapFlags::inBounds() : GEPNoWrapFlags::none());
+  return address();
 }
 
 Value *difference(State &state, const Op &op) {
@@ -114,8 +156,11 @@ Value *difference(State &state, const Op &op) {
 Value *sizeOf(State &state, const Op &op) {
   Type *type = state.type(op.type);
   require(type->isIntegerTy(32), "a 32-bit integer type is expected");
-  return ConstantInt::get(
-      type, state.module.getDataLayout().getTypeAllocSize(sizedPointee(state, op[0])));
+  // Some producers give the pointer's type.
+  Type *measured = state.index.definition(op[0]).opcode == spv::OpTypePointer
+                       ? state.sizedType(state.index.pointeeOf(op[0]))
+                       : sizedPointee(state, op[0]);
+  return ConstantInt::get(type, state.module.getDataLayout().getTypeAllocSize(measured));
 }
 
 } // namespace
@@ -127,8 +172,17 @@ Align alignmentOf(const State &state, Id id, Type *type) {
 }
 
 Value *readMemory(State &state, const Op &op) {
-  switch (op.opcode) {
-  case spv::OpVariable: return variable(state, op);
+  if (StringRef(op.info->name).contains("AccessChain"))
+    return accessChain(state, op);
+  switch (static_cast<uint32_t>(op.opcode)) {
+  case spv::OpVariable:
+  case newer::OpUntypedVariable: return variable(state, op);
+  case spv::OpVariableLengthArrayINTEL:
+  case newer::OpUntypedVariableLengthArray: return variableArray(state, op);
+  case spv::OpSaveMemoryINTEL: return state.builder.CreateStackSave();
+  case spv::OpRestoreMemoryINTEL: return state.builder.CreateStackRestore(state.pointer(op[0]));
+  case newer::OpMaskedGather:
+  case newer::OpMaskedScatter: return gatherOrScatter(state, op);
   case spv::OpLoad: {
     Type *type = state.sizedType(op.type);
     Words words = op.from(1);
@@ -145,10 +199,6 @@ Value *readMemory(State &state, const Op &op) {
   }
   case spv::OpCopyMemory:
   case spv::OpCopyMemorySized: return copy(state, op);
-  case spv::OpAccessChain: return accessChain(state, op, false, false);
-  case spv::OpInBoundsAccessChain: return accessChain(state, op, false, true);
-  case spv::OpPtrAccessChain: return accessChain(state, op, true, false);
-  case spv::OpInBoundsPtrAccessChain: return accessChain(state, op, true, true);
   case spv::OpPtrDiff: return difference(state, op);
   case spv::OpSizeOf: return sizeOf(state, op);
   default: return nullptr;

@@ -1,8 +1,13 @@
 #include "compiler/import/spirv/reader.h"
 
-#include "compiler/import/spirv/state.h"
+#include "clast/options.h"
+#include "compiler/import/spirv/debug_reader.h"
+#include "compiler/ir/decorations.h"
+#include "compiler/ir/matrices.h"
 #include "compiler/ir/types.h"
+#include "spirv/newer.h"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
 
 using namespace llvm;
@@ -15,12 +20,12 @@ bool isAnnotation(const Index &index, const Op &op) {
   StringRef name = op.info->name;
   if (name.contains("Decorat") || name.starts_with("Source") || name.starts_with("Alias"))
     return true;
-  if (op.opcode == spv::OpExtInst)
-    return isNonSemantic(index, op);
+  if (isNonSemantic(index, op))
+    return true;
   return is_contained({spv::OpNop, spv::OpCapability, spv::OpExtension, spv::OpExtInstImport,
                        spv::OpMemoryModel, spv::OpEntryPoint, spv::OpExecutionMode,
                        spv::OpExecutionModeId, spv::OpString, spv::OpName, spv::OpMemberName,
-                       spv::OpModuleProcessed, spv::OpLine, spv::OpNoLine},
+                       spv::OpModuleProcessed, spv::OpLine, spv::OpNoLine, spv::OpAsmINTEL},
                       op.opcode);
 }
 
@@ -31,12 +36,37 @@ uint32_t samplerFlags(const Op &op) {
   return op[0] << 1 | op[1] | (op[2] + 1) << 4;
 }
 
-void readGlobal(State &state, const Op &op) {
+/// A variable that stands for a function until that is declared, and the function's ID.
+using FunctionAddresses = std::vector<std::pair<GlobalVariable *, Id>>;
+
+void readFunctionAddress(State &state, const Op &op, FunctionAddresses &addresses) {
+  require(state.type(op.type)->isPointerTy(), "a pointer is expected");
+  auto *standIn = new GlobalVariable(state.module, state.builder.getInt8Ty(), true,
+                                     GlobalValue::ExternalLinkage, nullptr, "", nullptr,
+                                     GlobalValue::NotThreadLocal, 0);
+  addresses.emplace_back(standIn, op[0]);
+  state.define(op, ConstantExpr::getPointerCast(standIn, state.type(op.type)));
+}
+
+void resolve(const State &state, const FunctionAddresses &addresses) {
+  for (auto [standIn, id] : addresses) {
+    require(state.index.definition(id).opcode == spv::OpFunction, "a function is expected");
+    standIn->replaceAllUsesWith(state.lookup(id));
+    standIn->eraseFromParent();
+  }
+}
+
+void readGlobal(State &state, const Op &op, FunctionAddresses &addresses) {
   if (readType(state, op))
     return;
+  if (op.opcode == spv::OpConstantFunctionPointerINTEL)
+    return readFunctionAddress(state, op, addresses);
+  if (op.info->name.ends_with("ConstantComposite"))
+    if (TargetExtType *matrix = ir::asMatrix(state.type(op.type)))
+      return state.bind(op.result, state.value(op[0], matrix->getTypeParameter(0)));
   if (Constant *constant = readConstant(state, op))
     return state.define(op, constant);
-  if (op.opcode == spv::OpVariable)
+  if (op.opcode == spv::OpVariable || op.opcode == newer::OpUntypedVariable)
     return readGlobalVariable(state, op);
   if (op.opcode == spv::OpConstantSampler) {
     require(ir::isHandle(state.type(op.type), "Sampler"), "a sampler type is expected");
@@ -61,19 +91,31 @@ void recordLanguageVersion(State &state) {
     }
 }
 
+void checkDecorations(State &state) {
+  for (const Op &op : state.index.instructions()) {
+    state.current = &op;
+    if ((op.opcode == spv::OpDecorate || op.opcode == spv::OpDecorateString) &&
+        !ir::isUnderstoodDecoration(op[1]))
+      throw Refusal("the decoration " + std::to_string(op[1]) + " is not supported");
+  }
+}
+
 void readModule(State &state) {
+  checkDecorations(state);
   ir::setSpirTarget(state.module, state.index.pointerBits);
   // Only a kernel can forbid it, so a library has to expect that its callers do.
   state.mayContract =
       !state.index.entryPoints.empty() && none_of(state.index.executionModes, [](const Op *mode) {
-        return (*mode)[1] == spv::ExecutionModeContractionOff;
+        return (*mode)[1] == spv::ExecutionModeContractionOff ||
+               (*mode)[1] == newer::ExecutionModeFPFastMathDefault;
       });
   std::span<const Op> all = state.index.instructions();
   std::vector<std::span<const Op>> functions;
+  FunctionAddresses addresses;
   for (auto next = all.begin(); next != all.end(); ++next) {
     state.current = &*next;
     if (next->opcode != spv::OpFunction) {
-      readGlobal(state, *next);
+      readGlobal(state, *next, addresses);
       continue;
     }
     auto end = std::ranges::find(next, all.end(), spv::OpFunctionEnd, &Op::opcode);
@@ -82,18 +124,26 @@ void readModule(State &state) {
     declareFunction(state, functions.emplace_back(next, end + 1));
     next = end;
   }
+  resolve(state, addresses);
+  DebugReader debug(state);
   for (std::span<const Op> function : functions)
-    defineFunction(state, function);
+    defineFunction(state, debug, function);
+  debug.finish();
+  if (state.options.keepAuxiliaryData)
+    readAuxiliaryData(state);
   readEntryPoints(state);
   state.current = nullptr;
   recordLanguageVersion(state);
 }
 
-Result<void> verify(const Module &module) {
+Result<void> verify(Module &module) {
   std::string problems;
   raw_string_ostream stream(problems);
-  if (verifyModule(module, &stream))
+  bool hasBrokenDebugInformation = false;
+  if (verifyModule(module, &stream, &hasBrokenDebugInformation))
     return Error{"invalid SPIR-V module: " + StringRef(problems).split('\n').first.str()};
+  if (hasBrokenDebugInformation)
+    StripDebugInfo(module);
   return {};
 }
 

@@ -16,10 +16,14 @@ void addParameterAttribute(State &state, const Op &parameter, uint32_t kind, Att
   Id pointee = state.index.pointeeOf(parameter.type);
   switch (kind) {
   case spv::FunctionParameterAttributeByVal:
+    require(pointee != 0, "an untyped pointer is passed by value");
     to.addByValAttr(state.sizedType(pointee));
     to.addAlignmentAttr(alignmentOf(state, parameter.result, state.type(pointee)));
     break;
-  case spv::FunctionParameterAttributeSret: to.addStructRetAttr(state.sizedType(pointee)); break;
+  case spv::FunctionParameterAttributeSret:
+    if (pointee != 0)
+      to.addStructRetAttr(state.sizedType(pointee));
+    break;
   case spv::FunctionParameterAttributeNoAlias: to.addAttribute(Attribute::NoAlias); break;
   case spv::FunctionParameterAttributeNoCapture: to.addCapturesAttr(CaptureInfo::none()); break;
   case spv::FunctionParameterAttributeNoWrite: to.addAttribute(Attribute::ReadOnly); break;
@@ -51,6 +55,7 @@ void declareFunction(State &state, std::span<const Op> instructions) {
   Function *function = Function::Create(type, GlobalValue::ExternalLinkage, "", state.module);
   state.bind(op.result, function);
   applyLinkage(state, op.result, *function);
+  keepDecorations(state, op.result, *function);
   function->setCallingConv(CallingConv::SPIR_FUNC);
   function->setConvergent();
   function->setDoesNotThrow();

@@ -30,8 +30,13 @@ Type *State::sizedType(Id id) const {
   return result;
 }
 
+Type *State::pointeeOfType(Id pointerType) const {
+  const Id pointee = index.pointeeOf(pointerType);
+  return pointee != 0 ? type(pointee) : Type::getInt8Ty(context);
+}
+
 Type *State::pointeeOfValue(Id pointer) const {
-  return type(index.pointeeOf(index.definition(pointer).type));
+  return pointeeOfType(index.definition(pointer).type);
 }
 
 void State::defineType(const Op &op, Type *type) {
@@ -67,12 +72,15 @@ Value *State::value(Id id) {
     refuseId(id, "is not a value that is defined here");
   if (!known)
     return placeholderFor(definition);
-  if (definition.opcode != spv::OpConstantSampler)
+  if (known->getType() == type(definition.type))
     return known;
-  require(function != nullptr, "a sampler is part of a constant");
+  require(function != nullptr, "a sampler or a matrix is part of a constant");
   IRBuilder<> atEntry(&function->getEntryBlock(), function->getEntryBlock().begin());
   atEntry.SetCurrentDebugLocation({});
-  return ir::emitCall(atEntry, ir::samplerInitializer, type(definition.type), {known});
+  return definition.opcode == spv::OpConstantSampler
+             ? ir::emitCall(atEntry, ir::samplerInitializer, type(definition.type), {known})
+             : ir::emitOverloadedCall(atEntry, "__spirv_CompositeConstruct", type(definition.type),
+                                      {known});
 }
 
 Value *State::value(Id id, Type *expected) {
@@ -125,6 +133,8 @@ void State::define(const Op &op, Value *value) {
   values[op.result] = value;
   if (!isa<Constant>(value) && !value->hasName() && !value->getType()->isVoidTy())
     value->setName(index.nameOf(op.result));
+  if (isa<Instruction, llvm::Argument>(value))
+    keepDecorations(*this, op.result, *value);
   if (auto early = placeholders.extract(op.result)) {
     early.mapped()->replaceAllUsesWith(value);
     early.mapped()->eraseFromParent();

@@ -6,8 +6,11 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/NoFolder.h>
+#include <llvm/IR/ValueHandle.h>
 
 namespace clast::reader {
+
+class DebugReader;
 
 /// What the IDs of a module have become so far.
 class State {
@@ -19,7 +22,10 @@ public:
   llvm::Type *type(Id id) const;
   /// A type that variables and members can have.
   llvm::Type *sizedType(Id id) const;
+  /// An untyped pointer points to bytes.
+  llvm::Type *pointeeOfType(Id pointerType) const;
   llvm::Type *pointeeOfValue(Id pointer) const;
+  bool isUntyped(Id pointer) const { return index.pointeeOf(index.definition(pointer).type) == 0; }
   void defineType(const Op &op, llvm::Type *type);
 
   /// In a function, a value that is defined later is given as a placeholder.
@@ -32,7 +38,8 @@ public:
   llvm::BasicBlock *block(Id id) const;
   /// Checks the value against the instruction's result type.
   void define(const Op &op, llvm::Value *value);
-  /// For functions, blocks and literal samplers, which are not simply of their result type.
+  /// For functions, blocks, literal samplers and constant matrices, which are not simply of their
+  /// result type.
   void bind(Id id, llvm::Value *value) { values[id] = value; }
   llvm::Value *lookup(Id id) const;
 
@@ -60,7 +67,8 @@ private:
   llvm::Value *placeholderFor(const Op &definition);
 
   std::unordered_map<Id, TypeEntry> types;
-  std::unordered_map<Id, llvm::Value *> values;
+  /// A constant changes once the functions whose addresses it holds are declared.
+  std::unordered_map<Id, llvm::WeakTrackingVH> values;
   std::unordered_map<Id, llvm::Instruction *> placeholders;
 };
 
@@ -80,14 +88,21 @@ llvm::APInt integerLiteral(Words words, unsigned bits);
 /// The alignment that a variable or parameter is decorated with, or else that of the type.
 llvm::Align alignmentOf(const State &state, Id id, llvm::Type *type);
 
+/// The type of a variable, and the ID of its initial value or 0.
+std::pair<llvm::Type *, Id> contentsOf(const State &state, const Op &variable);
 void readGlobalVariable(State &state, const Op &op);
 /// `instructions` runs from OpFunction to OpFunctionEnd.
 void declareFunction(State &state, std::span<const Op> instructions);
-void defineFunction(State &state, std::span<const Op> instructions);
+void defineFunction(State &state, DebugReader &debug, std::span<const Op> instructions);
 /// Gives a function or a variable its name and linkage.
 void applyLinkage(State &state, Id id, llvm::GlobalValue &global);
 /// Names a global, taking the name from an internal one if need be.
 void claimName(llvm::GlobalValue &global, const std::string &name);
+
+/// Turns the decorations that LLVM has no other form for into metadata.
+void keepDecorations(const State &state, Id id, llvm::Value &value);
+/// Restores the attributes and the metadata of NonSemantic.AuxData.
+void readAuxiliaryData(State &state);
 
 /// Makes kernels of the entry points, with metadata for their arguments and execution modes.
 void readEntryPoints(State &state);

@@ -1,5 +1,6 @@
 #include "compiler/ir/types.h"
 #include "compiler/import/spirv/state.h"
+#include "spirv/newer.h"
 #include "support/limits.h"
 
 using namespace llvm;
@@ -10,8 +11,10 @@ namespace {
 constexpr uint64_t maxObjectSize = uint64_t{1} << 40;
 
 Type *floatType(State &state, const Op &op) {
+  if (op.size() > 1 && op[0] == 16 && op[1] == newer::EncodingBFloat16)
+    return state.builder.getBFloatTy();
   if (op.size() > 1)
-    throw Refusal("floating-point encodings other than IEEE 754 are not supported");
+    throw Refusal("floating-point encodings other than IEEE 754 and bfloat16 are not supported");
   require(op[0] == 16 || op[0] == 32 || op[0] == 64, "a float has 16, 32 or 64 bits");
   return op[0] == 16   ? state.builder.getHalfTy()
          : op[0] == 32 ? state.builder.getFloatTy()
@@ -20,8 +23,9 @@ Type *floatType(State &state, const Op &op) {
 
 Type *vectorType(State &state, const Op &op) {
   Type *lane = state.type(op[0]);
-  require(lane->isIntegerTy() || lane->isFloatingPointTy(), "a vector's components are no scalars");
-  require(is_contained({2U, 3U, 4U, 8U, 16U}, op[1]), "a vector has 2, 3, 4, 8 or 16 components");
+  require(lane->isIntegerTy() || lane->isFloatingPointTy() || lane->isPointerTy(),
+          "a vector's components are no scalars");
+  require(op[1] >= 1 && op[1] <= limits::vectorLanes, "a vector has an impossible length");
   return FixedVectorType::get(lane, op[1]);
 }
 
@@ -70,10 +74,13 @@ Type *imageType(State &state, const Op &op) {
   return image;
 }
 
+/// Also for the image of a motion estimation.
 Type *sampledImageType(State &state, const Op &op) {
   Type *image = state.type(op[0]);
   require(ir::isHandle(image, "Image"), "an image type is expected");
-  return ir::sampledImageType(cast<TargetExtType>(image));
+  return ir::handleType(state.context, op.info->name.substr(4),
+                        cast<TargetExtType>(image)->type_params(),
+                        cast<TargetExtType>(image)->int_params());
 }
 
 Type *matrixType(State &state, const Op &op) {
@@ -106,14 +113,20 @@ Type *translateType(State &state, const Op &op) {
     return pointerType(state, op[1]);
   case spv::OpTypeFunction: return functionType(state, op);
   case spv::OpTypeImage: return imageType(state, op);
+  case spv::OpTypeVmeImageINTEL:
   case spv::OpTypeSampledImage: return sampledImageType(state, op);
-  case spv::OpTypePipe: return ir::handleType(state.context, "Pipe", {}, op[0]);
+  case spv::OpTypeBufferSurfaceINTEL:
+  case spv::OpTypePipe: return ir::handleType(state.context, op.info->name.substr(4), {}, op[0]);
   case spv::OpTypeSampler:
   case spv::OpTypeEvent:
   case spv::OpTypeDeviceEvent:
   case spv::OpTypeReserveId:
   case spv::OpTypeQueue: return ir::handleType(state.context, op.info->name.substr(4));
   default:
+    if (op.opcode == newer::OpTypeUntypedPointer)
+      return pointerType(state, op[0]);
+    if (op.info->name.starts_with("TypeAvc"))
+      return ir::handleType(state.context, op.info->name.substr(4));
     if (op.info->name == "TypeJointMatrixINTEL" || op.info->name == "TypeCooperativeMatrixKHR")
       return matrixType(state, op);
     throw Refusal("this type is not supported");

@@ -1,4 +1,6 @@
+#include "clast/options.h"
 #include "compiler/lower/builtins/synchronization.h"
+#include "options/workarounds.h"
 
 using namespace llvm;
 
@@ -139,12 +141,25 @@ Value *lowerInit(Call &call) {
   return call.done();
 }
 
+/// Repeats one half of a flag's memory order as a fence.
+void fenceFlag(Call &call, const Access &access, AtomicOrdering half) {
+  if (target::applies(call.options.workarounds, "hack-atomic-flag-barrier") &&
+      isAtLeastOrStrongerThan(access.order, half))
+    call.CreateFence(half, access.scope);
+}
+
 Value *lowerFlagSet(Call &call) {
-  return call.CreateIsNotNull(update(call, c11Access(call, 1), Operation::Xchg, call.getInt32(1)));
+  const Access access = c11Access(call, 1);
+  fenceFlag(call, access, AtomicOrdering::Release);
+  Value *before = update(call, access, Operation::Xchg, call.getInt32(1));
+  fenceFlag(call, access, AtomicOrdering::Acquire);
+  return call.CreateIsNotNull(before);
 }
 
 Value *lowerFlagClear(Call &call) {
-  storeBits(call, c11Access(call, 1), call.getInt32(0));
+  const Access access = c11Access(call, 1);
+  fenceFlag(call, access, AtomicOrdering::Release);
+  storeBits(call, access, call.getInt32(0));
   return call.done();
 }
 

@@ -30,8 +30,19 @@ void writeIntrinsicsAsSpirvCalls(llvm::Module &module);
 /// Leaves those that OpenCL C lacks, and those whose arguments do not fit the instruction.
 void readSpirvCalls(llvm::Module &module, const Options &options);
 
+/// Turns calls of clspv's `spirv.op`, whose first argument is an opcode, into built-ins and
+/// primitives for Vulkan.
+///
+///   call i32 @spirv.op.234(i32 234, ptr %p, i32 1, i32 0, i32 %x)   =>   atomic_add(%p, %x)
+void readNumberedInstructions(llvm::Module &module, const Options &options,
+                              Diagnostics &diagnostics);
+
 /// Turns reads of `__spirv_BuiltIn*` into calls of OpenCL C's work-item functions.
 void readSpirvVariables(llvm::Module &module, Diagnostics &diagnostics);
+
+/// Turns reads of the variables `__spirv_BuiltIn*` into calls of functions of those names, which
+/// take the component of a vector as their argument.
+void callSpirvVariables(llvm::Module &module, Diagnostics &diagnostics);
 
 /// Gives a body to a function of the built-in library that is only declared, and says if it did.
 bool defineLibraryFunction(llvm::Function &function, const Options &options,

@@ -65,6 +65,10 @@ Value *lowerDivide(Emitter &emitter, Value *x, Value *y) {
         {x, y}, [&](Values widened) { return emitNativeMath(emitter, "divide", widened); });
   if (mayUseInstruction(emitter, emitter.floatFeatures(x->getType()).exactDivide))
     return nullptr;
+  if (Value *square = nullptr;
+      isDouble(x) && match(y, m_OneUse(m_Sqrt(m_Value(square)))) &&
+      !mayUseInstruction(emitter, emitter.floatFeatures(x->getType()).exactSqrt))
+    return emulate(emitter, "divide_by_root", "division", {x, square});
   if (needsCorrectRounding(emitter))
     return emulate(emitter, "divide", "division", {x, y});
   if (Value *square = nullptr; match(x, m_FPOne()) && match(y, m_OneUse(m_Sqrt(m_Value(square)))))

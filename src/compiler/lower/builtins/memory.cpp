@@ -81,6 +81,7 @@ constexpr Form castsGeneric = instruction(spv::OpGenericCastToPtrExplicit).never
 constexpr Builtin table[] = {
     {"vload_half{n}", "up", loads("vload_half"), lowerLoadHalf, Packed},
     {"vloada_half{n}", "up", loads("vloada_half"), lowerLoadHalf, AlignedAsVector},
+    {"__clspv_vloada_half{n}", "up", asForVulkan, lowerLoadHalf, AlignedAsVector},
     {"vstore_half{n}{rounding}", "fup", stores("vstore_half"), lowerStoreHalf, Packed},
     {"vstorea_half{n}{rounding}", "fup", stores("vstorea_half"), lowerStoreHalf, AlignedAsVector},
     {"vload{n}", "up", loads("vload"), lowerLoad, Packed},

@@ -171,6 +171,58 @@ Value *lowerCollective(Call &call) {
   return call.CreateTrunc(operation->combine(call, result, widen(operation->identity(type))), type);
 }
 
+/// Intel's relative shuffles continue into a second value at the end of the subgroup.
+Value *lowerShuffleAcross(Call &call) {
+  Value *size = ir::emitWorkItem(call, ir::WorkItem::MaxSubgroupSize);
+  Value *id = emitSubgroupLocalId(call);
+  Value *index = opcodeOf(call) == OpSubgroupShuffleDownINTEL
+                     ? call.CreateAdd(id, call[2])
+                     : call.CreateSub(call.CreateAdd(id, size), call[2]);
+  Value *lane = call.CreateAnd(index, call.CreateSub(size, call.getInt32(1)));
+  Value *first = move(call, OpGroupNonUniformShuffle, call[0], {lane});
+  Value *second = move(call, OpGroupNonUniformShuffle, call[1], {lane});
+  return call.CreateSelect(call.CreateICmpULT(index, size), first, second);
+}
+
+Value *lowerIntelShuffle(Call &call) {
+  return move(call, static_cast<spv::Op>(call.code), call[0], {call[1]});
+}
+
+/// A block holds every work-item's first element, then every work-item's second, and so on.
+Value *addressInBlock(Call &call, Type *element, unsigned lane) {
+  Value *size = ir::emitWorkItem(call, ir::WorkItem::MaxSubgroupSize);
+  Value *row = call.CreateMul(size, call.getInt32(lane));
+  return call.CreateGEP(element, call[0], call.CreateAdd(row, emitSubgroupLocalId(call)));
+}
+
+Value *lowerBlockRead(Call &call) {
+  Type *type = call.resultType();
+  if (!ir::hasClasses(call.arguments, "p") || !type->isIntOrIntVectorTy())
+    return nullptr;
+  Type *element = type->getScalarType();
+  auto load = [&](unsigned lane) {
+    return call.CreateLoad(element, addressInBlock(call, element, lane));
+  };
+  auto *vector = dyn_cast<FixedVectorType>(type);
+  if (!vector)
+    return load(0);
+  Value *result = PoisonValue::get(type);
+  for (unsigned lane = 0; lane < vector->getNumElements(); ++lane)
+    result = call.CreateInsertElement(result, load(lane), lane);
+  return result;
+}
+
+Value *lowerBlockWrite(Call &call) {
+  if (!ir::hasClasses(call.arguments, "pi"))
+    return nullptr;
+  auto *vector = dyn_cast<FixedVectorType>(call[1]->getType());
+  for (unsigned lane = 0; lane < (vector ? vector->getNumElements() : 1); ++lane) {
+    Value *element = vector ? call.CreateExtractElement(call[1], lane) : call[1];
+    call.CreateStore(element, addressInBlock(call, element->getType(), lane));
+  }
+  return call.done();
+}
+
 constexpr Form ofSubgroup(spv::Op opcode, unsigned traits = 0) {
   return instruction(opcode, InSubgroup | traits);
 }
@@ -216,12 +268,14 @@ constexpr Builtin table[] = {
     {"sub_group_{scan}_{op}", "n", irregular(writeUniformCollective, InSubgroup), lowerCollective},
     {"sub_group_non_uniform_{scan}_{op}", "n", nonUniformCollective, lowerCollective},
     {"sub_group_clustered_reduce_{op}", "nu", nonUniformCollective, lowerCollective},
-    {"intel_sub_group_shuffle", "nu", intel(OpSubgroupShuffleINTEL)},
-    {"intel_sub_group_shuffle_xor", "nu", intel(OpSubgroupShuffleXorINTEL)},
-    {"intel_sub_group_shuffle_up", "nnu", intel(OpSubgroupShuffleUpINTEL)},
-    {"intel_sub_group_shuffle_down", "nnu", intel(OpSubgroupShuffleDownINTEL)},
-    {"intel_sub_group_block_read{rest}", "x*", irregular(writeBlockRead)},
-    {"intel_sub_group_block_write{rest}", "x*", irregular(writeBlockWrite)},
+    {"intel_sub_group_shuffle", "nu", intel(OpSubgroupShuffleINTEL), lowerIntelShuffle,
+     OpGroupNonUniformShuffle},
+    {"intel_sub_group_shuffle_xor", "nu", intel(OpSubgroupShuffleXorINTEL), lowerIntelShuffle,
+     OpGroupNonUniformShuffleXor},
+    {"intel_sub_group_shuffle_up", "nnu", intel(OpSubgroupShuffleUpINTEL), lowerShuffleAcross},
+    {"intel_sub_group_shuffle_down", "nnu", intel(OpSubgroupShuffleDownINTEL), lowerShuffleAcross},
+    {"intel_sub_group_block_read{rest}", "x*", irregular(writeBlockRead), lowerBlockRead},
+    {"intel_sub_group_block_write{rest}", "x*", irregular(writeBlockWrite), lowerBlockWrite},
 };
 
 } // namespace

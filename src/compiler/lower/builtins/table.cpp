@@ -105,7 +105,9 @@ std::optional<ir::MangledName> nameOf(const Function &declaration) {
   if (symbol.starts_with("__") || symbol == "printf")
     return ir::MangledName{symbol};
   std::optional<ir::MangledName> name = ir::demangle(symbol);
-  return name && name->parameters.size() == declaration.arg_size() ? name : std::nullopt;
+  // A result that is returned through a pointer has no place in the name.
+  const size_t count = declaration.arg_size() - (declaration.hasStructRetAttr() ? 1 : 0);
+  return name && name->parameters.size() == count ? name : std::nullopt;
 }
 
 } // namespace
@@ -115,7 +117,7 @@ const Builtin *findBuiltin(function_ref<bool(const Builtin &)> test) {
        {workItemBuiltins(), mathBuiltins(), commonBuiltins(), integerBuiltins(),
         geometricBuiltins(), relationalBuiltins(), conversionBuiltins(), memoryBuiltins(),
         synchronizationBuiltins(), atomicBuiltins(), subgroupBuiltins(), workGroupBuiltins(),
-        imageBuiltins(), pipeBuiltins()})
+        imageBuiltins(), openclOnlyBuiltins()})
     if (const auto *found = find_if(family, test); found != family.end())
       return found;
   return nullptr;

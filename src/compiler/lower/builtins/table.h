@@ -86,7 +86,7 @@ Family imageBuiltins();
 Family integerBuiltins();
 Family mathBuiltins();
 Family memoryBuiltins();
-Family pipeBuiltins();
+Family openclOnlyBuiltins();
 Family relationalBuiltins();
 Family subgroupBuiltins();
 Family synchronizationBuiltins();

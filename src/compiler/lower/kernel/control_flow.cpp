@@ -1,5 +1,7 @@
 #include "compiler/lower/kernel/kernel.h"
 
+#include "compiler/ir/branches.h"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -18,15 +20,8 @@ void branchForHandles(Function &function) {
   for (Instruction &instruction : instructions(function))
     if (isa<SelectInst>(instruction) && instruction.getType()->isTargetExtTy())
       selects.push_back(cast<SelectInst>(&instruction));
-  for (SelectInst *select : selects) {
-    BasicBlock *head = select->getParent();
-    Instruction *taken = SplitBlockAndInsertIfThen(select->getCondition(), select, false);
-    PHINode *phi = IRBuilder<>(select).CreatePHI(select->getType(), 2);
-    phi->addIncoming(select->getTrueValue(), taken->getParent());
-    phi->addIncoming(select->getFalseValue(), head);
-    select->replaceAllUsesWith(phi);
-    select->eraseFromParent();
-  }
+  for (SelectInst *select : selects)
+    ir::replaceWithBranch(*select);
 }
 
 /// SPIR-V's phi names a predecessor once, and some readers forget that LLVM's names each edge.

@@ -11,9 +11,23 @@ class Module;
 /// The passes that only Kernel-flavour SPIR-V needs, in the order in which they run.
 namespace clast::kernel {
 
+/// Turns `llvm.global.annotations` into decorations.
+void decorateAnnotatedGlobals(llvm::Module &module);
+
+/// Turns the `VC*` attributes of Intel's vector compiler into decorations and execution modes, if
+/// their extension is allowed.
+void decorateVectorCompute(llvm::Module &module, const Options &options);
+
 /// Leaves: no alias and no `llvm.*` variable; of the linkages only internal, external and, if its
 /// extension is allowed, linkonce_odr.
 void settleLinkage(llvm::Module &module, const Options &options);
+
+/// Turns `llvm.var.annotation` and `llvm.ptr.annotation` into decorations.
+void decorateAnnotatedPointers(llvm::Module &module);
+
+/// In a function with an array of variable size, `llvm.stacksave` and `llvm.stackrestore` become
+/// SPIR-V's instructions. Elsewhere they do nothing.
+void keepStackOfVariableArrays(llvm::Module &module);
 
 /// Calls a helper `spirv.llvm_*` for memset and for those intrinsics that other readers of SPIR-V
 /// also turn back. Expands memmove.
@@ -27,7 +41,7 @@ void expandConstantExpressions(llvm::Module &module);
 ///
 ///   load i24, ptr %p   =>   load i16, ptr %p; load i8, ptr %p + 2
 ///
-/// Leaves: allocas of one object each, all in the entry block.
+/// Leaves: allocas of a fixed size have one object each, and are all in the entry block.
 void legalizeMemory(llvm::Module &module, Diagnostics &diagnostics);
 
 /// Finds the loops that have controls, and puts each block after those that dominate it.

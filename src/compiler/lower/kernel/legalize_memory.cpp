@@ -146,12 +146,15 @@ void legalizeKernelParameters(Function &kernel) {
 
 void legalizeAlloca(AllocaInst &variable) {
   Type *type = variable.getAllocatedType();
-  uint64_t count = cast<ConstantInt>(variable.getArraySize())->getZExtValue();
+  const auto *length = dyn_cast<ConstantInt>(variable.getArraySize());
+  uint64_t count = length ? length->getZExtValue() : 1;
   if (count != 1)
     type = ArrayType::get(type, count);
   if (!isStorable(type))
     type = bytesType(variable.getContext(), variable.getDataLayout().getTypeAllocSize(type));
   variable.setAllocatedType(type);
+  if (!length)
+    return;
   variable.setOperand(0, ConstantInt::get(Type::getInt32Ty(variable.getContext()), 1));
   if (!variable.getParent()->isEntryBlock())
     variable.moveBefore(variable.getFunction()->getEntryBlock().begin());

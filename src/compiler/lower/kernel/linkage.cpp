@@ -1,6 +1,7 @@
 #include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"
+#include "compiler/ir/decorations.h"
 #include "compiler/lower/kernel/kernel.h"
 #include "compiler/lower/transforms/prepare_program.h"
 #include "options/profile.h"
@@ -20,17 +21,14 @@ void markConstructors(Module &module, const Options &options) {
   const GlobalVariable *list = module.getNamedGlobal("llvm.global_ctors");
   if (!list || !list->hasInitializer())
     return;
-  LLVMContext &context = module.getContext();
-  Constant *mode = ConstantInt::get(Type::getInt32Ty(context), spv::ExecutionModeInitializer);
   for (const Value *entry : list->getInitializer()->operand_values()) {
-    auto *constructor = dyn_cast<Function>(cast<Constant>(entry)->getAggregateElement(1));
+    auto *constructor =
+        dyn_cast<Function>(cast<Constant>(entry)->getAggregateElement(1)->stripPointerCasts());
     if (!constructor)
       continue;
     constructor->setCallingConv(CallingConv::SPIR_KERNEL);
     if (target::profileOf(options).spirvVersion >= spirvVersion(1, 1))
-      module.getOrInsertNamedMetadata("spirv.ExecutionMode")
-          ->addOperand(MDNode::get(
-              context, {ConstantAsMetadata::get(constructor), ConstantAsMetadata::get(mode)}));
+      ir::addExecutionMode(*constructor, {spv::ExecutionModeInitializer});
   }
 }
 
@@ -39,7 +37,7 @@ GlobalValue::LinkageTypes linkageOf(const GlobalObject &global, const Options &o
   if (global.isDeclaration() || (function && ir::isKernel(*function)))
     return GlobalValue::ExternalLinkage;
   // Clang exports each kernel's body a second time, as a plain function.
-  if (global.hasLocalLinkage() || global.hasAvailableExternallyLinkage() ||
+  if (global.hasLocalLinkage() || !global.hasName() || global.hasAvailableExternallyLinkage() ||
       global.getName().starts_with("__clang_ocl_kern_imp_"))
     return GlobalValue::InternalLinkage;
   if ((global.hasLinkOnceODRLinkage() || global.hasWeakODRLinkage()) &&
@@ -52,7 +50,7 @@ GlobalValue::LinkageTypes linkageOf(const GlobalObject &global, const Options &o
 
 /// A block's literal holds the address of its function, but Clang always calls that directly.
 void forgetBlockAddresses(Function &function) {
-  if (function.getName().contains("_block_invoke"))
+  if (function.getName().contains("_block_invoke") && !ir::isKernel(function))
     function.replaceUsesWithIf(Constant::getNullValue(function.getType()), [](Use &use) {
       auto *call = dyn_cast<CallInst>(use.getUser());
       return !call || !call->isCallee(&use);

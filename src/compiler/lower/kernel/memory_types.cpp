@@ -86,7 +86,7 @@ bool isStorable(const Type *type) {
   if (type->isIntegerTy())
     return legality.hasArithmetic(type);
   if (type->isFloatingPointTy())
-    return type->isHalfTy() || type->isFloatTy() || type->isDoubleTy();
+    return type->is16bitFPTy() || type->isFloatTy() || type->isDoubleTy();
   if (legality.lacksVector(type) || (type->isArrayTy() && type->getArrayNumElements() == 0))
     return false;
   return type->isSized() && all_of(type->subtypes(), isStorable);

@@ -25,8 +25,10 @@ Type *inherentPointee(const Value &pointer) {
     return address->getResultElementType();
   if (const auto *parameter = dyn_cast<llvm::Argument>(&pointer))
     return parameter->getPointeeInMemoryValueType();
+  if (Type *component = componentAddressedBy(pointer))
+    return component;
   // Intel's compiler has to_global and its kin only for bytes.
-  bool isBytes = isa<LoadInst, ExtractValueInst>(pointer) ||
+  bool isBytes = isa<LoadInst, ExtractValueInst>(pointer) || isIndirectCall(pointer) ||
                  (isa<CallInst>(pointer) && changesAddressSpace(pointer));
   return isBytes ? Type::getInt8Ty(pointer.getContext()) : nullptr;
 }
@@ -60,7 +62,9 @@ std::optional<unsigned> spaceOfObject(const Value &pointer) {
   const auto *parameter = dyn_cast<llvm::Argument>(&pointer);
   if (isa<AllocaInst>(pointer) || (parameter && parameter->hasByValAttr()))
     return ir::Private;
-  if (parameter && ir::isKernel(*parameter->getParent()))
+  // The kernel of a block, which a device enqueues, takes its literal in any memory.
+  if (parameter && ir::isKernel(*parameter->getParent()) &&
+      !parameter->getParent()->getName().contains("_block_invoke"))
     return ir::Global;
   return std::nullopt;
 }
@@ -208,10 +212,14 @@ TypedPointerType *typeRequiredBy(const Use &pointer, const ir::PointerTypes &typ
   TypedPointerType *stored = types.stored(pointer->getType());
   if (isa<InsertValueInst>(user) || (isa<StoreInst>(user) && pointer.getOperandNo() == 0))
     return stored;
-  TypedPointerType *own = types.values.lookup_or(pointer, stored);
+  TypedPointerType *own = isa<Function>(pointer) ? stored : types.values.lookup_or(pointer, stored);
+  const auto *call = dyn_cast<CallInst>(user);
+  const bool isCopied =
+      call && call->isArgOperand(&pointer) && call->isByValArgument(pointer.getOperandNo());
   // Addresses in different spaces can be compared only in the generic one.
-  unsigned space =
-      isa<PtrToIntInst, ICmpInst>(user) ? stored->getAddressSpace() : own->getAddressSpace();
+  unsigned space = isa<PtrToIntInst, ICmpInst>(user) || (isIndirectCall(*user) && !isCopied)
+                       ? stored->getAddressSpace()
+                       : own->getAddressSpace();
   Type *pointee = changesAddressSpace(*user) ? types.values.lookup(user)->getElementType()
                                              : pointeeRequiredBy(pointer);
   return TypedPointerType::get(pointee ? pointee : own->getElementType(), space);
@@ -225,11 +233,11 @@ void castPointers(Module &module, ir::PointerTypes &types) {
   for (Function &function : module)
     for (Instruction &instruction : instructions(function))
       for (Use &operand : instruction.operands()) {
-        if (!operand->getType()->isPointerTy() || isa<Function>(operand) ||
+        if (!operand->getType()->isPointerTy() || namesFunction(operand) ||
             isa<BitCastInst>(instruction))
           continue;
         TypedPointerType *required = typeRequiredBy(operand, types);
-        if (required == types.values.lookup(operand))
+        if (!isa<Function>(operand) && required == types.values.lookup(operand))
           continue;
         Instruction *place = placeFor(operand);
         auto *cast = new BitCastInst(operand, operand->getType(), "", place->getIterator());

@@ -11,6 +11,15 @@ llvm::Type *pointeeRequiredBy(const llvm::Use &pointer);
 /// function for its result. Null if there is none.
 const llvm::Value *receiverOf(const llvm::Use &pointer);
 
+/// Also a call of a function that has another type.
+bool isIndirectCall(const llvm::Value &value);
+
+/// Whether an operand is a function itself, and not its address.
+bool namesFunction(const llvm::Use &operand);
+
+/// For the address of a matrix's component, its type; otherwise null.
+llvm::Type *componentAddressedBy(const llvm::Value &pointer);
+
 /// Whether a value is its first operand in another address space.
 bool changesAddressSpace(const llvm::Value &value);
 

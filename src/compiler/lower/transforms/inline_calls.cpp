@@ -21,6 +21,9 @@ constexpr uint64_t tinyFunction = 12;
 /// A function that takes pointers is inlined if it is this small, or if all its copies are.
 constexpr uint64_t smallFunction = 100;
 constexpr uint64_t smallGrowth = 3000;
+/// In a chain of functions with one caller each, the innermost would be copied once for every link.
+/// After this many copies, code waits until it can go straight to the end of the chain.
+constexpr unsigned mostCopies = 8;
 
 bool containsPointerOrHandle(const Type *type) {
   return type->isPointerTy() || type->isTargetExtTy() ||
@@ -63,6 +66,32 @@ void storeSingleLanes(Function &function) {
   }
 }
 
+/// A kernel that ends in its only call of a function has no more use for its own variables, so the
+/// function need not copy those that it takes by value.
+void handOverVariables(CallBase &call) {
+  Function &body = *call.getCalledFunction();
+  if (!ir::isKernel(*call.getFunction()) || !isa<ReturnInst>(call.getNextNode()) ||
+      !body.hasOneUse() || !body.hasLocalLinkage())
+    return;
+  // Nothing else may lead to the variable.
+  auto takesStore = [](const Use &use) {
+    return isa<StoreInst>(use.getUser()) && use.getOperandNo() == 1;
+  };
+  auto onlyFills = [&](const Use &use) {
+    return takesStore(use) ||
+           (isa<GetElementPtrInst>(use.getUser()) && all_of(use.getUser()->uses(), takesStore));
+  };
+  for (llvm::Argument &parameter : body.args()) {
+    auto *variable = dyn_cast<AllocaInst>(call.getArgOperand(parameter.getArgNo()));
+    if (!parameter.hasByValAttr() || !variable ||
+        count_if(variable->uses(), std::not_fn(onlyFills)) != 1 ||
+        variable->getAlign() < parameter.getParamAlign().valueOrOne())
+      continue;
+    parameter.removeAttr(Attribute::ByVal);
+    call.removeParamAttr(parameter.getArgNo(), Attribute::ByVal);
+  }
+}
+
 /// Clang makes each kernel a stub that ends in a call of its body. Such a call is inlined by moving
 /// the blocks, which saves copying them. Returns whether this was one.
 bool moveBodyIntoKernel(CallBase &call) {
@@ -97,10 +126,14 @@ public:
       if (!inlineInto(*function))
         return;
       // Its only caller will be simplified with it inside.
-      if (!(function->hasOneUse() && function->hasFnAttribute(Attribute::AlwaysInline)))
+      const bool isPartOfCaller =
+          function->hasOneUse() && function->hasFnAttribute(Attribute::AlwaysInline);
+      if (!isPartOfCaller)
         simplify(*function);
       uint64_t size = function->getInstructionCount();
       total += size;
+      if (!isPartOfCaller && !checkSize(total, *function, "the program is larger than"))
+        return;
       if (shouldInline(*function, size))
         sizesToInline[function] = size;
     }
@@ -120,9 +153,10 @@ private:
            (!target::profileOf(options).hasFullCalls && !vulkanCanCall(function));
   }
 
-  bool checkSize(uint64_t size, const Function &function) {
+  bool checkSize(uint64_t size, const Function &function,
+                 StringRef cause = "inlining grows the program past") {
     if (size > limits::instructions)
-      diagnostics.error(ir::locationOf(function), "inlining grows the program past the limit of " +
+      diagnostics.error(ir::locationOf(function), cause.str() + " the limit of " +
                                                       std::to_string(limits::instructions) +
                                                       " instructions");
     return size <= limits::instructions;
@@ -154,33 +188,59 @@ private:
       return false;
     if (size <= tinyFunction || (function.hasOneUse() && function.hasLocalLinkage()))
       return true;
+    // An exported function stays, so each link of a chain would keep a copy of all below it.
+    if (!function.hasLocalLinkage() && copies.lookup(&function) >= mostCopies)
+      return false;
     if (options.optimization == Optimization::Os || options.optimization == Optimization::Oz)
       return false;
     return any_of(function.getFunctionType()->params(), containsPointerOrHandle) &&
            (size <= smallFunction || size * function.getNumUses() <= smallGrowth);
   }
 
+  bool isInlinedOnce(const Function &function) const {
+    return function.hasOneUse() && isa<CallBase>(function.user_back()) &&
+           function.hasLocalLinkage() && !ir::isKernel(function) &&
+           shouldInline(function, limits::instructions);
+  }
+
   bool inlineInto(Function &caller) {
+    const bool isLink = isInlinedOnce(caller) &&
+                        !ir::isKernel(*cast<Instruction>(caller.user_back())->getFunction());
+    auto isDue = [&](const Instruction &instruction) {
+      const Function *callee = ir::definedCallee(instruction);
+      return sizesToInline.contains(callee) &&
+             !(isLink && copies.lookup(callee) >= mostCopies && isInlinedOnce(*callee));
+    };
     SmallVector<CallBase *> calls;
     uint64_t growth = 0;
     for (Instruction &instruction : instructions(caller))
-      if (uint64_t size = sizesToInline.lookup(ir::definedCallee(instruction))) {
+      if (isDue(instruction)) {
         calls.push_back(cast<CallBase>(&instruction));
-        growth += size;
+        if (const Function *callee = ir::definedCallee(instruction); !isInlinedOnce(*callee))
+          growth += sizesToInline.lookup(callee);
       }
-    if (!checkSize(total + growth, caller))
+    if (growth != 0 && !checkSize(total + growth, caller))
       return false;
     // From the end, so that splitting a block moves each instruction once.
-    for (CallBase *call : reverse(calls)) {
+    while (!calls.empty()) {
+      CallBase *call = calls.pop_back_val();
       Function *callee = call->getCalledFunction();
+      const unsigned depth = std::max(copies.lookup(&caller), copies.lookup(callee) + 1);
+      copies[&caller] = depth;
+      handOverVariables(*call);
       InlineFunctionInfo info;
       if (!moveBodyIntoKernel(*call))
         InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
       if (callee->use_empty() && callee->hasLocalLinkage() && !ir::isKernel(*callee)) {
         total -= sizesToInline.lookup(callee);
         sizesToInline.erase(callee);
+        copies.erase(callee);
         callee->eraseFromParent();
       }
+      // The calls that waited in the callee.
+      for (CallBase *inner : info.InlinedCallSites)
+        if (isDue(*inner))
+          calls.push_back(inner);
     }
     return true;
   }
@@ -189,6 +249,8 @@ private:
   Diagnostics &diagnostics;
   PassRunner runner;
   DenseMap<const Function *, uint64_t> sizesToInline;
+  /// How often the innermost code of a function has been copied.
+  DenseMap<const Function *, unsigned> copies;
   uint64_t total = 0;
 };
 

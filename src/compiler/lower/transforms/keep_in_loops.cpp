@@ -2,10 +2,9 @@
 
 #include "clast/options.h"
 #include "compiler/ir/call_graph.h"
-#include "compiler/ir/mangling.h"
 #include "compiler/ir/promote.h"
 #include "compiler/ir/reach.h"
-#include "compiler/lower/transforms/loop_ties.h"
+#include "compiler/lower/transforms/leaving_code.h"
 #include "options/profile.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -19,18 +18,7 @@ namespace clast::transforms {
 namespace {
 
 constexpr StringLiteral sourceOrderAttribute = "clast.source-order";
-
-StringRef builtinCalledBy(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  const Function *callee = call ? call->getCalledFunction() : nullptr;
-  return callee && callee->isDeclaration() ? ir::baseName(callee->getName()) : "";
-}
-
-bool isSubgroupOperation(const Instruction &instruction) {
-  const StringRef name = builtinCalledBy(instruction);
-  return (name.contains("sub_group_") && !name.starts_with("get_")) ||
-         name.starts_with("__spirv_GroupNonUniform") || name.starts_with("__spirv_Subgroup");
-}
+constexpr StringLiteral optimizedAttribute = "clast.optimized";
 
 bool isSharedAccess(const Instruction &instruction) {
   if (isa<LoadInst, StoreInst>(instruction) && instruction.isVolatile())
@@ -92,9 +80,12 @@ bool isCounted(const Loop &loop) {
 
 class TieFinder {
 public:
-  TieFinder(Function &function, const Kinds &kinds)
-      : kinds(kinds), inSourceOrder(function.hasFnAttribute(sourceOrderAttribute)), tree(function),
-        loops(tree) {}
+  TieFinder(Function &function, const Kinds &kinds, Diagnostics *warnings)
+      : kinds(kinds), warnings(warnings),
+        inSourceOrder(function.hasFnAttribute(sourceOrderAttribute)),
+        isOptimized(function.hasFnAttribute(optimizedAttribute) &&
+                    kinds.subgroupOperation.occursIn(function)),
+        tree(function), loops(tree) {}
 
   std::vector<LoopTie> find() {
     for (const Loop *loop : loops.getLoopsInPreorder())
@@ -122,6 +113,8 @@ private:
           tieLastIn(block);
     if (inSourceOrder)
       for_each(leavingBlocksOf(loop), tieLastIn);
+    if (isOptimized)
+      append_range(ties, findLeavingOperations(loop, tree, warnings));
   }
 
   /// An inner loop counts as a whole.
@@ -154,7 +147,9 @@ private:
   }
 
   const Kinds &kinds;
+  Diagnostics *warnings;
   bool inSourceOrder;
+  bool isOptimized;
   DominatorTree tree;
   LoopInfo loops;
   std::vector<LoopTie> ties;
@@ -175,14 +170,18 @@ void noteSourceOrder(Module &module) {
     return;
   // Once linked, it would vouch for the functions of other inputs too.
   producer->eraseFromParent();
-  for (Function &function : module)
+  const bool isOptimized = none_of(module, hasPlainVariable);
+  for (Function &function : module) {
+    function.removeFnAttr(sourceOrderAttribute);
     if (hasPlainVariable(function))
       function.addFnAttr(sourceOrderAttribute);
-    else
-      function.removeFnAttr(sourceOrderAttribute);
+    else if (isOptimized && function.size() > 1)
+      function.addFnAttr(optimizedAttribute);
+  }
 }
 
-void keepInLoops(Module &module, const Options &options) {
+void keepInLoops(Module &module, const Options &options, Diagnostics &diagnostics) {
+  Diagnostics *warnings = options.language.suppressWarnings ? nullptr : &diagnostics;
   const Kinds kinds = {
       {module, isSubgroupOperation}, {module, isSharedRead}, {module, isSharedWrite}};
   for (Function &function : module) {
@@ -190,7 +189,7 @@ void keepInLoops(Module &module, const Options &options) {
         !(kinds.subgroupOperation.occursIn(function) || kinds.sharedRead.occursIn(function)))
       continue;
     ir::promoteVariables(function);
-    tieToLoops(TieFinder(function, kinds).find(), target::profileOf(options).flavour);
+    tieToLoops(TieFinder(function, kinds, warnings).find(), target::profileOf(options).flavour);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "options/forward.h"
+#include "support/diagnostics.h"
 
 namespace llvm {
 class Module;
@@ -10,7 +11,7 @@ namespace clast::transforms {
 
 /// Marks the functions whose blocks are still in the order of their source: those that Clang made
 /// and no optimizer has seen. Only that order tells `while (!c) {} f();` from
-/// `for (;;) if (c) { f(); break; }`.
+/// `for (;;) if (c) { f(); break; }`. Those that an optimizer has seen get a mark of their own.
 ///
 /// Needs: a module of a single input.
 void noteSourceOrder(llvm::Module &module);
@@ -25,6 +26,6 @@ void noteSourceOrder(llvm::Module &module);
 ///     }
 ///
 /// Needs: IR before built-ins are expanded and before any optimization.
-void keepInLoops(llvm::Module &module, const Options &options);
+void keepInLoops(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
 } // namespace clast::transforms

@@ -1,22 +1,26 @@
 #include "compiler/lower/transforms/optimize.h"
 
 #include "clast/options.h"
+#include "compiler/ir/distinct_pointers.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/transforms/early_loads.h"
 #include "compiler/lower/transforms/integer_forms.h"
+#include "compiler/lower/transforms/loop_accesses.h"
 #include "compiler/lower/transforms/unroll_loops.h"
 #include "options/profile.h"
 #include "support/limits.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/GVN.h>
-#include <llvm/Transforms/Scalar/LICM.h>
-#include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -26,7 +30,11 @@ namespace clast::transforms {
 namespace {
 
 /// Time goes into loops, and in a small function the costly passes take little of it.
-bool deservesScalarPasses(Function &function, PassRunner &runner) {
+bool deservesScalarPasses(Function &function, PassRunner &runner, Optimization level) {
+  // They take quadratic time in the blocks.
+  constexpr size_t mostBlocks = 4096;
+  if (level == Optimization::O3)
+    return function.size() <= mostBlocks;
   constexpr unsigned largest = 1000;
   return function.size() > 1 && function.getInstructionCount() <= largest &&
          !runner.analysis<LoopAnalysis>(function).empty();
@@ -76,8 +84,7 @@ void runScalarPasses(Function &function, PassRunner &runner) {
   // A mask of the sign bit must not become a fabs, which a device may flush denormals in.
   function.addFnAttr(Attribute::NoImplicitFloat);
   runner.run(function, InstCombinePass());
-  runner.run(function,
-             createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
+  moveAccessesOutOfLoops(function, runner);
   runner.run(function, GVNPass(GVNOptions().setPRE(false).setLoadPRE(false)));
   shieldCopiedConstants(function, shields);
   runner.run(function, InstCombinePass());
@@ -86,6 +93,23 @@ void runScalarPasses(Function &function, PassRunner &runner) {
       copy->replaceAllUsesWith(cast<CallInst>(copy)->getArgOperand(0));
   runner.run(function, ADCEPass());
   runner.simplify(function);
+}
+
+/// What a driver does not know is that buffers differ.
+bool hasDistinctBuffers(const Function &function) {
+  constexpr unsigned largest = 10000;
+  return any_of(function.args(), ir::isDistinct) && function.getInstructionCount() <= largest;
+}
+
+void removeRepeatedAccesses(Function &function, PassRunner &runner) {
+  runner.run(function, EarlyCSEPass(/*UseMemorySSA=*/true));
+  // Programs sum in local memory without barriers, trusting that a subgroup runs in step.
+  if (none_of(instructions(function), [](const Instruction &instruction) {
+        return isa<StoreInst>(instruction) &&
+               getLoadStoreAddressSpace(&instruction) != ir::Global &&
+               getLoadStoreAddressSpace(&instruction) != ir::Private;
+      }))
+    runner.run(function, DSEPass());
 }
 
 /// `IRBuilder` leaves these behind where folding needs the data layout.
@@ -108,10 +132,14 @@ void optimize(Module &module, const Options &options) {
     if (function.isDeclaration())
       continue;
     unrollArrayLoops(function, runner, growthBudget);
-    if (level == Optimization::O3 || deservesScalarPasses(function, runner)) {
+    if (deservesScalarPasses(function, runner, level)) {
       runScalarPasses(function, runner);
       if (!target::profileOf(options).unrollsLoops)
         unrollLoadingLoops(function, runner);
+    }
+    if (hasDistinctBuffers(function)) {
+      removeRepeatedAccesses(function, runner);
+      loadEarly(function, runner);
     }
     runner.forget(function);
   }

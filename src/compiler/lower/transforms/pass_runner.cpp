@@ -2,6 +2,8 @@
 
 #include "compiler/ir/promote.h"
 #include "compiler/lower/transforms/gpu_cost_model.h"
+#include "compiler/lower/transforms/kernel_aliases.h"
+#include "compiler/lower/transforms/large_functions.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -36,9 +38,9 @@ template <class... Analyses, class Manager> void registerAll(Manager &manager) {
 } // namespace
 
 PassRunner::PassRunner(Module &module) {
-  registerAll<AssumptionAnalysis, BasicAA, DominatorTreeAnalysis, LastRunTrackingAnalysis,
-              LazyValueAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
-              OptimizationRemarkEmitterAnalysis, PassInstrumentationAnalysis,
+  registerAll<AssumptionAnalysis, BasicAA, DominatorTreeAnalysis, KernelAliases,
+              LastRunTrackingAnalysis, LazyValueAnalysis, LoopAnalysis, MemoryDependenceAnalysis,
+              MemorySSAAnalysis, OptimizationRemarkEmitterAnalysis, PassInstrumentationAnalysis,
               PostDominatorTreeAnalysis, ScalarEvolutionAnalysis, ScopedNoAliasAA>(
       functionAnalyses);
   registerAll<PassInstrumentationAnalysis>(loopAnalyses);
@@ -54,6 +56,7 @@ PassRunner::PassRunner(Module &module) {
     AAManager aliases;
     aliases.registerFunctionAnalysis<BasicAA>();
     aliases.registerFunctionAnalysis<ScopedNoAliasAA>();
+    aliases.registerFunctionAnalysis<KernelAliases>();
     return aliases;
   });
   functionAnalyses.registerPass([&] { return ModuleAnalysisManagerFunctionProxy(moduleAnalyses); });
@@ -63,19 +66,28 @@ PassRunner::PassRunner(Module &module) {
 
 void PassRunner::promoteVariables(Function &function) {
   constexpr size_t manyBlocks = 256;
+  constexpr size_t fewPhiInputs = 50000;
   if (function.size() > manyBlocks) {
-    ir::promoteVariables(function);
+    const bool promotedAll =
+        ir::promoteVariables(function, fewPhiInputs + 2 * size_t{function.getInstructionCount()});
     forget(function);
+    if (!promotedAll)
+      return;
   }
+  expandCrowdedCopies(function);
   run(function, SROAPass(SROAOptions::ModifyCFG));
 }
 
 void PassRunner::removeRedundancy(Function &function) { run(function, EarlyCSEPass()); }
 
 void PassRunner::simplify(Function &function) {
+  if (hasCrowdedJoin(function)) {
+    bypassEmptyBlocks(function);
+    forget(function);
+  }
   promoteVariables(function);
   removeRedundancy(function);
-  if (function.size() > 1)
+  if (function.size() > 1 && !hasCrowdedJoin(function))
     run(function, SimplifyCFGPass());
 }
 

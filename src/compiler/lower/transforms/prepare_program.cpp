@@ -1,7 +1,9 @@
 #include "compiler/lower/transforms/prepare_program.h"
 
+#include "compiler/ir/annotations.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"
+#include "options/profile.h"
 #include "support/limits.h"
 
 #include <llvm/Demangle/Demangle.h>
@@ -13,23 +15,32 @@ using namespace llvm;
 namespace clast::transforms {
 namespace {
 
-void checkInstruction(const Instruction &instruction, Diagnostics &diagnostics) {
-  const char *problem = nullptr;
+void checkInstruction(const Instruction &instruction, const Options &options,
+                      Diagnostics &diagnostics) {
+  std::string problem;
+  auto needs = [&](const std::string &extension, const std::string &what, const char *otherwise) {
+    if (target::profileOf(options).flavour != target::Flavour::Kernel)
+      problem = what + otherwise;
+    else if (!target::allowsExtension(options, extension))
+      problem = what + " needs --spirv-ext=+" + extension;
+  };
   if (const auto *call = dyn_cast<CallBase>(&instruction)) {
     if (call->isInlineAsm())
       problem = "inline assembly is not supported";
-    else if (isa<Function>(call->getCalledOperand()) && !call->getCalledFunction())
-      problem = "this call does not match the function's definition";
     else if (!call->getCalledFunction())
-      problem = "a call through a pointer is not supported";
-  } else if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-    if (!isa<ConstantInt>(variable->getArraySize()))
-      problem = "an array of variable size is not supported";
+      needs("SPV_INTEL_function_pointers",
+            isa<Function>(call->getCalledOperand())
+                ? "a call that does not match the function's definition"
+                : "a call through a pointer",
+            " is not supported");
+  } else if (ir::sizingOf(instruction) == ir::Sizing::AtRunTime) {
+    needs("SPV_INTEL_variable_length_array", "an array of variable size",
+          " is not supported for Vulkan");
   }
   if (instruction.isTerminator() &&
       !isa<BranchInst, SwitchInst, ReturnInst, UnreachableInst>(instruction))
     problem = "computed jumps are not supported";
-  if (problem)
+  if (!problem.empty())
     diagnostics.error(ir::locationOf(instruction), problem);
 }
 
@@ -74,19 +85,25 @@ private:
   DenseMap<Type *, uint64_t> counted;
 };
 
+bool holdsHandle(const Type *type) {
+  return type->isTargetExtTy() || any_of(type->subtypes(), holdsHandle);
+}
+
 void zeroVariables(Function &function) {
   for (Instruction &instruction : instructions(function)) {
     auto *variable = dyn_cast<AllocaInst>(&instruction);
-    if (!variable || variable->getAllocatedType()->isTargetExtTy())
+    if (!variable || holdsHandle(variable->getAllocatedType()))
       continue;
     Type *type = variable->getAllocatedType();
     IRBuilder<> builder(variable->getNextNode());
-    if (type->isAggregateType() || variable->isArrayAllocation())
-      builder.CreateMemSet(variable, builder.getInt8(0),
-                           *variable->getAllocationSize(function.getDataLayout()),
+    if (type->isAggregateType() || variable->isArrayAllocation()) {
+      Value *count = builder.CreateZExtOrTrunc(variable->getArraySize(), builder.getInt64Ty());
+      Value *each = builder.getInt64(function.getDataLayout().getTypeAllocSize(type));
+      builder.CreateMemSet(variable, builder.getInt8(0), builder.CreateMul(count, each),
                            variable->getAlign());
-    else
+    } else {
       builder.CreateAlignedStore(Constant::getNullValue(type), variable, variable->getAlign());
+    }
   }
 }
 
@@ -99,12 +116,12 @@ void resolveAliases(Module &module) {
   }
 }
 
-void checkProgram(Module &module, Diagnostics &diagnostics) {
+void checkProgram(Module &module, const Options &options, Diagnostics &diagnostics) {
   std::vector<CallBase *> recursiveCalls;
   SizeChecker sizes(diagnostics);
   for (Function *function : ir::calleesFirst(ir::exportsOf(module), &recursiveCalls))
     for (Instruction &instruction : instructions(function)) {
-      checkInstruction(instruction, diagnostics);
+      checkInstruction(instruction, options, diagnostics);
       sizes.check(instruction);
     }
   for (CallBase *call : recursiveCalls)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "options/forward.h"
 #include "support/diagnostics.h"
 
 namespace llvm {
@@ -12,9 +13,10 @@ namespace clast::transforms {
 /// Replaces each alias with what it names.
 void resolveAliases(llvm::Module &module);
 
-/// Reports what SPIR-V cannot express: recursion, calls through pointers, inline assembly, arrays
-/// of variable size, exceptions. Also values that are too large to be split into its types.
-void checkProgram(llvm::Module &module, Diagnostics &diagnostics);
+/// Reports what the target's SPIR-V cannot express: recursion, inline assembly, exceptions, and
+/// without their extensions calls through pointers and arrays of variable size. Also values that
+/// are too large to be split into its types.
+void checkProgram(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
 void zeroPrivateVariables(llvm::Module &module);
 

@@ -1,7 +1,9 @@
 #include "compiler/lower/transforms/unroll_loops.h"
 
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/distinct_pointers.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/transforms/strided_updates.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -48,6 +50,10 @@ bool mayUnroll(Function &function, PassRunner &runner, uint64_t budget) {
   if (!hasPrivateMemory(function) || function.size() == 1)
     return false;
   LoopInfo &loops = runner.analysis<LoopAnalysis>(function);
+  // For each loop, LLVM's pass takes time for all the code before and after it.
+  constexpr size_t manyLoops = 400;
+  if (loops.getTopLevelLoops().size() > manyLoops)
+    return false;
   uint64_t size = 0;
   for (const Loop *loop : loops)
     size = SaturatingAdd(
@@ -77,25 +83,48 @@ uint64_t bytesLoadedFromBuffers(const Loop &loop) {
   return bytes;
 }
 
-/// How many copies of its body a loop should get; 1 leaves it alone.
-unsigned copiesFor(const Loop &loop) {
-  constexpr unsigned largestResult = 200;
-  if (!loop.isInnermost() || loop.getNumBlocks() > 2 || !loop.getExitingBlock() ||
-      hasUnrollTransformation(&loop) & TM_Disable)
-    return 1;
+/// Such a count tends to be small and to differ between lanes, like that of a sparse matrix's row.
+bool isLoaded(const SCEV *count) {
+  return SCEVExprContains(count, [](const SCEV *term) {
+    const auto *opaque = dyn_cast<SCEVUnknown>(term);
+    return opaque && isa<LoadInst>(opaque->getValue());
+  });
+}
+
+/// Nothing if the loop has an instruction that is costly to copy, or must not be.
+std::optional<unsigned> sizeIfCopied(const Loop &loop) {
+  if (!loop.isInnermost() || hasUnrollTransformation(&loop) & TM_Disable ||
+      bytesLoadedFromBuffers(loop) == 0)
+    return std::nullopt;
   unsigned size = 0;
   for (const BasicBlock *block : loop.blocks())
     for (const Instruction &instruction : *block) {
-      // A call or a division may stand for a long function, or for an operation that must not be
-      // copied.
+      // A call or a division may stand for a long function.
       if ((isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction)) ||
           instruction.getOpcode() == Instruction::FDiv || instruction.isAtomic() ||
           instruction.isVolatile())
-        return 1;
+        return std::nullopt;
       ++size;
     }
-  return bytesLoadedFromBuffers(loop) != 0 ? std::clamp(bit_floor(largestResult / size), 1U, 8U)
-                                           : 1;
+  return size;
+}
+
+/// How many copies of its body a loop should get; 1 leaves it alone.
+unsigned copiesFor(const Loop &loop, ScalarEvolution &evolution, bool knowsBuffers) {
+  constexpr unsigned sizeOfShortBody = 25;
+  constexpr unsigned sizeOfSearch = 14;
+  const std::optional<unsigned> size = sizeIfCopied(loop);
+  if (!size || loop.getNumBlocks() > 3)
+    return 1;
+  // A search keeps its tests, and so gains only that its addresses are offsets from one.
+  if (!loop.getExitingBlock())
+    return knowsBuffers && *size <= sizeOfSearch ? 4 : 1;
+  const SCEV *count = evolution.getBackedgeTakenCount(&loop);
+  if (loop.getNumBlocks() > 2 || isa<SCEVCouldNotCompute, SCEVConstant>(count))
+    return 1;
+  // Where buffers differ, more of the loads can be in flight together.
+  const unsigned most = knowsBuffers && !isLoaded(count) ? 16 : 8;
+  return std::clamp(bit_floor(most * sizeOfShortBody / *size), 1U, most);
 }
 
 /// Estimates how many machine instructions a driver makes of code, with calls inlined.
@@ -200,25 +229,28 @@ void unrollArrayLoops(Function &function, PassRunner &runner, uint64_t &budget) 
 
 void unrollLoadingLoops(Function &function, PassRunner &runner) {
   LoopInfo &loops = runner.analysis<LoopAnalysis>(function);
+  const bool knowsBuffers = any_of(function.args(), ir::isDistinct);
   bool changed = false;
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    unsigned copies = copiesFor(*loop);
+    auto &evolution = runner.analysis<ScalarEvolutionAnalysis>(function);
+    const unsigned copies = copiesFor(*loop, evolution, knowsBuffers);
     if (copies == 1)
       continue;
     auto &tree = runner.analysis<DominatorTreeAnalysis>(function);
-    auto &evolution = runner.analysis<ScalarEvolutionAnalysis>(function);
     auto &assumptions = runner.analysis<AssumptionAnalysis>(function);
     auto &costs = runner.analysis<TargetIRAnalysis>(function);
-    if (isa<SCEVCouldNotCompute, SCEVConstant>(evolution.getBackedgeTakenCount(loop)))
-      continue;
+    const bool isCounted = loop->getExitingBlock() != nullptr;
     changed = true;
     simplifyLoop(loop, &tree, &loops, &evolution, &assumptions, nullptr, false);
     formLCSSARecursively(*loop->getOutermostLoop(), tree, &loops, &evolution);
     LoopRotation(loop, &loops, &costs, &assumptions, &tree, &evolution, nullptr,
                  SimplifyQuery(function.getDataLayout()), true, UINT_MAX, false);
+    AAResults &aliases = runner.analysis<AAManager>(function);
+    if (knowsBuffers)
+      separateStridedUpdates(*loop, evolution, aliases);
     OptimizationRemarkEmitter remarks(&function);
-    UnrollLoop(loop, {.Count = copies, .Runtime = true, .AllowExpensiveTripCount = true}, &loops,
-               &evolution, &tree, &assumptions, &costs, &remarks, true);
+    UnrollLoop(loop, {.Count = copies, .Runtime = isCounted, .AllowExpensiveTripCount = true},
+               &loops, &evolution, &tree, &assumptions, &costs, &remarks, true, nullptr, &aliases);
   }
   if (changed) {
     runner.forget(function);

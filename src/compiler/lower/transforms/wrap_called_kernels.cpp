@@ -1,6 +1,7 @@
 #include "compiler/lower/transforms/wrap_called_kernels.h"
 
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/calls.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -44,7 +45,7 @@ void wrap(Function &body) {
 
 void wrapCalledKernels(Module &module) {
   for (Function *kernel : ir::kernelsOf(module))
-    if (any_of(kernel->users(), IsaPred<CallBase>))
+    if (!ir::callsTo(*kernel).empty())
       wrap(*kernel);
 }
 

@@ -9,22 +9,22 @@ namespace clast::vulkan {
 namespace {
 
 /// A private variable that every kernel sets first. Functions that kernels share can read that,
-/// whereas each kernel has a block of push constants of its own.
+/// whereas each kernel has a block of push constants of its own. It holds two words, as a device
+/// may have no 64-bit integers.
 GlobalVariable *copyAddress(Module &module, uint32_t offset) {
-  GlobalVariable *address =
-      ir::createVariable(module, Type::getInt64Ty(module.getContext()), {}, "address");
+  Type *pair = FixedVectorType::get(Type::getInt32Ty(module.getContext()), 2);
+  GlobalVariable *address = ir::createVariable(module, pair, {}, "address");
   for (Function *kernel : ir::kernelsOf(module)) {
     BasicBlock &entry = kernel->getEntryBlock();
     IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-    Value *words = PoisonValue::get(FixedVectorType::get(builder.getInt32Ty(), 2));
+    Value *words = PoisonValue::get(pair);
     for (uint32_t index : {0, 1})
       words = builder.CreateInsertElement(
           words,
           ir::emitPrimitive(builder, {ir::Primitive::RangeValue, anyPushConstant},
                             builder.getInt32Ty(), {builder.getInt32(offset / 4 + index)}),
           index);
-    Value *value = builder.CreateBitCast(words, builder.getInt64Ty());
-    builder.CreateStore(value, ir::emitElement(builder, address));
+    builder.CreateStore(words, ir::emitElement(builder, address));
   }
   return address;
 }
@@ -41,10 +41,12 @@ void moveToAddress(Module &module, ModuleBufferBinding &binding, uint32_t offset
     IRBuilder<> builder(element);
     Type *wide = builder.getInt64Ty();
     uint64_t stride = view->getValueType()->getArrayElementType()->getPrimitiveSizeInBits() / 8;
-    Value *base = builder.CreateLoad(wide, ir::emitElement(builder, address));
+    Value *words = builder.CreateLoad(address->getValueType(), ir::emitElement(builder, address));
+    Value *base = builder.CreateBitCast(words, wide);
     Value *bytes = builder.CreateMul(builder.CreateZExt(element->getArgOperand(1), wide),
                                      builder.getInt64(stride));
-    Value *pointer = ir::emitDevicePointer(builder, builder.CreateAdd(base, bytes), false);
+    Value *pointer =
+        ir::emitDevicePointer(builder, builder.CreateAdd(base, bytes), ir::DeviceAccess::Plain);
     // The address spaces differ, which an access does not mind.
     for (Use &use : make_early_inc_range(element->uses()))
       use.set(pointer);

@@ -1,6 +1,8 @@
 #include "compiler/lower/vulkan/check_legal.h"
 
 #include "clast/options.h"
+#include "compiler/ir/device_pointers.h"
+#include "compiler/ir/matrices.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/subgroups.h"
 #include "compiler/lower/vulkan/memory/usage.h"
@@ -25,7 +27,7 @@ bool isLegal(const Type *type, const DeviceFeatures &device) {
 }
 
 bool isAddress(const Value *value) {
-  return isa<AllocaInst, GlobalVariable, IntToPtrInst>(value) ||
+  return isa<AllocaInst, GlobalVariable>(value) || ir::deviceAddressOf(*value) ||
          ir::isPrimitive(*value, ir::Primitive::Element);
 }
 
@@ -47,7 +49,8 @@ std::string problemWith(const Instruction &instruction, const Options &options) 
   }
   if (!isAddress(&instruction) && !isLegal(instruction.getType(), device))
     return "the device has no type " + ir::toString(*instruction.getType());
-  if (instruction.getType()->isTargetExtTy() && isa<PHINode, SelectInst>(instruction))
+  if (instruction.getType()->isTargetExtTy() && !ir::asMatrix(instruction.getType()) &&
+      isa<PHINode, SelectInst>(instruction))
     return "an image or a sampler cannot be chosen at run time";
   if (instruction.isAtomic() && !isa<FenceInst>(instruction) && !device.int64Atomics &&
       accessedType(instruction)->getPrimitiveSizeInBits() > 32)

@@ -65,6 +65,8 @@ std::string attributesOf(const Function &kernel) {
   const MDNode *hint = kernel.getMetadata("vec_type_hint");
   if (hint && hint->getNumOperands() == 2)
     attributes.push_back("vec_type_hint(" + hintedTypeName(*hint) + ")");
+  if (auto size = sizeMetadata(kernel, "intel_reqd_sub_group_size"))
+    attributes.push_back("intel_reqd_sub_group_size(" + std::to_string((*size)[0]) + ")");
   return join(attributes, " ");
 }
 
@@ -137,7 +139,7 @@ Kernel describe(const Function &function, const Options &options, Diagnostics &d
   if (function.hasMetadata("intel_reqd_sub_group_size"))
     diagnostics.warning(ir::locationOf(function),
                         "the subgroup size that kernel '" + kernel.name +
-                            "' requires is ignored: the device chooses it");
+                            "' requires must be the device's, which its host has to check");
   kernel.uniformWorkGroups =
       !options.interface.regions || options.interface.uniformWorkGroups ||
       (!options.interface.nonUniformWorkGroups &&

@@ -15,14 +15,9 @@ using namespace llvm;
 namespace clast::vulkan {
 namespace {
 
-bool isTrap(const Function &callee) {
-  if (callee.isIntrinsic())
-    return is_contained({Intrinsic::trap, Intrinsic::ubsantrap}, callee.getIntrinsicID());
-  static constexpr StringLiteral names[] = {"abort", "__assert_fail", "__assertfail",
-                                            "__devicelib_assert_fail"};
-  return callee.isDeclaration() &&
-         is_contained(names, StringRef(demangle(callee.getName())).split('(').first);
-}
+/// In the code of `HasFault`, it asks about all work-items of the launch.
+constexpr uint32_t inAnyWorkItem = 1U << 16;
+constexpr auto trapBit = static_cast<uint32_t>(LaunchFault::Trap);
 
 void returnInsteadOf(Instruction &rest) {
   BasicBlock *block = rest.getParent();
@@ -36,9 +31,8 @@ void returnInsteadOf(Instruction &rest) {
 void returnIfTrapped(CallInst &call) {
   Instruction *next = call.getNextNode();
   IRBuilder<> builder(next);
-  Value *trapped = ir::emitPrimitive(
-      builder, {ir::Primitive::HasFault, static_cast<uint32_t>(LaunchFault::Trap)},
-      builder.getInt1Ty(), {}, ir::Effects::ReadsHidden);
+  Value *trapped = ir::emitPrimitive(builder, {ir::Primitive::HasFault, trapBit},
+                                     builder.getInt1Ty(), {}, ir::Effects::ReadsHidden);
   returnInsteadOf(*SplitBlockAndInsertIfThen(trapped, next, /*Unreachable=*/true));
 }
 
@@ -64,14 +58,29 @@ void markFailingKernels(Module &module, Interface &interface) {
 
 } // namespace
 
-void emitFault(IRBuilderBase &builder, LaunchFault fault) {
-  ir::emitPrimitive(builder, {ir::Primitive::NoteFault, static_cast<uint32_t>(fault)},
-                    builder.getVoidTy(), {}, ir::Effects::WritesHidden);
+bool isTrapFunction(const Function &callee) {
+  if (callee.isIntrinsic())
+    return is_contained({Intrinsic::trap, Intrinsic::ubsantrap}, callee.getIntrinsicID());
+  static constexpr StringLiteral names[] = {"abort", "__assert_fail", "__assertfail",
+                                            "__devicelib_assert_fail"};
+  return callee.isDeclaration() &&
+         is_contained(names, StringRef(demangle(callee.getName())).split('(').first);
+}
+
+Value *emitHasAnyTrapped(IRBuilderBase &builder) {
+  // An effect keeps the question in its loop.
+  return ir::emitPrimitive(builder, {ir::Primitive::HasFault, trapBit | inAnyWorkItem},
+                           builder.getInt1Ty(), {}, ir::Effects::WritesHidden);
+}
+
+Instruction *emitFault(IRBuilderBase &builder, LaunchFault fault) {
+  return ir::emitPrimitive(builder, {ir::Primitive::NoteFault, static_cast<uint32_t>(fault)},
+                           builder.getVoidTy(), {}, ir::Effects::WritesHidden);
 }
 
 void lowerTraps(Module &module) {
-  SmallPtrSet<const Function *, 8> trapping(from_range,
-                                            make_pointer_range(make_filter_range(module, isTrap)));
+  SmallPtrSet<const Function *, 8> trapping(
+      from_range, make_pointer_range(make_filter_range(module, isTrapFunction)));
   if (trapping.empty())
     return;
   for (Function *function : ir::calleesFirst(ir::kernelsOf(module))) {
@@ -108,12 +117,15 @@ void lowerFaults(Module &module, Interface &interface) {
       if (!status)
         status = createStatus(module);
       IRBuilder<> builder(call);
-      Value *bits = builder.CreateLoad(builder.getInt32Ty(), ir::emitElement(builder, status));
-      uint32_t fault = ir::asPrimitive(*call)->code;
+      const uint32_t code = ir::asPrimitive(*call)->code;
+      const uint32_t fault = code & ~inAnyWorkItem;
+      Value *bits = builder.CreateLoad(builder.getInt32Ty(), ir::emitElement(builder, status),
+                                       /*isVolatile=*/code != fault);
       if (primitive == ir::Primitive::HasFault) {
         call->replaceAllUsesWith(builder.CreateIsNotNull(builder.CreateAnd(bits, fault)));
       } else {
-        builder.CreateStore(builder.CreateOr(bits, fault), ir::emitElement(builder, status));
+        builder.CreateStore(builder.CreateOr(bits, fault), ir::emitElement(builder, status),
+                            /*isVolatile=*/fault == trapBit);
       }
       call->eraseFromParent();
     }

@@ -5,8 +5,14 @@
 
 namespace clast::vulkan {
 
+/// Whether a call of this is a trap or a failed assertion.
+bool isTrapFunction(const llvm::Function &callee);
+
 /// Notes a fault in the work-item's status.
-void emitFault(llvm::IRBuilderBase &builder, LaunchFault fault);
+llvm::Instruction *emitFault(llvm::IRBuilderBase &builder, LaunchFault fault);
+
+/// Whether any work-item of the launch has noted a trap.
+llvm::Value *emitHasAnyTrapped(llvm::IRBuilderBase &builder);
 
 /// Makes a trap or a failed assertion note its fault and end the work-item. Vulkan has no way out
 /// of a call but a return, so each caller asks.

@@ -3,7 +3,9 @@
 #include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/transforms/dynamic_local_memory.h"
 #include "compiler/lower/transforms/prepare_program.h"
+#include "compiler/lower/vulkan/indirect_calls.h"
 
 #include <llvm/Demangle/Demangle.h>
 
@@ -38,8 +40,10 @@ void internalize(Module &module) {
     if (global.isDeclaration() || global.getName() == "llvm.global_ctors")
       continue;
     global.setVisibility(GlobalValue::DefaultVisibility);
-    global.setLinkage(function && ir::isKernel(*function) ? GlobalValue::ExternalLinkage
-                                                          : GlobalValue::InternalLinkage);
+    auto *variable = dyn_cast<GlobalVariable>(&global);
+    bool isForHost = function ? ir::isKernel(*function)
+                              : variable && variable->hasAttribute(ir::hostNameAttribute);
+    global.setLinkage(isForHost ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
   }
 }
 
@@ -59,13 +63,15 @@ void defineLocalVariables(Module &module) {
 
 void closeProgram(Module &module, const Options &options, Diagnostics &diagnostics) {
   if (options.interface.physicalStorageBuffers &&
-      (module.getDataLayout().getPointerSizeInBits() != 64 || !options.device.int64))
-    diagnostics.error({module.getSourceFileName()},
-                      "-physical-storage-buffers needs -arch=spir64 and 64-bit integers");
+      module.getDataLayout().getPointerSizeInBits() != 64)
+    diagnostics.error({module.getSourceFileName()}, "-physical-storage-buffers needs -arch=spir64");
   internalize(module);
   ir::eraseUnused(module);
+  resolveIndirectCalls(module, diagnostics);
+  ir::eraseUnused(module);
+  transforms::passDynamicLocalMemory(module, diagnostics);
   defineLocalVariables(module);
-  transforms::checkProgram(module, diagnostics);
+  transforms::checkProgram(module, options, diagnostics);
   if (options.zeroPrivateVariables && !diagnostics.hasErrors())
     transforms::zeroPrivateVariables(module);
 }

@@ -48,6 +48,8 @@ public:
   }
 
   void abandonHere(const std::string &message) {
+    if (!knownErrors.empty())
+      finish({.diagnostics = knownErrors});
     abandon(position ? position() : SourceLocation(), message);
   }
 

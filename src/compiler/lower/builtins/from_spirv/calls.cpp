@@ -1,5 +1,6 @@
 #include "clast/options.h"
 #include "compiler/ir/enumerations.h"
+#include "compiler/ir/matrices.h"
 #include "compiler/ir/types.h"
 #include "compiler/lower/builtins/builtins.h"
 #include "compiler/lower/builtins/from_spirv/spirv_call.h"
@@ -125,7 +126,7 @@ void readSpirvCalls(Module &module, const Options &options) {
   SmallVector<Function *> declarations;
   for (Function &function : module) {
     std::optional<ir::SpirvFunction> name = ir::parseSpirvFunction(function.getName());
-    if (!name || !function.isDeclaration())
+    if (!name || !function.isDeclaration() || ir::passesMatrices(function))
       continue;
     declarations.push_back(&function);
     std::optional<ir::MangledName> mangled = ir::demangle(function.getName());

@@ -82,6 +82,21 @@ Value *shuffleAcross(const SpirvCall &call, bool down) {
                               perLane(call, "sub_group_shuffle", call[1], true, lane));
 }
 
+Value *accessBlock(const SpirvCall &call, bool reads) {
+  Type *type = reads ? call.resultType : call[1]->getType();
+  if (!call.takes(reads ? "p" : "pi") || !type->isIntOrIntVectorTy())
+    return nullptr;
+  unsigned bits = type->getScalarSizeInBits();
+  std::string suffix = bits == 8 ? "_uc" : bits == 16 ? "_us" : bits == 64 ? "_ul" : "";
+  if (auto *vector = dyn_cast<FixedVectorType>(type))
+    suffix += std::to_string(vector->getNumElements());
+  TypedArgument block = {call[0],
+                         ir::mangledTypeOf(type->getScalarType(), false)
+                             .pointerIn(call[0]->getType()->getPointerAddressSpace(), reads)};
+  return reads ? call.call("intel_sub_group_block_read" + suffix, {block})
+               : call.call("intel_sub_group_block_write" + suffix, {block, {call[1], false}});
+}
+
 } // namespace
 
 Value *perLane(const SpirvCall &call, const Twine &name, Value *value, bool isSigned,
@@ -121,6 +136,8 @@ Value *rewriteGroupOperation(const SpirvCall &call) {
     return perLane(call, "sub_group_shuffle_xor", call[0], true, indicesFrom(call, 1));
   case spv::OpSubgroupShuffleDownINTEL: return shuffleAcross(call, true);
   case spv::OpSubgroupShuffleUpINTEL: return shuffleAcross(call, false);
+  case spv::OpSubgroupBlockReadINTEL: return accessBlock(call, true);
+  case spv::OpSubgroupBlockWriteINTEL: return accessBlock(call, false);
   default: break;
   }
   bool inSubgroup = call.constant(0) == spv::ScopeSubgroup;

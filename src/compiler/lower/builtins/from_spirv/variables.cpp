@@ -16,23 +16,27 @@ const Builtin *functionFor(spv::BuiltIn builtIn) {
   });
 }
 
-/// One component of a variable, or the whole of a scalar one. `index` is an i32.
-Value *emitComponent(IRBuilderBase &builder, const Builtin &function, Value *index, Type *type) {
+/// Emits one component of a variable, or the whole of a scalar one. The index is an i32.
+using ComponentReader = std::function<Value *(IRBuilderBase &, Value *index)>;
+
+Value *callOpenCLC(IRBuilderBase &builder, const Builtin &function, Value *index) {
   Type *word = builder.getInt32Ty();
   Type *size = builder.getIntPtrTy(builder.GetInsertBlock()->getDataLayout());
-  Value *result = nullptr;
   if (!function.parameters.empty())
-    result = ir::emitOverloadedCall(builder, function.name, size, {{index, false}});
-  else if (function.form.has(IsMask))
-    result = builder.CreateExtractElement(
+    return ir::emitOverloadedCall(builder, function.name, size, {{index, false}});
+  if (function.form.has(IsMask))
+    return builder.CreateExtractElement(
         ir::emitOverloadedCall(builder, function.name, FixedVectorType::get(word, 4), {}), index);
-  else
-    result = ir::emitOverloadedCall(builder, function.name,
-                                    function.form.has(OfSizeT) ? size : word, {});
-  return builder.CreateZExtOrTrunc(result, type);
+  return ir::emitOverloadedCall(builder, function.name, function.form.has(OfSizeT) ? size : word,
+                                {});
 }
 
-Value *emitRead(IRBuilderBase &builder, const Builtin &function, Value *first, Type *type) {
+Value *emitComponent(IRBuilderBase &builder, const ComponentReader &function, Value *index,
+                     Type *type) {
+  return builder.CreateZExtOrTrunc(function(builder, index), type);
+}
+
+Value *emitRead(IRBuilderBase &builder, const ComponentReader &function, Value *first, Type *type) {
   auto *vector = dyn_cast<FixedVectorType>(type);
   if (!vector)
     return emitComponent(builder, function, first, type);
@@ -47,7 +51,8 @@ Value *emitRead(IRBuilderBase &builder, const Builtin &function, Value *first, T
 
 class VariableRewriter {
 public:
-  VariableRewriter(const Builtin &function, unsigned componentBytes, Diagnostics &diagnostics)
+  VariableRewriter(const ComponentReader &function, unsigned componentBytes,
+                   Diagnostics &diagnostics)
       : function(function), componentBytes(componentBytes), diagnostics(diagnostics) {}
 
   /// `offset` is the pointer's distance from the start of the variable, as an i32.
@@ -86,21 +91,27 @@ private:
     return builder.CreateZExtOrTrunc(builder.CreateLShr(whole, skippedBits), type);
   }
 
-  const Builtin &function;
+  const ComponentReader &function;
   unsigned componentBytes;
   Diagnostics &diagnostics;
 };
 
-void rewriteVariable(GlobalVariable &variable, const Builtin &function, Diagnostics &diagnostics) {
+Type *componentOf(const GlobalVariable &variable) {
   Type *component = variable.getValueType();
   while (component->getNumContainedTypes() != 0)
     component = component->getContainedType(0);
+  return component;
+}
+
+void rewriteVariable(GlobalVariable &variable, const ComponentReader &function,
+                     Diagnostics &diagnostics) {
+  Type *component = componentOf(variable);
   convertUsersOfConstantsToInstructions({&variable});
   VariableRewriter(function, std::max(component->getScalarSizeInBits() / 8, 1U), diagnostics)
       .rewriteUsers(variable, ConstantInt::get(Type::getInt32Ty(variable.getContext()), 0));
 }
 
-void rewriteCalls(Function &declaration, const Builtin &function, unsigned dimension) {
+void rewriteCalls(Function &declaration, const ComponentReader &function, unsigned dimension) {
   for (CallInst *call : ir::callsTo(declaration)) {
     Value *first = call->arg_empty() ? nullptr : call->getArgOperand(0);
     if (!call->getType()->isIntOrIntVectorTy() || (first && !first->getType()->isIntegerTy()))
@@ -121,13 +132,36 @@ void readSpirvVariables(Module &module, Diagnostics &diagnostics) {
     const Builtin *function = name ? functionFor(name->builtIn) : nullptr;
     if (!function)
       continue;
+    const ComponentReader reader = [&](IRBuilderBase &builder, Value *index) {
+      return callOpenCLC(builder, *function, index);
+    };
     if (auto *variable = dyn_cast<GlobalVariable>(global))
-      rewriteVariable(*variable, *function, diagnostics);
+      rewriteVariable(*variable, reader, diagnostics);
     else if (auto *declaration = dyn_cast<Function>(global); declaration && global->isDeclaration())
-      rewriteCalls(*declaration, *function, name->dimension.value_or(0));
+      rewriteCalls(*declaration, reader, name->dimension.value_or(0));
     global->removeDeadConstantUsers();
     if (global->use_empty() && global->isDeclaration())
       global->eraseFromParent();
+  }
+}
+
+void callSpirvVariables(Module &module, Diagnostics &diagnostics) {
+  for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
+    Type *component = componentOf(variable);
+    if (!ir::parseSpirvVariable(variable.getName()) || !component->isIntegerTy())
+      continue;
+    rewriteVariable(
+        variable,
+        [&](IRBuilderBase &builder, Value *index) {
+          SmallVector<ir::TypedArgument, 1> arguments;
+          if (component != variable.getValueType())
+            arguments.emplace_back(index);
+          return ir::emitOverloadedCall(builder, variable.getName(), component, arguments);
+        },
+        diagnostics);
+    variable.removeDeadConstantUsers();
+    if (variable.use_empty())
+      variable.eraseFromParent();
   }
 }
 

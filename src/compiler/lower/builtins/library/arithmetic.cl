@@ -115,34 +115,61 @@ EXPORT(real, sqrt_by_integers)(real x) {
 
 // With a fused fma, Markstein's steps are quicker for doubles in the range of float.
 
+#if BITS == 64
+// These inverses have the opposite sign of y.
+HELPER double refine_inverse(double y, double inverse) {
+  return muladd(muladd(y, inverse, 1), inverse, inverse);
+}
+
+// From an inverse within an ulp, one step gives the correctly rounded one, and with that one
+// correction of the quotient is enough. The step misses only for a significand of all ones.
+HELPER double quotient_from_inverse(double x, double y, double inverse) {
+  inverse = refine_inverse(y, inverse);
+  double quotient = x * inverse;
+  return negated(muladd(muladd(y, quotient, x), inverse, quotient));
+}
+#endif
+
 EXPORT(real, divide)(real x, real y) {
 #if BITS == 64
-  // Given the correctly rounded reciprocal, one correction of the quotient is enough. The steps
-  // miss that reciprocal only for a significand of all ones.
   if (FUSES_FMA && ((int)has_size_of_float(x) & has_size_of_float(y) & (as_uint2(y).x != UINT_MAX))) {
-    // The inverse and the quotient have the opposite sign until the end.
     double inverse = estimate_negated_recip(y);
     double error = muladd(y, inverse, 1);
-    inverse = muladd(muladd(error, error, error), inverse, inverse);
-    inverse = muladd(muladd(y, inverse, 1), inverse, inverse);
-    double quotient = x * inverse;
-    return negated(muladd(muladd(y, quotient, x), inverse, quotient));
+    return quotient_from_inverse(x, y, muladd(muladd(error, error, error), inverse, inverse));
   }
 #endif
   return NAME(divide_by_integers)(x, y);
 }
 
+#if BITS == 64
+HELPER double root_from_inverse(double x, double inverse) {
+  double root = x * inverse;
+  double half_inverse = add_to_high_word(inverse, -(1U << 20));
+  return muladd(muladd(negated(root), root, x), half_inverse, root);
+}
+#endif
+
 EXPORT(real, sqrt)(real x) {
 #if BITS == 64
-  if (FUSES_FMA && is_like_float(x)) {
-    double inverse = precise_rsqrt(x);
-    double root = x * inverse;
-    double half_inverse = add_to_high_word(inverse, -(1U << 20));
-    return muladd(muladd(negated(root), root, x), half_inverse, root);
-  }
+  if (FUSES_FMA && is_like_float(x))
+    return root_from_inverse(x, precise_rsqrt(x));
 #endif
   return NAME(sqrt_by_integers)(x);
 }
+
+#if BITS == 64
+// x / sqrt(y), with both steps rounded correctly. Taking the root has all but found its reciprocal.
+EXPORT(double, divide_by_root)(double x, double y) {
+  if (FUSES_FMA) {
+    double inverse = precise_rsqrt(y);
+    double root = root_from_inverse(y, inverse);
+    double quotient = quotient_from_inverse(x, root, refine_inverse(root, negated(inverse)));
+    if ((int)is_like_float(y) & has_size_of_float(x) & (as_uint2(root).x != UINT_MAX))
+      return quotient;
+  }
+  return NAME(divide)(x, NAME(sqrt)(y));
+}
+#endif
 
 // Gives x - n * y, and n's low seven bits with its sign. n is x / y, rounded or truncated.
 HELPER real2 long_division(real x, real y, bool nearest) {
@@ -169,5 +196,22 @@ HELPER real2 long_division(real x, real y, bool nearest) {
   return (real2)(result, flip_sign((quotient + up) & 127, sign_of(x) ^ sign_of(y)));
 }
 
-EXPORT(real, fmod)(real x, real y) { return long_division(x, y, false).x; }
+// Without branches, and as short as can be, since a driver inlines every call.
+EXPORT(real, fmod)(real x, real y) {
+  word a = bits_of(x) & ~SIGN_BIT, b = bits_of(y) & ~SIGN_BIT;
+  bool is_defined = (int)(a < INFINITY_BITS) & (b - 1 < INFINITY_BITS);
+  // How far each significand is shifted left, counted from that of a denormal.
+  int a_scale = __builtin_elementwise_max((int)(a >> (PRECISION - 1)), 1) - 1;
+  int b_scale = __builtin_elementwise_max((int)(b >> (PRECISION - 1)), 1) - 1;
+  word rest = a - ((word)a_scale << (PRECISION - 1));
+  word divisor = b - ((word)b_scale << (PRECISION - 1));
+#pragma nounroll
+  for (int digits = is_defined ? a_scale - b_scale : -1; digits >= 0; digits -= BITS - PRECISION)
+    rest = (rest << __builtin_elementwise_min(digits, BITS - PRECISION)) % divisor;
+  int shift = __builtin_elementwise_min(leading_zeros(rest | 1) - (BITS - PRECISION), b_scale);
+  word scale = rest == 0 ? 0 : (word)(b_scale - shift) << (PRECISION - 1);
+  word magnitude = a < b ? a : (rest << shift) + scale;
+  return from_bits(is_defined ? magnitude | sign_of(x) : bits_of(NAN));
+}
+
 EXPORT(real2, remquo)(real x, real y) { return long_division(x, y, true); }

@@ -58,7 +58,13 @@ public:
         emit, {Atomic(emit, pointer, scope, relaxed).load(type), emit.getFalse()},
         [&](ir::Values state) { return emit.CreateNot(state[1]); },
         [&](ir::Values state) {
-          Value *desired = buildAtomicRMWValue(operation, emit, state[0], value);
+          Type *wide = type->isBFloatTy() ? emit.getFloatTy() : type;
+          auto widen = [&](Value *narrow) {
+            return wide == type ? narrow : emit.CreateFPExt(narrow, wide);
+          };
+          Value *desired = buildAtomicRMWValue(operation, emit, widen(state[0]), widen(value));
+          if (wide != type)
+            desired = emit.CreateFPTrunc(desired, type);
           auto [found, succeeded] = compareExchange(state[0], desired, relaxed);
           return ir::ValueList{found, succeeded};
         })[0];
@@ -84,10 +90,10 @@ private:
   /// `OpNop` where a loop must do it.
   spv::Op opcodeOf(Operation operation, Type *type) const {
     auto ifAllowed = [&](spv::Op opcode, std::string_view extension) {
-      return (type->isFloatTy() || type->isDoubleTy()) &&
-                     target::allowsExtension(emit.options, extension)
-                 ? opcode
-                 : spv::OpNop;
+      const bool hasType = type->isBFloatTy()
+                               ? target::allowsExtension(emit.options, "SPV_INTEL_16bit_atomics")
+                               : type->isFloatTy() || type->isDoubleTy();
+      return hasType && target::allowsExtension(emit.options, extension) ? opcode : spv::OpNop;
     };
     switch (operation) {
     case Operation::Add: return spv::OpAtomicIAdd;

@@ -48,6 +48,9 @@ private:
       return legality.profile.typesAreOptional && !options.device.float64
                  ? "double needs cl_khr_fp64, but the device lacks the shaderFloat64 feature"
                  : "";
+    // The importer leaves this type only where an extension has it.
+    if (type.isBFloatTy() && legality.profile.flavour == target::Flavour::Kernel)
+      return "";
     if (type.isFloatingPointTy() || isa<ScalableVectorType>(type))
       return "SPIR-V has no type for '" + ir::toString(type) + "'";
     return "";

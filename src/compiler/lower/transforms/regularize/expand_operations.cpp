@@ -17,6 +17,9 @@ bool hasNoEffect(Intrinsic::ID id) {
   case Intrinsic::donothing:
   case Intrinsic::experimental_noalias_scope_decl:
   case Intrinsic::fake_use:
+  case Intrinsic::instrprof_increment:
+  case Intrinsic::instrprof_increment_step:
+  case Intrinsic::instrprof_value_profile:
   case Intrinsic::invariant_end:
   case Intrinsic::invariant_start:
   case Intrinsic::lifetime_end:
@@ -33,10 +36,23 @@ bool hasNoEffect(Intrinsic::ID id) {
   }
 }
 
+/// Without the fence, the operations on its two sides must not be allowed to merge.
+Value *expandArithmeticFence(IntrinsicInst &fence) {
+  SmallVector<Value *> neighbours(fence.users());
+  neighbours.push_back(fence.getArgOperand(0));
+  for (Value *neighbour : neighbours)
+    if (auto *operation = dyn_cast<Instruction>(neighbour);
+        operation && isa<FPMathOperator>(operation)) {
+      operation->setHasAllowContract(false);
+      operation->setHasAllowReassoc(false);
+    }
+  return fence.getArgOperand(0);
+}
+
 Value *expandHint(IntrinsicInst &call) {
   switch (call.getIntrinsicID()) {
+  case Intrinsic::arithmetic_fence: return expandArithmeticFence(call);
   case Intrinsic::annotation:
-  case Intrinsic::arithmetic_fence:
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
   case Intrinsic::launder_invariant_group:

@@ -38,8 +38,8 @@ public:
     if (!vector)
       return false;
     unsigned lanes = vector->getNumElements();
-    bool hasLength =
-        (lanes >= 2 && lanes <= 4) || (profile.hasLongVectors && (lanes == 8 || lanes == 16));
+    bool hasLength = (lanes >= 2 && (lanes <= 4 || anyLength)) ||
+                     (profile.hasLongVectors && (lanes == 8 || lanes == 16));
     const llvm::Type *element = vector->getElementType();
     return !hasLength || lacksInteger(element) || element->isPointerTy();
   }
@@ -54,6 +54,7 @@ private:
   bool int8;
   bool int16;
   bool int64;
+  bool anyLength;
   Workarounds workarounds;
 };
 

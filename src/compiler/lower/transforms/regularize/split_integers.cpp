@@ -1,3 +1,4 @@
+#include "compiler/ir/device_pointers.h"
 #include "compiler/lower/transforms/regularize/limbs.h"
 #include "compiler/lower/transforms/regularize/passes.h"
 #include "compiler/lower/transforms/regularize/splitter.h"
@@ -42,6 +43,11 @@ private:
       return resize(instruction.getOperand(0), instruction.getType(), isa<SExtInst>(instruction));
     if (auto *operation = dyn_cast<BinaryOperator>(&instruction))
       return calculate(*operation);
+    if (isa<IntToPtrInst>(instruction) && legality.profile.flavour == target::Flavour::Shader) {
+      Values address = limbsOf(instruction.getOperand(0), false);
+      address.resize(2, builder.getInt32(0));
+      return {ir::emitPointerFromWords(builder, address[0], address[1], instruction.getType())};
+    }
     return {};
   }
 

@@ -51,7 +51,9 @@ std::vector<BasicBlock *> findDivergentLoops(Function &function, const ir::Struc
   for (BasicBlock &block : function)
     if (structure.lookup(&block).continueTarget)
       headers.push_back(&block);
-  if (headers.empty())
+  // LLVM's analysis may walk the whole function for each branch.
+  constexpr size_t manyBlocks = 2048;
+  if (headers.empty() || function.size() > manyBlocks)
     return headers;
 
   FunctionAnalysisManager analyses;

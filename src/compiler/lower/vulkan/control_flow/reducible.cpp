@@ -12,9 +12,33 @@ namespace {
 
 using Entries = SmallVector<BasicBlock *, 2>;
 
+/// Each level of a tangle would become a loop, so a deeper one becomes a single state machine.
+constexpr unsigned deepestTangle = 4;
+/// So do the loops of a deeper nest, as `goto` makes them. SPIR-V and drivers limit nesting.
+constexpr unsigned deepestLoop = 64;
+
+/// Adds the entries of the cycles that are irreducible or hold one that is. Returns how deep those
+/// nest.
+unsigned addTangledEntries(const Cycle &cycle, SetVector<BasicBlock *> &entries) {
+  unsigned depth = 0;
+  for (const Cycle *child : cycle.children())
+    depth = std::max(depth, addTangledEntries(*child, entries));
+  if (depth == 0 && cycle.isReducible() && cycle.getDepth() <= deepestLoop)
+    return 0;
+  entries.insert_range(cycle.entries());
+  return depth + 1;
+}
+
 void findOutermostIrreducible(const Cycle &cycle, std::vector<Entries> &found) {
-  if (!cycle.isReducible()) {
-    found.emplace_back(cycle.entries());
+  if (!cycle.isReducible() || cycle.getDepth() == deepestLoop) {
+    SetVector<BasicBlock *> all;
+    if (addTangledEntries(cycle, all) > deepestTangle)
+      found.emplace_back(all.getArrayRef());
+    else if (!cycle.isReducible())
+      found.emplace_back(cycle.entries());
+    else
+      for (const Cycle *child : cycle.children())
+        findOutermostIrreducible(*child, found);
     return;
   }
   for (const Cycle *child : cycle.children())

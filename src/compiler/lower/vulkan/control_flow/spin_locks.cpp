@@ -7,6 +7,7 @@
 #include "compiler/ir/subgroups.h"
 #include "compiler/ir/variables.h"
 #include "compiler/lower/transforms/loop_ties.h"
+#include "compiler/lower/vulkan/control_flow/polls.h"
 #include "options/profile.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -18,8 +19,6 @@ using namespace llvm;
 
 namespace clast::vulkan {
 namespace {
-
-using Instructions = SmallSetVector<Instruction *, 8>;
 
 Value *addressOf(const Instruction &access) {
   return access.getOperand(isa<StoreInst>(access) ? 1 : 0)->stripPointerCasts();
@@ -38,25 +37,6 @@ bool lookAlike(const Value *left, const Value *right, unsigned depth = 8) {
          });
 }
 
-/// Adds all that the given instructions depend on within a loop, and a phi on the branches to it.
-void addInputs(Instructions &found, const Loop &loop, const DominatorTree &tree) {
-  auto add = [&](Value *value) {
-    if (auto *instruction = dyn_cast<Instruction>(value); instruction && loop.contains(instruction))
-      found.insert(instruction);
-  };
-  for (size_t next = 0; next < found.size(); ++next) {
-    Instruction *instruction = found[next];
-    for_each(instruction->operand_values(), add);
-    if (isa<PHINode>(instruction))
-      add(tree[instruction->getParent()]->getIDom()->getBlock()->getTerminator());
-  }
-}
-
-bool readsSharedMemory(const Instruction &instruction) {
-  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) &&
-         (instruction.isAtomic() || instruction.isVolatile());
-}
-
 /// As in a sum by compare-exchange, which waits for nobody: it tries again with what it found.
 bool isLockFree(Instruction &read, const Loop &loop) {
   auto *exchange = dyn_cast<AtomicCmpXchgInst>(&read);
@@ -66,12 +46,7 @@ bool isLockFree(Instruction &read, const Loop &loop) {
 
 /// The reads of shared memory that decide when a loop ends.
 Instructions pollsOf(const Loop &loop, const DominatorTree &tree) {
-  SmallVector<BasicBlock *> exits;
-  loop.getExitingBlocks(exits);
-  Instructions found;
-  for (BasicBlock *exit : exits)
-    found.insert(exit->getTerminator());
-  addInputs(found, loop, tree);
+  Instructions found = exitInputsOf(loop, tree);
   found.remove_if([](Instruction *input) { return !readsSharedMemory(*input); });
   return found;
 }
@@ -192,6 +167,12 @@ private:
       return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(write) &&
              !allPolls.contains(&write) && test(write);
     };
+    // A loop that holds its own release has no claim on that of the next loop to take the lock.
+    const bool isComplete =
+        any_of(loop.blocks(), [&](BasicBlock *block) { return any_of(*block, releases); });
+    auto takesAgain = [&](Instruction &read) {
+      return isComplete && allPolls.contains(&read) && test(read);
+    };
     SmallVector<BasicBlock *> exits;
     loop.getExitBlocks(exits);
     SmallSetVector<BasicBlock *, 16> reached(from_range, exits);
@@ -201,6 +182,8 @@ private:
       if (!tree.properlyDominates(start, block))
         continue;
       auto release = find_if(*block, releases);
+      if (std::any_of(block->begin(), release, takesAgain))
+        continue;
       if (release == block->end())
         reached.insert_range(successors(block));
       else if (!followsCollective(*release, loop, start))

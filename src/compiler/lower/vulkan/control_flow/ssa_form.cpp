@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/control_flow/ssa_form.h"
 
+#include "compiler/ir/matrices.h"
 #include "compiler/ir/promote.h"
 #include "compiler/ir/variables.h"
 
@@ -19,7 +20,8 @@ void clearBefore(BasicBlock::iterator position, AllocaInst *variable) {
 
 /// SPIR-V cannot keep these in a phi, but the writer forms them anew at each use.
 bool isRematerialized(const Instruction &instruction) {
-  return instruction.getType()->isPointerTy() || instruction.getType()->isTargetExtTy();
+  return instruction.getType()->isPointerTy() ||
+         (instruction.getType()->isTargetExtTy() && !ir::asMatrix(instruction.getType()));
 }
 
 void repairUses(Instruction &value, ArrayRef<Use *> broken, const DominatorTree &tree) {
@@ -60,27 +62,29 @@ void repairDominance(Function &function, const DominatorTree &tree) {
   }
 }
 
-/// The stores that stand for phis' inputs. Phis that get one value from a switch share a variable
-/// where they can: otherwise each case that is fallen into keeps one alive across all the others.
+/// The stores that stand for phis' inputs. Control is bound for one block at a time, so the phis of
+/// different blocks can share variables. Otherwise each block that is jumped to from afar would
+/// keep its own alive across all the others.
 class PhiStores {
 public:
-  AllocaInst *sharedVariableFor(const PHINode &phi, ArrayRef<AllocaInst *> taken) const {
-    for (auto [value, source] : zip(phi.incoming_values(), phi.blocks()))
-      if (AllocaInst *variable = holders.lookup({source, value});
-          variable && !is_contained(taken, variable) && fits(phi, variable))
-        return variable;
-    return nullptr;
+  /// How many of each type's shared variables one block has used or passed over.
+  using Taken = SmallDenseMap<Type *, size_t>;
+
+  AllocaInst *sharedVariableFor(PHINode &phi, Taken &taken) {
+    SmallVectorImpl<AllocaInst *> &ofType = shared[phi.getType()];
+    size_t &next = taken[phi.getType()];
+    while (next < ofType.size() && !fits(phi, ofType[next]))
+      ++next;
+    if (next == ofType.size())
+      ofType.push_back(ir::createAlloca(*phi.getFunction(), phi.getType()));
+    return ofType[next++];
   }
 
   /// A store ahead of a branch is harmless on its other edges: each edge to the block has one.
   void add(const PHINode &phi, AllocaInst *variable) {
-    for (auto [value, source] : zip(phi.incoming_values(), phi.blocks())) {
-      if (!stored.try_emplace({source, variable}, value).second)
-        continue;
-      IRBuilder<>(source->getTerminator()).CreateStore(value, variable);
-      if (isa<SwitchInst>(source->getTerminator()))
-        holders.try_emplace({source, value}, variable);
-    }
+    for (auto [value, source] : zip(phi.incoming_values(), phi.blocks()))
+      if (stored.try_emplace({source, variable}, value).second)
+        IRBuilder<>(source->getTerminator()).CreateStore(value, variable);
   }
 
 private:
@@ -91,22 +95,35 @@ private:
   }
 
   DenseMap<std::pair<BasicBlock *, AllocaInst *>, Value *> stored;
-  DenseMap<std::pair<BasicBlock *, Value *>, AllocaInst *> holders;
+  DenseMap<Type *, SmallVector<AllocaInst *>> shared;
 };
 
 } // namespace
 
 SuspendedPhis::SuspendedPhis(Function &function) : function(function) {
   DominatorTree tree(function);
+  // A driver must be able to tell a loop's counters from the values that leave it, so a header has
+  // variables of its own, unless there are so many that some may join a state machine.
+  constexpr int manyLoops = 256;
+  auto startsLoop = [&](const BasicBlock &block) {
+    return any_of(predecessors(&block),
+                  [&](const BasicBlock *source) { return tree.dominates(&block, source); });
+  };
+  const bool hasFewLoops = count_if(function, startsLoop) <= manyLoops;
   PhiStores stores;
-  for (BasicBlock &block : function)
+  for (BasicBlock &block : function) {
+    if (!isa<PHINode>(block.front()))
+      continue;
+    BlockVariables &entry = blocks[&block];
+    entry.dominator = tree[&block]->getIDom()->getBlock();
+    const bool hasOwn = hasFewLoops && startsLoop(block);
+    PhiStores::Taken taken;
     for (PHINode &phi : block.phis()) {
-      BlockVariables &entry = blocks[&block];
-      entry.dominator = tree[&block]->getIDom()->getBlock();
-      AllocaInst *variable = stores.sharedVariableFor(phi, entry.variables);
-      entry.variables.push_back(variable ? variable : ir::createAlloca(function, phi.getType()));
+      entry.variables.push_back(hasOwn ? ir::createAlloca(function, phi.getType())
+                                       : stores.sharedVariableFor(phi, taken));
       stores.add(phi, entry.variables.back());
     }
+  }
   for (BasicBlock &block : function) {
     if (!isa<PHINode>(block.front()))
       continue;

@@ -21,7 +21,9 @@ namespace clast::vulkan {
 namespace {
 
 /// SPIR-V and drivers limit nesting, so below this depth blocks follow each other under guards.
-constexpr unsigned deepestNesting = 48;
+constexpr unsigned deepestNesting = 40;
+/// Under such a guard, arms still nest to this depth, so that a chain needs fewer guards.
+constexpr unsigned deepestArm = 50;
 
 /// Blocks by their number in reverse post-order, which is also their value in the routing variable.
 using BlockSet = std::set<unsigned>;
@@ -253,9 +255,12 @@ private:
         scope.breaks.absorb(std::move(direct));
       } else if (nests && onlyEntrance.lookup(arm) == block &&
                  (!scope.loop || scope.loop->contains(arm)) &&
-                 (depth < deepestNesting || tree[arm]->isLeaf())) {
+                 (depth < deepestArm || tree[arm]->isLeaf())) {
         waiting.erase(numbers.at(arm));
-        flow.absorb(laySequence(arm, &direct.edges.front(), scope, depth + 1));
+        const OpenEdge *entrance = &direct.edges.front();
+        flow.absorb(depth < deepestNesting
+                        ? laySequence(arm, entrance, scope, depth + 1)
+                        : layBlockOrLoop(arm, entrance, waiting, scope, depth + 1));
       } else {
         flow.absorb(std::move(direct));
       }

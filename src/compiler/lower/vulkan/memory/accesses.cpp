@@ -3,6 +3,7 @@
 #include "clast/options.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/faults.h"
+#include "compiler/lower/vulkan/matrices/matrices.h"
 #include "compiler/lower/vulkan/memory/place.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -33,7 +34,7 @@ public:
                  const AccessContext &context)
       : builder(builder), access(access), pointer(&pointer), context(context), parts(context.parts),
         pointsTo(context.analyses.pointsTo), plan(context.analyses.plan),
-        unit(context.analyses.units.of(&pointer)) {}
+        unit(context.analyses.units.of(&pointer)), matrixAccess(matrixAccessOf(access)) {}
 
   Value *run() {
     SmallVector<ObjectSet> arms = findArms();
@@ -52,6 +53,10 @@ public:
   }
 
 private:
+  Type *resultType() const {
+    return (matrixAccess && isa<LoadInst>(access) ? matrixAccess : &access)->getType();
+  }
+
   /// The objects that the access can reach in a valid program, grouped by the buffer or variable
   /// that holds them. The last group is taken without a test; an empty one stands for a fault.
   SmallVector<ObjectSet> findArms() const {
@@ -96,7 +101,7 @@ private:
       conditions.push_back(emitLeadsTo(arm));
     BasicBlock *after = access.getParent();
     BasicBlock *test = after->splitBasicBlockBefore(&access);
-    Type *type = access.getType();
+    Type *type = resultType();
     PHINode *result =
         type->isVoidTy() ? nullptr : PHINode::Create(type, arms.size(), "", after->begin());
     auto newBlock = [&] {
@@ -117,7 +122,7 @@ private:
       builder.SetCurrentDebugLocation(access.getDebugLoc());
       Value *value = emitArm(arm);
       if (result)
-        result->addIncoming(value, block);
+        result->addIncoming(value, matrixAccess ? builder.GetInsertBlock() : block);
     }
     return result;
   }
@@ -161,11 +166,13 @@ private:
   Value *emitArm(ArrayRef<ObjectId> objects) {
     if (objects.empty()) {
       emitFault(builder, LaunchFault::StrayAccess);
-      return access.getType()->isVoidTy() ? nullptr : Constant::getNullValue(access.getType());
+      return resultType()->isVoidTy() ? nullptr : Constant::getNullValue(resultType());
     }
     ObjectId first = objects.front();
     Storage storage = plan.storages.at(first);
-    storage.coherent = plan.coherentKernels.contains(context.kernel);
+    storage.deviceAccess = access.hasMetadata(LLVMContext::MD_invariant_load)
+                               ? ir::DeviceAccess::ReadOnly
+                               : plan.coherence.lookup_or(context.kernel, ir::DeviceAccess::Plain);
     Align alignment = std::max(accessAlignment(access), Align(1U << unit));
     if (first == deviceObject)
       return emitAt(storage, parts.offsetOf(pointer), 0, alignment);
@@ -181,17 +188,33 @@ private:
                                  "this private array stays in memory, because the index varies");
     if (!goesByAddress(first))
       return emitAt(storage, offset, unit, alignment);
-    Value *bytes = builder.CreateZExt(builder.CreateShl(offset, unit), builder.getInt64Ty());
+    Value *bytes = context.analyses.tags.emitWideOffset(builder, builder.CreateShl(offset, unit));
     Value *buffer = parts.lastingAddresses().emitBufferAddress(builder, first);
     return emitAt({.storageClass = spv::StorageClassPhysicalStorageBuffer,
                    .start = storage.start,
-                   .coherent = storage.coherent},
+                   .deviceAccess = storage.deviceAccess},
                   builder.CreateAdd(buffer, bytes), 0, alignment);
   }
 
+  Value *emitMatrix(Place &place, const Storage &storage) {
+    if (storage.isPrivate() || storage.storageClass == spv::StorageClassUniform) {
+      context.diagnostics.error(ir::locationOf(access),
+                                "a matrix can be kept only in a storage buffer or in local memory");
+      return emitArm({});
+    }
+    const auto [address, element] = place.firstElement(accessedType(access));
+    Value *result = emitMatrixAccess(builder, *matrixAccess, address, element);
+    return isa<LoadInst>(access) ? result : nullptr;
+  }
+
   Value *emitAt(const Storage &storage, Value *offset, unsigned offsetUnit, Align alignment) {
+    if (const uint64_t units = accessAlignment(access).value() >> offsetUnit;
+        matrixAccess && units > 1)
+      offset = emitAlignedForMatrix(builder, offset, Align(units));
     Place place(builder, context.options.device, storage, offset, offsetUnit, alignment,
                 access.isVolatile() && !access.isAtomic());
+    if (matrixAccess)
+      return emitMatrix(place, storage);
     if (access.isAtomic())
       return place.update(access);
     if (isa<LoadInst>(access))
@@ -208,6 +231,7 @@ private:
   const PointsTo &pointsTo;
   const StoragePlan &plan;
   unsigned unit;
+  CallInst *matrixAccess;
 };
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include "options/forward.h"
 
+#include <cstdint>
+
 namespace llvm {
 class Module;
 }
@@ -20,6 +22,8 @@ struct AddressFormat {
   /// with the launch's buffers.
   bool reachesDevice = false;
   unsigned pointerBits = 32;
+  /// Loops often run a pointer to just before its object, so this many offsets count as negative.
+  uint32_t offsetBias = 1U << 28;
 };
 
 } // namespace clast::vulkan

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "options/forward.h"
+
 namespace llvm {
 class Module;
 }
@@ -12,6 +14,6 @@ namespace clast::vulkan {
 ///   load i32, ptr null   =>   %p = inttoptr i64 0 to ptr;  load i32, ptr %p
 ///
 /// Needs: lowered memory, and no later folding of constants.
-void convertConstantAddresses(llvm::Module &module);
+void convertConstantAddresses(llvm::Module &module, const DeviceFeatures &device);
 
 } // namespace clast::vulkan

@@ -3,8 +3,8 @@
 #include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/vulkan/matrices/matrices.h"
 #include "compiler/lower/vulkan/memory/accesses.h"
-#include "compiler/lower/vulkan/memory/pointer_origins.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -105,13 +105,21 @@ private:
     lowering.obsolete.emplace_back(&instruction, replacement);
   }
 
+  void retireAccess(Instruction &access, Value *result) {
+    CallInst *matrixAccess = matrixAccessOf(access);
+    retire(access, matrixAccess ? nullptr : result);
+    if (matrixAccess)
+      retire(*matrixAccess, result);
+  }
+
   void rewrite(Instruction &instruction) {
     builder.SetInsertPoint(&instruction);
     if (Value *pointer = accessedPointer(instruction)) {
-      retire(instruction, emitAccess(builder, instruction, *pointer,
-                                     {lowering.analyses, parts, kernel,
-                                      kernel ? &lowering.interface.kernelOf(*kernel) : nullptr,
-                                      lowering.options, lowering.diagnostics}));
+      retireAccess(instruction,
+                   emitAccess(builder, instruction, *pointer,
+                              {lowering.analyses, parts, kernel,
+                               kernel ? &lowering.interface.kernelOf(*kernel) : nullptr,
+                               lowering.options, lowering.diagnostics}));
     } else if (isPointer(&instruction)) {
       if (pointsTo.isAddress(&instruction))
         limitBufferSize(instruction);
@@ -205,7 +213,6 @@ private:
 
 void lowerMemory(Module &module, const PointsTo &pointsTo, Interface &interface,
                  const Options &options, Diagnostics &diagnostics) {
-  checkPointerOrigins(pointsTo, options, diagnostics);
   OffsetUnits units(pointsTo);
   Tags tags(pointsTo, interface);
   StoragePlan plan = planStorage(module, pointsTo, findUsage(pointsTo, units, options.device), tags,

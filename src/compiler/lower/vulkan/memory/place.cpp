@@ -1,6 +1,7 @@
 #include "compiler/lower/vulkan/memory/place.h"
 
 #include "clast/device.h"
+#include "compiler/ir/primitives.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 
@@ -105,7 +106,8 @@ Place::Slot Place::locate(Type *element, uint64_t byte) {
 
 Value *Place::pointerTo(Type *element, Value *index) {
   if (storage.storageClass == spv::StorageClassPhysicalStorageBuffer)
-    return ir::emitDevicePointer(builder, index, storage.coherent || isVolatile);
+    return ir::emitDevicePointer(builder, index,
+                                 isVolatile ? ir::DeviceAccess::Coherent : storage.deviceAccess);
   // The workaround "fix-only-index".
   if (storage.hasOneElement)
     index = builder.getInt32(0);
@@ -119,8 +121,20 @@ Value *Place::loadElement(Type *element, Value *index) {
     return builder.CreateAlignedLoad(element, pointerTo(element, index), Align(bytesOf(element)),
                                      isVolatile);
   Type *row = FixedVectorType::get(element, 4);
-  Value *words = builder.CreateLoad(row, pointerTo(row, builder.CreateLShr(index, 2)));
-  return builder.CreateExtractElement(words, builder.CreateAnd(index, 3));
+  const auto &tail = storage.tail;
+  Value *inRows = tail.count == 0 ? index
+                                  : builder.CreateBinaryIntrinsic(Intrinsic::umin, index,
+                                                                  builder.getInt32(tail.first - 1));
+  Value *words = builder.CreateLoad(row, pointerTo(row, builder.CreateLShr(inRows, 2)));
+  Value *word = builder.CreateExtractElement(words, builder.CreateAnd(index, 3));
+  for (uint32_t next = 0; next < tail.count; ++next) {
+    Value *other = ir::emitPrimitive(
+        builder, {ir::Primitive::ArgumentWord}, element,
+        {builder.getInt32(tail.ordinal), builder.getInt32(tail.firstInArgument + next)});
+    word = builder.CreateSelect(builder.CreateICmpEQ(index, builder.getInt32(tail.first + next)),
+                                other, word);
+  }
+  return word;
 }
 
 void Place::storeElement(Value *value, Value *index) {
@@ -182,6 +196,11 @@ Value *Place::load(Type *type) {
     pieces.push_back(extractBits(loadElement(element, slot.index), slot.shift, piece));
   }
   return join(builder, pieces, type);
+}
+
+std::pair<Value *, Type *> Place::firstElement(Type *type) {
+  Type *element = elementFor(type);
+  return {pointerTo(element, locate(element, 0).index), element};
 }
 
 void Place::store(Value *value) {

@@ -16,6 +16,8 @@ public:
 
   llvm::Value *load(llvm::Type *type);
   void store(llvm::Value *value);
+  /// The address and the type of the element at which an aligned value of this type starts.
+  std::pair<llvm::Value *, llvm::Type *> firstElement(llvm::Type *type);
 
   /// Does here what an atomic instruction does, and returns its result. It may end the builder's
   /// block with a loop, and leave the builder in a new one.

@@ -1,8 +1,8 @@
 #include "compiler/lower/vulkan/memory/pointer_origins.h"
 
-#include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/vulkan/memory/kept_pointers.h"
 #include "compiler/lower/vulkan/memory/usage.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -25,6 +25,10 @@ enum Origin : unsigned {
   FromKeptArgument = 8,
   /// What the host or an earlier launch wrote.
   FromOutside = 16,
+  /// A number that was read where another launch may have left the address of its argument.
+  FromStaleMemory = 32,
+  /// A pointer that was read there, or where only the outside has written.
+  FromStalePointer = 64,
 };
 
 /// Past this many stores to one object, a load is taken to see them all.
@@ -35,6 +39,8 @@ bool holdsAddress(const Value *initializer) {
          (isa<ConstantAggregate, ConstantExpr>(initializer) &&
           any_of(cast<User>(initializer)->operand_values(), holdsAddress));
 }
+
+bool isPointer(const Instruction &load) { return any_of(load.users(), IsaPred<IntToPtrInst>); }
 
 bool maySee(Instruction &load, Instruction &store) {
   if (load.getFunction() != store.getFunction())
@@ -67,15 +73,11 @@ public:
     for (auto [function, kernel] : pointsTo.functions)
       for (Instruction &instruction : instructions(function))
         seed(instruction);
-    while (!pending.empty() || !changedMemories.empty()) {
-      if (pending.empty()) {
-        reload(changedMemories.pop_back_val());
-        continue;
-      }
-      Value *value = pending.pop_back_val();
-      for (User *user : value->users())
-        flow(*value, *cast<Instruction>(user), of(*value));
-    }
+    propagate();
+    for (auto &[id, memory] : memories)
+      if (outlastsLaunch(id))
+        markStaleLoads(id, memory);
+    propagate();
   }
 
   unsigned of(const Value &value) const { return origins.lookup(&value); }
@@ -88,6 +90,37 @@ private:
   };
   /// By kernel.
   using Memory = MapVector<const Function *, Accesses>;
+
+  void propagate() {
+    while (!pending.empty() || !changedMemories.empty()) {
+      if (pending.empty()) {
+        reload(changedMemories.pop_back_val());
+        continue;
+      }
+      Value *value = pending.pop_back_val();
+      for (User *user : value->users())
+        flow(*value, *cast<Instruction>(user), of(*value));
+    }
+  }
+
+  void markStaleLoads(ObjectId id, const Memory &memory) {
+    KeptPointers::Stores stores;
+    for (const auto &[kernel, accesses] : memory)
+      for (auto [store, origin] : accesses.stores)
+        // Plain data that lies beside kept pointers has their origin too.
+        if ((origin & FromArgument) != 0 ||
+            ((origin & FromKeptArgument) != 0 &&
+             any_of(store->operand_values(), IsaPred<PtrToIntInst>)))
+          stores[kernel].push_back(store);
+    KeptPointers kept(pointsTo, stores);
+    for (const auto &[kernel, accesses] : memory)
+      for (Instruction *load : accesses.loads) {
+        if (isPointer(*load) && id == deviceObject && of(*load) == FromOutside)
+          add(*load, FromStalePointer);
+        else if (!stores.empty() && kept.mayBeStale(*load, kernel))
+          add(*load, isPointer(*load) ? FromStalePointer : FromStaleMemory);
+      }
+  }
 
   Accesses &accessesOf(ObjectId id, const Instruction &access) {
     return memories[id][kernels.lookup(access.getFunction())];
@@ -193,7 +226,11 @@ private:
           for (auto [store, origin] : accesses.stores)
             if ((origin & ~(seen | FromOutside)) != 0 && maySee(*load, *store))
               seen |= origin;
-        add(*load, lasts && (seen & FromArgument) != 0 ? seen | FromKeptArgument : seen);
+        // Those are numbers that were only stored beside it.
+        if (lasts && isPointer(*load))
+          seen &= ~FromStaleMemory;
+        add(*load,
+            lasts && (seen & FromArgument) != 0 ? (seen & ~FromArgument) | FromKeptArgument : seen);
       }
     }
   }
@@ -232,25 +269,26 @@ MapVector<Value *, Instruction *> findFollowedPointers(const PointsTo &pointsTo)
 
 } // namespace
 
-void checkPointerOrigins(const PointsTo &pointsTo, const Options &options,
-                         Diagnostics &diagnostics) {
+void checkPointerOrigins(const PointsTo &pointsTo, Diagnostics &diagnostics) {
   if (pointsTo.format.lasts || pointsTo.format.reachesDevice)
     return;
   MapVector<Value *, Instruction *> followed = findFollowedPointers(pointsTo);
   if (followed.empty())
     return;
   OriginFinder origins(pointsTo);
-  bool mayWarn = !options.language.suppressWarnings;
   for (auto [pointer, access] : followed) {
-    unsigned origin = origins.of(*pointer);
-    if (origin == FromOutside)
+    const unsigned origin = origins.of(*pointer);
+    if ((origin & ~(FromStaleMemory | FromStalePointer)) == FromOutside)
       return diagnostics.error(ir::locationOf(*access),
                                "this pointer comes from outside the launch, so it needs "
-                               "-physical-storage-buffers");
-    if ((origin & FromKeptArgument) != 0 && std::exchange(mayWarn, false))
-      diagnostics.warning(ir::locationOf(*access),
-                          "this pointer is read from global memory: if an earlier launch may have "
-                          "stored it, use -physical-storage-buffers");
+                               "-physical-storage-buffers or --buffer-addresses");
+    // Beside an address of this launch, such a number is an index.
+    const bool isMoved = (origin & (FromArgument | FromLaunch)) != 0;
+    if ((origin & FromStalePointer) != 0 || ((origin & FromStaleMemory) != 0 && !isMoved))
+      return diagnostics.error(
+          ir::locationOf(*access),
+          "this pointer is read from global memory and may come from outside "
+          "the launch, so it needs -physical-storage-buffers or --buffer-addresses");
   }
 }
 

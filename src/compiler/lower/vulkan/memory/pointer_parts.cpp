@@ -225,7 +225,7 @@ Value *PointerParts::emitComparison(IRBuilderBase &builder, ICmpInst &comparison
   auto position = [&](Value *pointer) {
     Value *offset =
         emitProduct(builder, offsetOf(pointer), 1U << (analyses.units.of(pointer) - unit));
-    uint32_t bias = comparison.isEquality() ? 0 : Tags::offsetBias >> unit;
+    uint32_t bias = comparison.isEquality() ? 0 : analyses.pointsTo.format.offsetBias >> unit;
     return emitSum(builder, offset, builder.getInt32(bias));
   };
   Value *leftPosition = position(left);

@@ -34,8 +34,13 @@ void insert(ObjectSet &set, ObjectId object) {
 }
 
 void unite(ObjectSet &set, const ObjectSet &other) {
-  for (ObjectId object : other)
-    insert(set, object);
+  if (set.empty()) {
+    set = other;
+  } else if (!std::ranges::includes(set, other)) {
+    ObjectSet both;
+    std::ranges::set_union(set, other, std::back_inserter(both));
+    set = std::move(both);
+  }
 }
 
 bool holdsAddress(const ObjectSet &set) {
@@ -246,10 +251,12 @@ private:
     // A copy costs this much in itself, however short it is.
     size += function.getInstructionCount() + 4 * function.arg_size() + 16;
     if (size > limits::instructions) {
-      diagnostics.error(ir::locationOf(*kernel),
-                        "copying functions for their pointer arguments grows the program past the "
-                        "limit of " +
-                            std::to_string(limits::instructions) + " instructions");
+      diagnostics.error(
+          ir::locationOf(*kernel),
+          std::string(owner && owner != &function
+                          ? "copying functions for their pointer arguments grows the program past"
+                          : "the program is larger than") +
+              " the limit of " + std::to_string(limits::instructions) + " instructions");
       return;
     }
     propagate(function);

@@ -40,6 +40,8 @@ struct Object {
   bool persists = false;
   /// Its address is the host's to tell, and is no tag.
   bool hasLastingAddress = false;
+  /// For a variable that is never written: the kernel's parameter whose bytes it has.
+  const llvm::Argument *standsFor = nullptr;
 
   bool hasMemory() const { return kind != Kind::Null && kind != Kind::Unknown; }
 };

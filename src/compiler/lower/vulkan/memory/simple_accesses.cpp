@@ -31,22 +31,6 @@ void copyByValueParameters(Function &function) {
   }
 }
 
-/// A function's address is never called, only compared or stored, so any distinct one will do.
-void standInForAddress(Function &function) {
-  auto takesAddress = [](const Use &use) {
-    const auto *call = dyn_cast<CallBase>(use.getUser());
-    return !call || !call->isCallee(&use);
-  };
-  if (none_of(function.uses(), takesAddress))
-    return;
-  Constant *byte = ConstantInt::get(Type::getInt8Ty(function.getContext()), 0);
-  function.replaceUsesWithIf(new GlobalVariable(*function.getParent(), byte->getType(), true,
-                                                GlobalValue::InternalLinkage, byte, "", nullptr,
-                                                GlobalValue::NotThreadLocal,
-                                                function.getAddressSpace()),
-                             takesAddress);
-}
-
 void removePointerIntrinsic(IntrinsicInst &call) {
   IRBuilder<> builder(&call);
   switch (call.getIntrinsicID()) {
@@ -164,7 +148,6 @@ void findExpressions(Value *value, SetVector<Constant *> &found) {
 } // namespace
 
 void simplifyAccesses(Module &module, Diagnostics &diagnostics) {
-  for_each(module, standInForAddress);
   SetVector<Constant *> expressions;
   for (Function &function : module) {
     if (function.isDeclaration())

@@ -1,7 +1,9 @@
 #include "compiler/lower/vulkan/memory/storage.h"
 
 #include "clast/options.h"
+#include "compiler/ir/distinct_pointers.h"
 #include "compiler/lower/vulkan/memory/initial_values.h"
+#include "options/workarounds.h"
 #include "support/limits.h"
 
 #include <llvm/IR/Module.h>
@@ -26,6 +28,7 @@ public:
     if (diagnostics.hasErrors())
       return StoragePlan();
     placeLastingVariables();
+    placeNamedVariables();
     for (const auto *group : usage.alternatives)
       if (group->isLeader())
         poolLocalVariables(ObjectSet(usage.alternatives.members(*group)));
@@ -68,6 +71,11 @@ private:
     return object.hasLastingAddress && object.kind == Object::Kind::Variable;
   }
 
+  static bool isNamedVariable(const Object &object) {
+    auto *variable = dyn_cast_or_null<GlobalVariable>(object.value);
+    return variable && variable->hasAttribute(ir::hostNameAttribute) && !variable->isDeclaration();
+  }
+
   void checkLimit(uint64_t size, uint64_t limit, const std::string &what, ObjectId last) {
     if (size > limit)
       diagnostics.error(locationOf(last),
@@ -77,7 +85,7 @@ private:
   void checkSizes() {
     uint64_t moduleData = 0;
     for (auto [id, object] : enumerate(pointsTo.objects)) {
-      if (!usage.objects.contains(id) && !isLastingVariable(object))
+      if (!usage.objects.contains(id) && !isLastingVariable(object) && !isNamedVariable(object))
         continue;
       auto *variable = dyn_cast_or_null<GlobalVariable>(object.value);
       if (variable && variable->isDeclaration())
@@ -97,7 +105,7 @@ private:
       uint64_t privateBytes = 0;
       for (ObjectId id : used.objects) {
         const Object &object = pointsTo.objects[id];
-        if (object.persists || diagnostics.hasErrors())
+        if (object.persists || object.standsFor || diagnostics.hasErrors())
           continue;
         (object.addressSpace == ir::Local ? localBytes : privateBytes) += sizeOf(object);
         checkLimit(localBytes, limits::localMemory, "the kernel's local variables take", id);
@@ -154,6 +162,8 @@ private:
   Storage place(ObjectId id, const ObjectUsage &used) {
     const Object &object = pointsTo.objects[id];
     Type *element = used.chooseElement(module.getContext(), options.device);
+    if (object.standsFor)
+      return placeValue(*object.standsFor);
     switch (object.kind) {
     case Object::Kind::BufferArgument: return placeBuffer(argumentOf(object));
     case Object::Kind::LocalArgument: {
@@ -185,6 +195,23 @@ private:
         inArray({spv::StorageClassUniform, argument.descriptor}, FixedVectorType::get(word, 4),
                 alignDown(options.device.maxUniformBufferSize, 16), argument.name);
     storage.element = word;
+    return storage;
+  }
+
+  Storage placeValue(const llvm::Argument &parameter) {
+    const clast::Argument &argument =
+        interface.kernelOf(*parameter.getParent()).arguments[parameter.getArgNo()];
+    if (argument.kind == ArgumentKind::PodStorageBuffer)
+      return {spv::StorageClassStorageBuffer, newBuffer(argument.name, argument.descriptor),
+              argument.offset};
+    Type *word = Type::getInt32Ty(module.getContext());
+    const uint32_t words = divideCeil(argument.offset + argument.size, 4);
+    const uint32_t inRows = alignDown(words, 4);
+    Storage storage = inArray({spv::StorageClassUniform, argument.descriptor},
+                              FixedVectorType::get(word, 4), 4 * inRows, argument.name);
+    storage.element = word;
+    storage.start = argument.offset;
+    storage.tail = {parameter.getArgNo(), inRows, inRows - argument.offset / 4, words - inRows};
     return storage;
   }
 
@@ -290,6 +317,21 @@ private:
       fill(variables, plan.storages.at(id), initialValueOf(id));
   }
 
+  /// The host may use them though no kernel does.
+  void placeNamedVariables() {
+    for (auto [id, object] : enumerate(pointsTo.objects)) {
+      if (!isNamedVariable(object))
+        continue;
+      if (!plan.storages.contains(id))
+        plan.storages[id] = fill(variables, reserve(variables, id), initialValueOf(id));
+      GlobalVariable &variable = variableOf(id);
+      interface.reflection.namedVariables.push_back(
+          {variable.getAttribute(ir::hostNameAttribute).getValueAsString().str(),
+           plan.storages.at(id).start, static_cast<uint32_t>(sizeOf(object))});
+      variable.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+
   void dividePrivateBuffer(const Function &kernel, const KernelUsage &used) {
     uint32_t &end = interface.kernelOf(kernel).privateBufferBytes;
     for (ObjectId id : used.objects)
@@ -326,8 +368,7 @@ private:
   void decorateBuffers(const Function &kernel, const KernelUsage &used) {
     auto mayBeShared = [&](ObjectId id) {
       const Object &object = pointsTo.objects[id];
-      return object.kind == Object::Kind::BufferArgument &&
-             !cast<llvm::Argument>(object.value)->hasNoAliasAttr() &&
+      return object.kind == Object::Kind::BufferArgument && !ir::isDistinct(*object.value) &&
              object.value->getType()->getPointerAddressSpace() != ir::Constant;
     };
     bool writesShared = any_of(used.objects, [&](ObjectId id) {
@@ -336,7 +377,10 @@ private:
     bool hasAliases = writesShared && count_if(used.objects, mayBeShared) > 1;
 
     if (used.synchronizesBuffers && used.writesDeviceMemory)
-      plan.coherentKernels.insert(&kernel);
+      plan.coherence[&kernel] =
+          !used.mayMeetOtherGroups && target::applies(options.workarounds, "narrow-coherence")
+              ? ir::DeviceAccess::GroupCoherent
+              : ir::DeviceAccess::Coherent;
     for (ObjectId id : used.objects) {
       const ObjectUsage &accesses = usage.objects.find(id)->second;
       BufferViews *buffer = plan.storages[id].buffer;

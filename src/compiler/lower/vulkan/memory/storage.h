@@ -34,9 +34,16 @@ struct Storage {
   llvm::Type *element = nullptr;
   bool hasOneElement = false;
   /// For device addresses.
-  bool coherent = false;
+  ir::DeviceAccess deviceAccess = ir::DeviceAccess::Plain;
   /// Each work-item has a part of the buffer to itself.
   bool isInPrivateBuffer = false;
+  /// For an argument in a uniform buffer that may end within a row: the words of that last row.
+  struct {
+    uint32_t ordinal = 0;
+    /// Counted from the start of the buffer, and from that of the argument.
+    uint32_t first = 0, firstInArgument = 0;
+    uint32_t count = 0;
+  } tail;
 
   bool isReadOnly() const {
     return storageClass == spv::StorageClassUniform || (buffer && buffer->info.nonWritable);
@@ -49,8 +56,8 @@ struct Storage {
 /// The storage of every object that is accessed.
 struct StoragePlan {
   llvm::DenseMap<ObjectId, Storage> storages;
-  /// The kernels whose accesses to device addresses are coherent.
-  llvm::DenseSet<const llvm::Function *> coherentKernels;
+  /// For the kernels whose accesses to device addresses are coherent.
+  llvm::DenseMap<const llvm::Function *, ir::DeviceAccess> coherence;
   /// Where each kernel has its large private variables, within a work-item's part of their buffer.
   llvm::DenseMap<std::pair<const llvm::Function *, ObjectId>, uint32_t> privateStarts;
   /// The size of the buffer of program-scope variables.

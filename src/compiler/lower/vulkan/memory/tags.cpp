@@ -85,9 +85,11 @@ Value *Tags::emitBase(IRBuilderBase &builder, Value *tag) const {
 Value *Tags::emitWideOffset(IRBuilderBase &builder, Value *offset) const {
   if (offset->getType()->isIntegerTy(format.pointerBits))
     return offset;
-  Value *biased = builder.CreateAdd(offset, builder.getInt32(offsetBias));
+  if (format.offsetBias == 1U << 31)
+    return builder.CreateSExt(offset, builder.getInt64Ty());
+  Value *biased = builder.CreateAdd(offset, builder.getInt32(format.offsetBias));
   return builder.CreateSub(builder.CreateZExt(biased, builder.getInt64Ty()),
-                           builder.getInt64(offsetBias));
+                           builder.getInt64(format.offsetBias));
 }
 
 Value *Tags::emitTagOfAddress(IRBuilderBase &builder, Value *address) const {

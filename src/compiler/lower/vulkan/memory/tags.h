@@ -29,12 +29,9 @@ public:
   /// The largest object whose addresses all give its tag back.
   uint64_t largestObject() const { return (uint64_t{1} << offsetBits) - bias(); }
 
-  /// Loops often run a pointer to just before its object, so this many offsets count as negative.
-  static constexpr uint32_t offsetBias = 1U << 28;
-
 private:
   uint32_t numberOf(ObjectId object, const llvm::Function *kernel) const;
-  uint64_t bias() const { return offsetBias >> (32 - offsetBits); }
+  uint64_t bias() const { return format.offsetBias >> (32 - offsetBits); }
 
   const PointsTo &pointsTo;
   Interface &interface;

@@ -3,6 +3,7 @@
 #include "clast/device.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/synchronization.h"
 #include "compiler/lower/vulkan/memory/simple_accesses.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -15,21 +16,26 @@ namespace {
 unsigned bytesOf(const Type *type) { return type->getPrimitiveSizeInBits() / 8; }
 
 bool synchronizesBuffers(const Instruction &instruction) {
-  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
-    return isStrongerThanMonotonic(exchange->getMergedOrdering());
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return isStrongerThanMonotonic(update->getOrdering());
-  if (const auto *load = dyn_cast<LoadInst>(&instruction))
-    return isStrongerThanMonotonic(load->getOrdering());
-  if (const auto *store = dyn_cast<StoreInst>(&instruction))
-    return isStrongerThanMonotonic(store->getOrdering());
   std::optional<ir::PrimitiveCall> what = ir::asPrimitive(instruction);
   if (!what || what->primitive != ir::Primitive::SpirvOp ||
       (what->code != spv::OpControlBarrier && what->code != spv::OpMemoryBarrier))
-    return isa<FenceInst>(instruction);
+    return ir::isOrderedAtomic(instruction);
   const auto &call = cast<CallInst>(instruction);
   return (ir::constantArgument(call, call.arg_size() - 1) &
           spv::MemorySemanticsUniformMemoryMask) != 0;
+}
+
+/// Programs also hand data to other work-groups with a barrier and then any atomic or volatile
+/// write.
+bool mayMeetOtherGroups(Instruction &instruction) {
+  if (instruction.isAtomic() || instruction.isVolatile()) {
+    const Value *pointer = accessedPointer(instruction);
+    return !pointer || pointer->getType()->getPointerAddressSpace() != ir::Local;
+  }
+  if (!synchronizesBuffers(instruction))
+    return false;
+  const auto &call = cast<CallInst>(instruction);
+  return ir::constantArgument(call, call.arg_size() - 2) < spv::ScopeWorkgroup;
 }
 
 void record(ObjectUsage &usage, const Instruction &access, Align alignment,
@@ -144,11 +150,14 @@ Type *ObjectUsage::chooseElement(LLVMContext &context, const DeviceFeatures &dev
 Usage findUsage(const PointsTo &pointsTo, const OffsetUnits &units, const DeviceFeatures &device) {
   Usage usage;
   DenseSet<const Function *> synchronizing;
+  DenseSet<const Function *> meeting;
   for (auto [function, kernel] : reverse(pointsTo.functions)) {
     for (Instruction &instruction : instructions(function)) {
       if (synchronizesBuffers(instruction) ||
           synchronizing.contains(ir::definedCallee(instruction)))
         synchronizing.insert(function);
+      if (mayMeetOtherGroups(instruction) || meeting.contains(ir::definedCallee(instruction)))
+        meeting.insert(function);
       Value *pointer = accessedPointer(instruction);
       if (!pointer)
         continue;
@@ -168,8 +177,10 @@ Usage findUsage(const PointsTo &pointsTo, const OffsetUnits &units, const Device
         used.reachesAnyBuffer |= object == deviceObject && pointsTo.mayPointAnywhere(pointer);
       }
     }
-    if (function == kernel)
+    if (function == kernel) {
       usage.kernels[kernel].synchronizesBuffers = synchronizing.contains(kernel);
+      usage.kernels[kernel].mayMeetOtherGroups = meeting.contains(kernel);
+    }
   }
   return usage;
 }

@@ -43,6 +43,8 @@ struct KernelUsage {
   llvm::SetVector<ObjectId> objects;
   /// It has a barrier, a fence or an ordered atomic that makes buffers visible to other work-items.
   bool synchronizesBuffers = false;
+  /// It may mean those of other work-groups too.
+  bool mayMeetOtherGroups = false;
   bool writesDeviceMemory = false;
   /// It follows device addresses that are not known to come from its arguments.
   bool reachesAnyBuffer = false;

@@ -1,6 +1,7 @@
 #include "compiler/lower/vulkan/workarounds/idle_lanes.h"
 
 #include "compiler/ir/call_graph.h"
+#include "compiler/ir/early_return.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 #include "options/workarounds.h"
@@ -12,7 +13,7 @@ namespace {
 
 /// An idle lane's ID is past the end of its row. In a row of one work-item, though, the driver
 /// takes that ID for 0, and only the lane's index within the group gives it away.
-Value *emitIsIdle(IRBuilder<> &builder) {
+Value *emitIsIdle(IRBuilderBase &builder) {
   Value *index = builder.getInt32(0);
   Value *isPastGroup = builder.getFalse();
   for (unsigned dimension : {2, 1, 0}) {
@@ -34,19 +35,8 @@ Value *emitIsIdle(IRBuilder<> &builder) {
 void stopIdleLanes(Module &module, const Workarounds &workarounds) {
   if (!target::applies(workarounds, "stop-idle-lanes"))
     return;
-  for (Function *kernel : ir::kernelsOf(module)) {
-    BasicBlock &entry = kernel->getEntryBlock();
-    for (Instruction &instruction : make_early_inc_range(entry))
-      if (isa<AllocaInst>(instruction) && &instruction != &entry.front())
-        instruction.moveBefore(entry.begin());
-    BasicBlock *body = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca());
-    entry.getTerminator()->eraseFromParent();
-    BasicBlock *idle = BasicBlock::Create(module.getContext(), "", kernel);
-    ReturnInst::Create(module.getContext(), idle);
-
-    IRBuilder<> builder(&entry);
-    builder.CreateCondBr(emitIsIdle(builder), idle, body);
-  }
+  for (Function *kernel : ir::kernelsOf(module))
+    ir::returnEarlyIf(*kernel, emitIsIdle);
 }
 
 } // namespace clast::vulkan

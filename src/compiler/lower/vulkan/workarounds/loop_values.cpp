@@ -1,5 +1,6 @@
 #include "compiler/lower/vulkan/workarounds/loop_values.h"
 
+#include "compiler/ir/matrices.h"
 #include "compiler/lower/vulkan/control_flow/divergence.h"
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 #include "options/workarounds.h"
@@ -20,7 +21,8 @@ auto bodyOf(BasicBlock &header, BasicBlock &merge) {
 Value *emitAfterLoop(Instruction &value, BasicBlock &header, BasicBlock &merge,
                      function_ref<bool(const BasicBlock *)> isInside) {
   // SPIR-V has no phi of these, but they can be formed again.
-  if (value.getType()->isPointerTy() || value.getType()->isTargetExtTy()) {
+  if (value.getType()->isPointerTy() ||
+      (value.getType()->isTargetExtTy() && !ir::asMatrix(value.getType()))) {
     Instruction *copy = value.clone();
     copy->insertBefore(merge.getFirstInsertionPt());
     for (Use &operand : copy->operands())

@@ -1,0 +1,48 @@
+#include "compiler/lower/vulkan/rolled_loops.h"
+
+#include "compiler/ir/call_graph.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace clast::vulkan {
+namespace {
+
+/// Beside this many instructions, what a loop itself costs does not count.
+constexpr uint64_t largeCall = 1000;
+
+void forbidUnrolling(Function &function, ArrayRef<const BasicBlock *> callers) {
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  for (const BasicBlock *block : callers)
+    for (Loop *loop = loops.getLoopFor(block); loop; loop = loop->getParentLoop())
+      if (hasUnrollTransformation(loop) == TM_Unspecified &&
+          !findOptionMDForLoop(loop, "llvm.loop.unroll.enable"))
+        loop->setLoopAlreadyUnrolled();
+}
+
+} // namespace
+
+void keepLoopsRolled(Module &module) {
+  // With all calls inlined, and capped.
+  DenseMap<const Function *, uint64_t> sizes;
+  for (Function *function : ir::calleesFirst(ir::kernelsOf(module))) {
+    uint64_t size = 0;
+    SmallVector<const BasicBlock *> callers;
+    for (const BasicBlock &block : *function)
+      for (const Instruction &instruction : block) {
+        const uint64_t called = sizes.lookup(ir::definedCallee(instruction));
+        size += 1 + called;
+        if (called == largeCall)
+          callers.push_back(&block);
+      }
+    sizes[function] = std::min(size, largeCall);
+    if (!callers.empty() && function->size() > 1)
+      forbidUnrolling(*function, callers);
+  }
+}
+
+} // namespace clast::vulkan
