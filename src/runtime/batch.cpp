@@ -35,17 +35,11 @@ bool resetsQueriesOnHost(const Device &device) {
 Outcome<std::shared_ptr<Batch>> Batch::create(Device &device) {
   const DeviceFunctions &vk = device.vk();
   auto batch = std::make_shared<Batch>(device);
-  VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                               VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, device.adapter().queueFamily};
-  CLAST_TRY_ASSIGN(batch->commandPool, device.create(vk.CreateCommandPool, vk.DestroyCommandPool,
-                                                     pool, "create a command pool"));
+  CLAST_TRY(batch->allocateCommands(VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                    VK_COMMAND_BUFFER_LEVEL_PRIMARY));
   VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   CLAST_TRY_ASSIGN(batch->fence,
                    device.create(vk.CreateFence, vk.DestroyFence, fence, "create a fence"));
-  VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
-                                     batch->commandPool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-  CLAST_TRY(check(vk.AllocateCommandBuffers(device.handle(), &buffer, &batch->commands),
-                  "create a command buffer"));
   // The validation layer takes work for unfinished until it has seen the fence.
   if (target::applies(device.adapter().workarounds, "watch-marker") &&
       !device.instance().isValidating()) {
@@ -54,6 +48,28 @@ Outcome<std::shared_ptr<Batch>> Batch::create(Device &device) {
   }
   CLAST_TRY(batch->begin());
   return batch;
+}
+
+Outcome<std::shared_ptr<Batch>> Batch::createForReplay(Device &device) {
+  auto batch = std::make_shared<Batch>(device);
+  CLAST_TRY(batch->allocateCommands(0, VK_COMMAND_BUFFER_LEVEL_SECONDARY));
+  VkCommandBufferInheritanceInfo nothing{VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
+  VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, &nothing};
+  CLAST_TRY(check(device.vk().BeginCommandBuffer(batch->commands, &info), "record commands"));
+  return batch;
+}
+
+Status Batch::allocateCommands(VkCommandPoolCreateFlags flags, VkCommandBufferLevel level) {
+  const DeviceFunctions &vk = device.vk();
+  VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, flags,
+                               device.adapter().queueFamily};
+  CLAST_TRY_ASSIGN(commandPool, device.create(vk.CreateCommandPool, vk.DestroyCommandPool, pool,
+                                              "create a command pool"));
+  VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                     commandPool, level, 1};
+  return check(vk.AllocateCommandBuffers(device.handle(), &buffer, &commands),
+               "create a command buffer");
 }
 
 Batch::~Batch() { (void)awaitFence(); }

@@ -30,6 +30,8 @@ public:
   };
 
   static Outcome<std::shared_ptr<Batch>> create(Device &device);
+  /// One that is never submitted itself, but that any number of others may run.
+  static Outcome<std::shared_ptr<Batch>> createForReplay(Device &device);
   explicit Batch(Device &device) : device(device) {}
   Batch(const Batch &) = delete;
   ~Batch();
@@ -65,6 +67,7 @@ public:
   std::vector<std::span<const std::byte>> hostWrites;
 
 private:
+  Status allocateCommands(VkCommandPoolCreateFlags flags, VkCommandBufferLevel level);
   Outcome<bool> askDriver(uint64_t nanoseconds) const;
   bool hasWrittenMarker() const;
   Status awaitFence();

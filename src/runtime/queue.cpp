@@ -84,6 +84,20 @@ Status Queue::launch(const Launch &launch) {
   return recordLaunch(*stream, launch);
 }
 
+Outcome<std::shared_ptr<const Recording>>
+Queue::record(Device &device, const std::function<Status(Queue &)> &work) {
+  Queue recorder(device, 0, std::make_shared<Shared>());
+  CLAST_TRY(recorder.stream->beginRecording());
+  CLAST_TRY(work(recorder));
+  CLAST_TRY_ASSIGN(Recording recording, recorder.stream->endRecording());
+  return std::make_shared<const Recording>(std::move(recording));
+}
+
+Status Queue::replay(const std::shared_ptr<const Recording> &recording) {
+  std::lock_guard lock(mutex);
+  return stream->replay(recording);
+}
+
 void Queue::registerPinned(const std::shared_ptr<Buffer> &buffer) {
   std::lock_guard lock(mutex);
   transfers->registerPinned(buffer);

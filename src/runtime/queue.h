@@ -12,6 +12,7 @@
 
 namespace clast::runtime {
 
+struct Recording;
 class Stream;
 class Transfers;
 
@@ -51,6 +52,12 @@ public:
   /// The pattern's size is a power of two that divides the length of a row.
   Status fill(const DeviceBox &to, std::span<const uint8_t> pattern, const Extent &extent);
   Status launch(const Launch &launch);
+
+  /// Keeps what `work` queues in a Vulkan command buffer, for any of the device's queues to replay.
+  /// It may copy, fill, and launch kernels that have nothing to tell the host.
+  static Outcome<std::shared_ptr<const Recording>>
+  record(Device &device, const std::function<Status(Queue &)> &work);
+  Status replay(const std::shared_ptr<const Recording> &recording);
 
   /// Lets the device itself read and write host boxes that lie in a `Placement::Host` buffer.
   void registerPinned(const std::shared_ptr<Buffer> &buffer);

@@ -177,7 +177,7 @@ void Stream::giveLayout(Image &image) {
 }
 
 Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
-  if (open &&
+  if (open && !recorded &&
       (open->commandCount >= maxCommandsPerBatch || open->stamps.size() + 2 > Batch::maxStamps))
     CLAST_TRY(submit());
   CLAST_TRY(followConflicts(accesses));
@@ -190,7 +190,10 @@ Outcome<Batch *> Stream::record(std::span<const Access> accesses) {
       (barrierDue || startsTiming || pending.size() > maxPendingAccesses || conflicts(accesses)))
     barrier();
   for (const Access &access : accesses) {
-    if (access.image && access.image->handle() && access.image->takeFirstUse()) {
+    // An image gets its layout only once, so that is left to the first replay.
+    if (recorded) {
+      recorded->push_back(access);
+    } else if (access.image && access.image->handle() && access.image->takeFirstUse()) {
       giveLayout(*access.image);
       Access transition = access;
       transition.write = true;
@@ -215,7 +218,38 @@ void Stream::splitCommand(std::span<const Access> accesses) {
     pending.push_back({access.memory, access.begin, access.end, access.write});
 }
 
+Status Stream::beginRecording() {
+  CLAST_TRY_ASSIGN(open, Batch::createForReplay(device));
+  recorded.emplace();
+  return {};
+}
+
+Outcome<Recording> Stream::endRecording() {
+  CLAST_TRY(check(device.vk().EndCommandBuffer(open->commands), "record commands"));
+  Recording recording{std::move(open)};
+  auto group = [](const Access &access) { return std::pair(access.memory, access.write); };
+  std::ranges::sort(*recorded, {}, group);
+  std::vector<Access> &merged = recording.accesses;
+  for (const Access &access : *recorded) {
+    if (merged.empty() || group(merged.back()) != group(access))
+      merged.push_back(access);
+    merged.back().begin = std::min(merged.back().begin, access.begin);
+    merged.back().end = std::max(merged.back().end, access.end);
+    merged.back().hostCanReach |= access.hostCanReach;
+  }
+  return recording;
+}
+
+Status Stream::replay(const std::shared_ptr<const Recording> &recording) {
+  CLAST_TRY_ASSIGN(auto *batch, record(recording->accesses));
+  batch->keptAlive.push_back(recording);
+  device.vk().CmdExecuteCommands(batch->commands, 1, &recording->batch->commands);
+  return {};
+}
+
 Outcome<std::shared_ptr<Buffer>> Stream::scratch(uint64_t size, Placement placement) {
+  if (recorded)
+    return Buffer::create(device, size, placement);
   while (!isIdle() && scratchBytes() + size > maxScratchBytes)
     CLAST_TRY(waitForOldest());
   Outcome<std::shared_ptr<Buffer>> buffer = Buffer::create(device, size, placement);
@@ -278,6 +312,8 @@ Status Stream::finishOtherWriters(std::span<const std::byte> hostBytes) {
 Status Stream::submit() {
   if (failure)
     return *failure;
+  if (recorded)
+    return Failure{Fault::Unsupported, "work that needs the host cannot be recorded"};
   if (!hasOpenWork())
     return {};
   if (inFlight.size() >= maxBatchesInFlight)

@@ -8,6 +8,12 @@
 
 namespace clast::runtime {
 
+struct Recording {
+  std::shared_ptr<Batch> batch;
+  /// By memory and direction, each grown to span all such accesses.
+  std::vector<Access> accesses;
+};
+
 /// The sequence of batches behind a `Queue`: one that is being recorded, and those in flight.
 /// Only where commands' accesses conflict does it put a barrier between them, or a semaphore if one
 /// of them is another stream's. One thread at a time, for all the streams that have met.
@@ -30,6 +36,11 @@ public:
 
   /// Orders what is recorded next after all that the last command has recorded so far.
   void splitCommand(std::span<const Access> accesses);
+
+  /// A new stream's commands between these two calls go into the result, and are not sent.
+  Status beginRecording();
+  Outcome<Recording> endRecording();
+  Status replay(const std::shared_ptr<const Recording> &recording);
 
   /// Gets a batch ready for the next command, unless one is.
   Status openBatch();
@@ -119,6 +130,9 @@ private:
   /// Since the last barrier.
   std::vector<PendingAccess> pending;
   bool barrierDue = false;
+
+  /// The accesses so far, while it makes a recording.
+  std::optional<std::vector<Access>> recorded;
 
   Batch::Stamp timed;
   bool timingStarted = false;

@@ -33,7 +33,8 @@ using PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR =
   X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties2)                              \
   X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties)                   \
   X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)                                   \
-  X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)
+  X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)     \
+  X(GetPhysicalDeviceExternalBufferProperties) X(GetPhysicalDeviceExternalSemaphoreProperties)
 
 #define CLAST_DEVICE_FUNCTIONS(X)                                                                  \
   X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer)      \
@@ -53,7 +54,8 @@ using PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR =
   X(GetDeviceQueue) X(GetFenceStatus) X(GetImageMemoryRequirements)                                \
   X(GetMemoryHostPointerPropertiesEXT) X(GetPipelineCacheData) X(GetQueryPoolResults) X(MapMemory) \
   X(QueueBindSparse) X(QueueSubmit) X(ResetCommandPool) X(ResetDescriptorPool) X(ResetFences)      \
-  X(ResetQueryPool) X(UpdateDescriptorSets) X(WaitForFences)
+  X(ResetQueryPool) X(UpdateDescriptorSets) X(WaitForFences) X(CmdExecuteCommands)                 \
+  X(GetMemoryFdPropertiesKHR) X(GetSemaphoreFdKHR) X(ImportSemaphoreFdKHR)
 // clang-format on
 
 namespace clast::runtime {

@@ -10,7 +10,7 @@ void AddressedBuffers::add(const std::shared_ptr<Memory> &buffer) {
     std::erase_if(buffers, [](const auto &entry) { return entry.second.expired(); });
     sizeAfterSweep = buffers.size();
   }
-  buffers.emplace(buffer->range.pointer(), buffer);
+  buffers.emplace(buffer->deviceAddress, buffer);
 }
 
 std::shared_ptr<Memory> AddressedBuffers::find(cl_ulong address) const {

@@ -6,14 +6,6 @@
 #include <memory>
 #include <mutex>
 
-// cl_ext_buffer_device_address is newer than Debian's headers.
-#ifndef cl_ext_buffer_device_address
-#define CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000
-#define CL_MEM_DEVICE_ADDRESS_EXT 0x5001
-#define CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT 0x5002
-using clSetKernelArgDevicePointerEXT_fn = cl_int (*)(cl_kernel, cl_uint, cl_ulong);
-#endif
-
 namespace clast::opencl {
 
 class Memory;

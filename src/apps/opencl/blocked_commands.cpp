@@ -17,14 +17,15 @@ bool BlockedCommands::waitsInQueue(const Command &command, Number number) const 
 
 bool BlockedCommands::blocks(const Command &command) const {
   return waitsInQueue(command, nextNumber) ||
-         !std::ranges::all_of(command.waitList, &Event::isIssued);
+         !std::ranges::all_of(command.waitList,
+                              [&](const auto &event) { return event->releases(command); });
 }
 
 void BlockedCommands::add(Command command) {
   const Number number = nextNumber++;
   Blocked &blocked = commands.emplace(number, Blocked{std::move(command)}).first->second;
   for (const std::shared_ptr<Event> &event : blocked.command.waitList)
-    if (!event->isIssued()) {
+    if (!event->releases(blocked.command)) {
       waitingFor[event.get()].push_back(number);
       ++blocked.eventsLeft;
     }
@@ -34,11 +35,20 @@ void BlockedCommands::add(Command command) {
     queue.holding.insert(number);
 }
 
-void BlockedCommands::noteIssued(const Event &event) {
-  if (auto waiting = waitingFor.extract(&event))
-    for (Number number : waiting.mapped())
-      if (--commands.at(number).eventsLeft == 0)
-        candidates.insert(number);
+void BlockedCommands::noteProgress(const Event &event) {
+  auto waiting = waitingFor.find(&event);
+  if (waiting == waitingFor.end() || !event.isIssued())
+    return;
+  std::erase_if(waiting->second, [&](Number number) {
+    Blocked &blocked = commands.at(number);
+    if (!event.releases(blocked.command))
+      return false;
+    if (--blocked.eventsLeft == 0)
+      candidates.insert(number);
+    return true;
+  });
+  if (waiting->second.empty())
+    waitingFor.erase(waiting);
 }
 
 void BlockedCommands::removeFromQueue(const Command &command, Number number) {

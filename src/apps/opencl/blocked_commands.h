@@ -8,8 +8,8 @@
 
 namespace clast::opencl {
 
-/// The commands that user events keep from being issued, directly or through other commands. Each
-/// is looked at only when something that it waits for goes, however many there are.
+/// The commands that user events or other devices keep from being issued, directly or through other
+/// commands. Each is looked at only when something that it waits for goes, however many there are.
 class BlockedCommands {
 public:
   /// Whether a new command has to wait here.
@@ -21,9 +21,11 @@ public:
       blocked.command.objects.push_back(object);
   }
 
-  /// To be called once an event is issued, be it a user event or that of a command from
-  /// `takeReady`.
-  void noteIssued(const Event &event);
+  bool isEmpty() const { return commands.empty(); }
+
+  /// To be called when an event's status has changed.
+  void noteProgress(const Event &event);
+  bool mayHaveReady() const { return !candidates.empty(); }
   /// The first command that has nothing left to wait for.
   std::optional<Command> takeReady();
 

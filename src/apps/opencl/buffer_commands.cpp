@@ -1,3 +1,4 @@
+#include "apps/opencl/command_buffer.h"
 #include "apps/opencl/transfers.h"
 
 #include <bit>
@@ -9,10 +10,8 @@ using runtime::BufferBox;
 using runtime::Extent;
 using runtime::Pitches;
 
-Checked<BufferBox> rangeIn(const CommandQueue &queue, const Memory &buffer, size_t offset,
-                           size_t size) {
-  CLAST_TRY(buffer.checkUse(queue, true));
-  return boxInBuffer(buffer, offset, {size, 1, 1});
+Checked<BufferBox> rangeIn(const CommandQueue &queue, Memory &buffer, size_t offset, size_t size) {
+  return boxInBuffer(queue, buffer, offset, {size, 1, 1});
 }
 
 template <cl_command_type type>
@@ -72,12 +71,12 @@ Checked<Rectangle> readRectangle(const size_t *origin, size_t rowPitch, size_t s
   return Rectangle{offset, {row, slice}};
 }
 
-Checked<BufferBox> rectangleIn(const CommandQueue &queue, const Memory &buffer,
-                               const size_t *origin, Pitches pitches, const size_t *region) {
+Checked<BufferBox> rectangleIn(const CommandQueue &queue, Memory &buffer, const size_t *origin,
+                               Pitches pitches, const size_t *region) {
   CLAST_TRY(buffer.checkUse(queue, true));
   CLAST_TRY_ASSIGN(Extent extent, readRegion(region));
   CLAST_TRY_ASSIGN(Rectangle rectangle, readRectangle(origin, pitches.row, pitches.slice, extent));
-  return boxInBuffer(buffer, rectangle.offset, extent, rectangle.pitches);
+  return boxInBuffer(queue, buffer, rectangle.offset, extent, rectangle.pitches);
 }
 
 template <cl_command_type type>
@@ -110,6 +109,12 @@ Status copyRectangle(CommandQueue &queue, Memory &from, Memory &to, const size_t
 }
 
 } // namespace
+
+void addRecordedBufferCommands(ExtensionEntries &entries) {
+  CLAST_EXTENSION_ENTRY(clCommandCopyBufferKHR, recorded<copyRange>);
+  CLAST_EXTENSION_ENTRY(clCommandCopyBufferRectKHR, recorded<copyRectangle>);
+  CLAST_EXTENSION_ENTRY(clCommandFillBufferKHR, recorded<fillRange>);
+}
 
 void addBufferCommands(cl_icd_dispatch &table) {
   CLAST_ENTRY(clEnqueueReadBuffer, transferRange<CL_COMMAND_READ_BUFFER>);

@@ -40,6 +40,8 @@ struct Job {
   std::map<uint32_t, uint64_t> specConstants;
   /// Argument info is shown only if the options ask for it.
   bool mayHideArgumentInfo = false;
+  /// To be linked. Each device takes its own objects of them.
+  std::vector<std::shared_ptr<Program>> inputs;
 
   void addInputOf(const Program &program) {
     bool isIl = program.origin == Origin::Il;
@@ -148,56 +150,68 @@ cl_int run(Build &build, const Device &device, Job job, const ProgramBinary *exe
 }
 
 /// A program that was created from a binary keeps it, whatever happens.
-Status perform(Program &program, Job job, Notify notify, void *data) {
-  CLAST_TRY_ASSIGN(std::shared_ptr<const Build> last, program.beginBuild());
+Status buildFor(Program &program, const Device &device, const Build &last, Job job) {
   Build build{.options = job.givenOptions};
   const ProgramBinary *executable = nullptr;
   if (program.origin == Origin::Binary) {
-    build.binary = last->binary;
-    if (last->binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
-      executable = &last->binary;
+    build.binary = last.binary;
+    if (last.binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+      executable = &last.binary;
     else
-      job.addObject(last->binary);
+      job.addObject(last.binary);
   }
+  for (const std::shared_ptr<Program> &input : job.inputs)
+    job.addObject(input->build(device)->binary);
   cl_int code = CL_OUT_OF_HOST_MEMORY;
   try {
-    code = run(build, program.context->device, std::move(job), executable);
+    code = run(build, device, std::move(job), executable);
   } catch (const std::exception &exception) {
     build.log =
         "error: the host lacks memory or other resources: " + std::string(exception.what()) + '\n';
   }
   build.status = code == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
   ApiError error{code, build.log};
-  program.endBuild(std::move(build));
+  program.setBuild(device, std::move(build));
+  return code == CL_SUCCESS ? Status() : error;
+}
+
+/// A device that fails does not stop the others.
+Status perform(Program &program, const Devices &devices, const Job &job, Notify notify,
+               void *data) {
+  CLAST_TRY_ASSIGN(Program::Builds last, program.beginBuilds(devices));
+  Status status;
+  for (const Device *device : devices)
+    if (Status built = buildFor(program, *device, *last[device], job); status)
+      status = built;
   if (notify) {
     os::ExitGuardPause pause;
     notify(program.handle(), data);
   }
-  return code == CL_SUCCESS ? Status() : error;
+  return status;
 }
 
-Status checkCall(const Context &context, cl_uint count, const cl_device_id *devices, Notify notify,
-                 const void *data) {
+Checked<Devices> checkCall(const Devices &among, cl_uint count, const cl_device_id *handles,
+                           Notify notify, const void *data) {
   CLAST_REQUIRE(notify || !data, CL_INVALID_VALUE);
-  return context.checkDevices(count, devices);
+  return chooseDevices(among, count, handles);
 }
 
-Status buildProgram(Program &program, cl_uint count, const cl_device_id *devices,
+Status buildProgram(Program &program, cl_uint count, const cl_device_id *handles,
                     const char *options, Notify notify, void *data) {
-  CLAST_TRY(checkCall(*program.context, count, devices, notify, data));
+  CLAST_TRY_ASSIGN(Devices devices, checkCall(program.devices, count, handles, notify, data));
   CLAST_REQUIRE(program.origin != Origin::Link, CL_INVALID_OPERATION);
   Job job{CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE,
           options ? options : ""};
   if (program.origin != Origin::Binary)
     job.addInputOf(program);
   job.mayHideArgumentInfo = program.origin == Origin::Source && options;
-  return perform(program, std::move(job), notify, data);
+  return perform(program, devices, job, notify, data);
 }
 
-Status compileProgram(Program &program, cl_uint count, const cl_device_id *devices,
+Status compileProgram(Program &program, cl_uint count, const cl_device_id *handles,
                       const char *options, cl_uint headerCount, const cl_program *headers,
                       const char **headerNames, Notify notify, void *data) {
-  CLAST_TRY(checkCall(*program.context, count, devices, notify, data));
+  CLAST_TRY_ASSIGN(Devices devices, checkCall(program.devices, count, handles, notify, data));
   CLAST_REQUIRE(headerCount == 0 ? !headers && !headerNames : headers && headerNames,
                 CL_INVALID_VALUE);
   CLAST_REQUIRE(program.origin == Origin::Source || program.origin == Origin::Il,
@@ -213,10 +227,11 @@ Status compileProgram(Program &program, cl_uint count, const cl_device_id *devic
     if (!std::ranges::count(job.headers, std::string_view(headerNames[index]), &Source::name))
       job.headers.push_back({headerNames[index], header->input});
   }
-  return perform(program, std::move(job), notify, data);
+  return perform(program, devices, job, notify, data);
 }
 
-Checked<Job> describeLink(const char *options, std::span<const cl_program> inputs) {
+Checked<Job> describeLink(const Context &context, const char *options,
+                          std::span<const cl_program> inputs) {
   Job job{CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE,
           options ? options : ""};
   std::vector<std::string_view> words = split(job.givenOptions, " \t\r\n");
@@ -227,29 +242,44 @@ Checked<Job> describeLink(const char *options, std::span<const cl_program> input
   job.options = join(words, " ");
   for (cl_program handle : inputs) {
     Program *input = Program::find(handle);
-    CLAST_REQUIRE(input, CL_INVALID_PROGRAM);
-    std::shared_ptr<const Build> build = input->build();
-    CLAST_REQUIRE(build->binary.type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
-                      build->binary.type == CL_PROGRAM_BINARY_TYPE_LIBRARY,
-                  CL_INVALID_OPERATION);
-    job.addObject(build->binary);
+    CLAST_REQUIRE(input && input->context.get() == &context, CL_INVALID_PROGRAM);
+    job.inputs.push_back(input->shared_from_this());
   }
   return job;
 }
 
+/// Leaves out those for which none of the inputs was compiled.
+Checked<Devices> devicesToLink(const Devices &devices, const Job &job) {
+  Devices linking;
+  for (Device *device : devices) {
+    size_t objects = std::ranges::count_if(job.inputs, [&](const std::shared_ptr<Program> &input) {
+      cl_program_binary_type type = input->build(*device)->binary.type;
+      return type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
+             type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
+    });
+    if (objects == 0)
+      continue;
+    CLAST_REQUIRE(objects == job.inputs.size(), CL_INVALID_OPERATION);
+    if (Result<Options> parsed = optionsFor(*device, job, job.options); !parsed)
+      return ApiError{CL_INVALID_LINKER_OPTIONS, parsed.error().message};
+    linking.push_back(device);
+  }
+  CLAST_REQUIRE(!linking.empty(), CL_INVALID_OPERATION);
+  return linking;
+}
+
 /// A link that fails still gives a program, for its log.
 Checked<Flawed<std::shared_ptr<Program>>>
-linkProgram(Context &context, cl_uint count, const cl_device_id *devices, const char *options,
+linkProgram(Context &context, cl_uint count, const cl_device_id *handles, const char *options,
             cl_uint inputCount, const cl_program *inputs, Notify notify, void *data) {
-  CLAST_TRY(checkCall(context, count, devices, notify, data));
+  CLAST_TRY_ASSIGN(Devices devices, checkCall(context.devices, count, handles, notify, data));
   CLAST_REQUIRE(inputCount != 0 && inputs, CL_INVALID_VALUE);
-  CLAST_TRY_ASSIGN(Job job, describeLink(options, {inputs, inputCount}));
-  if (Result<Options> parsed = optionsFor(context.device, job, job.options); !parsed)
-    return ApiError{CL_INVALID_LINKER_OPTIONS, parsed.error().message};
-  auto program = std::make_shared<Program>(context.shared_from_this(), Origin::Link);
+  CLAST_TRY_ASSIGN(Job job, describeLink(context, options, {inputs, inputCount}));
+  CLAST_TRY_ASSIGN(Devices linking, devicesToLink(devices, job));
+  auto program = std::make_shared<Program>(context.shared_from_this(), devices, Origin::Link);
   // The callback needs a valid handle before the caller has one.
   program->retain();
-  Status linked = perform(*program, std::move(job), notify, data);
+  Status linked = perform(*program, linking, job, notify, data);
   (void)program->release();
   return Flawed{program, linked ? CL_SUCCESS : reportFailure("clLinkProgram", linked.error())};
 }

@@ -22,7 +22,8 @@ struct Command {
   Work work;
   /// What must live until the command is complete.
   std::vector<std::shared_ptr<const void>> objects;
-  KernelFaults faults;
+  /// One for each of its kernels that can fail.
+  std::vector<KernelFaults> faults;
   /// It comes after all earlier commands of its queue, and before all later ones.
   bool followsEarlier = true;
   bool holdsLater = true;

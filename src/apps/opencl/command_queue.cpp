@@ -2,6 +2,8 @@
 
 #include "apps/opencl/event.h"
 
+#include <algorithm>
+
 namespace clast::opencl {
 namespace {
 
@@ -11,12 +13,13 @@ constexpr cl_command_queue_properties hostFlags =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 constexpr cl_command_queue_properties deviceFlags = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
 
-NewQueue makeQueue(Context &context, const Device &device, cl_command_queue_properties flags,
+NewQueue makeQueue(Context &context, Device &device, cl_command_queue_properties flags,
                    std::vector<cl_queue_properties> properties) {
-  CLAST_REQUIRE(&device == &context.device, CL_INVALID_DEVICE);
+  CLAST_REQUIRE(std::ranges::count(context.devices, &device), CL_INVALID_DEVICE);
   CLAST_REQUIRE(!(flags & ~(hostFlags | deviceFlags)), CL_INVALID_VALUE);
   CLAST_REQUIRE(!(flags & deviceFlags), CL_INVALID_QUEUE_PROPERTIES);
-  return std::make_shared<CommandQueue>(context.shared_from_this(), flags, std::move(properties));
+  return std::make_shared<CommandQueue>(context.shared_from_this(), device, flags,
+                                        std::move(properties));
 }
 
 NewQueue createQueue(Context &context, Device &device, cl_command_queue_properties flags) {
@@ -45,7 +48,7 @@ NewQueue createQueueWithProperties(Context &context, Device &device,
 Checked<Info> getQueueInfo(CommandQueue &queue, cl_command_queue_info name) {
   switch (name) {
   case CL_QUEUE_CONTEXT: return Info::of<cl_context>(queue.context.get());
-  case CL_QUEUE_DEVICE: return Info::of<cl_device_id>(queue.context->device.handle());
+  case CL_QUEUE_DEVICE: return Info::of<cl_device_id>(queue.device.handle());
   case CL_QUEUE_REFERENCE_COUNT: return Info::of<cl_uint>(queue.referenceCount());
   case CL_QUEUE_PROPERTIES: return Info::of<cl_command_queue_properties>(queue.flags);
   case CL_QUEUE_PROPERTIES_ARRAY: return Info::array(queue.properties);
@@ -89,6 +92,10 @@ Status enqueueWaitForEvents(CommandQueue &queue, cl_uint count, const cl_event *
 } // namespace
 
 Status CommandQueue::enqueue(CommandRequest request, const Events &events) {
+  if (events.kept) {
+    *events.kept = std::move(request);
+    return {};
+  }
   Command command{.work = std::move(request.work),
                   .objects = std::move(request.objects),
                   .faults = std::move(request.faults)};

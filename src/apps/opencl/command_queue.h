@@ -10,22 +10,25 @@ struct CommandRequest {
   Work work;
   std::vector<std::shared_ptr<const void>> objects;
   bool blocking = false;
-  KernelFaults faults;
+  std::vector<KernelFaults> faults;
+  /// The host has no part in the work, so it can be recorded once and replayed.
+  bool staysOnDevice = false;
 };
 
 class CommandQueue : public Object<CommandQueue, _cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
 public:
-  CommandQueue(std::shared_ptr<Context> context, cl_command_queue_properties flags,
+  CommandQueue(std::shared_ptr<Context> context, Device &device, cl_command_queue_properties flags,
                std::vector<cl_queue_properties> properties)
-      : context(std::move(context)), flags(flags), properties(std::move(properties)),
-        lane(scheduler().takeLane()) {}
+      : context(std::move(context)), device(device), flags(flags),
+        properties(std::move(properties)), lane(scheduler().takeLane(device.runtime())) {}
 
-  Scheduler &scheduler() const { return context->device.scheduler(); }
+  Scheduler &scheduler() const { return context->scheduler(); }
 
   /// Checks the wait list, enqueues the command, and hands out its event if that is wanted.
   Status enqueue(CommandRequest request, const Events &events);
 
   const std::shared_ptr<Context> context;
+  Device &device;
   const cl_command_queue_properties flags;
   const std::vector<cl_queue_properties> properties;
   const std::shared_ptr<Lane> lane;

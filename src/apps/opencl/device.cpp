@@ -56,7 +56,8 @@ std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
   names.insert({"cl_khr_create_command_queue", "cl_khr_device_uuid", "cl_khr_extended_versioning",
                 "cl_khr_icd", "cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
                 "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_suggested_local_work_size",
-                "cl_ext_cxx_for_opencl"});
+                "cl_ext_cxx_for_opencl", "cl_khr_command_buffer",
+                "cl_khr_command_buffer_mutable_dispatch"});
   // With this, DPC++ leaves a failed assertion to the driver.
   names.insert("cl_intel_devicelib_assert");
   // Kernels get no macro for it, as they take that for a sign of Intel's sizes.
@@ -77,16 +78,6 @@ Device::Device(Platform &platform, const runtime::Instance &instance,
                const runtime::Adapter &adapter)
     : owner(platform), instance(instance), description(adapter),
       featureNames(listFeatures(adapter)) {}
-
-Status Device::matches(cl_device_type wanted) const {
-  constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU |
-                                   CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR |
-                                   CL_DEVICE_TYPE_CUSTOM;
-  CLAST_REQUIRE(wanted == CL_DEVICE_TYPE_ALL || (wanted != 0 && !(wanted & ~known)),
-                CL_INVALID_DEVICE_TYPE);
-  CLAST_REQUIRE(wanted & (type() | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND);
-  return {};
-}
 
 bool Device::has(std::string_view feature) const {
   return std::ranges::binary_search(featureNames, feature, std::less());
@@ -112,7 +103,7 @@ Status Device::open() {
       runtime::Device::open(instance, description, {.stageTransfers = staged, .queueCount = lanes});
   if (!device)
     return ApiError{CL_DEVICE_NOT_AVAILABLE, device.error().message};
-  commands = std::make_unique<Scheduler>(**device);
+  commands = std::make_unique<Scheduler>();
   opened = std::move(*device);
   isOpen = true;
   if (target::applies(description.workarounds, "end-calls-at-exit"))

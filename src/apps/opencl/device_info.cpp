@@ -1,4 +1,4 @@
-#include "apps/opencl/entry.h"
+#include "apps/opencl/command_buffer.h"
 #include "apps/opencl/image_limits.h"
 #include "apps/opencl/platform.h"
 #include "apps/opencl/profile.h"
@@ -256,14 +256,24 @@ std::vector<std::string> featuresStartingWith(const Device &device, std::string_
   return names;
 }
 
-Info withVersions(const std::vector<std::string> &names, cl_version version) {
+Answer commandBuffers(Device &, cl_device_info name) {
+  switch (name) {
+  case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+    return ulongInfo(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                     CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR);
+  case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
+    return ulongInfo(CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: return ulongInfo(0);
+  case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR: return ulongInfo(updatableFields);
+  default: return std::nullopt;
+  }
+}
+
+Info withVersions(const std::vector<std::string> &names, cl_version usual) {
   std::vector<cl_name_version> entries;
   entries.reserve(names.size());
   for (const std::string &name : names)
-    entries.push_back(
-        nameAndVersion(name, name == "cl_khr_integer_dot_product"     ? CL_MAKE_VERSION(2, 0, 0)
-                             : name == "cl_ext_buffer_device_address" ? CL_MAKE_VERSION(1, 0, 2)
-                                                                      : version));
+    entries.push_back(nameAndVersion(name, versionOfExtension(name).value_or(usual)));
   return Info::array(entries);
 }
 
@@ -307,7 +317,7 @@ Answer languages(Device &device, cl_device_info name) {
 
 Checked<Info> getDeviceInfo(Device &device, cl_device_info name) {
   for (auto group : {identity, execution, memory, sharedMemory, images, arithmetic, dotProducts,
-                     floatAtomics, languages, absentFeatures})
+                     floatAtomics, commandBuffers, languages, absentFeatures})
     if (Answer answer = group(device, name))
       return *answer;
   return ApiError{CL_INVALID_VALUE};

@@ -18,10 +18,22 @@
 /// first reference, and an exception becomes an error code.
 namespace clast::opencl {
 
+struct CommandRequest;
+
 struct Events {
   cl_uint waitCount = 0;
   const cl_event *waitList = nullptr;
   cl_event *result = nullptr;
+  /// If set, the command is checked and left here instead of being enqueued.
+  CommandRequest *kept = nullptr;
+};
+
+/// What stands in their place when a command is recorded.
+struct SyncPoints {
+  cl_uint waitCount = 0;
+  const cl_sync_point_khr *waitList = nullptr;
+  cl_sync_point_khr *result = nullptr;
+  cl_mutable_command_khr *handle = nullptr;
 };
 
 /// A result that the application gets along with an error code.
@@ -48,6 +60,9 @@ template <class Parameter, size_t index, class Given> Parameter convert(const Gi
     return static_cast<Parameter>(*std::get<index>(given));
   else if constexpr (std::is_same_v<Parameter, Events>)
     return {std::get<index>(given), std::get<index + 1>(given), std::get<index + 2>(given)};
+  else if constexpr (std::is_same_v<Parameter, SyncPoints>)
+    return {std::get<index>(given), std::get<index + 1>(given), std::get<index + 2>(given),
+            std::get<index + 3>(given)};
   else
     return std::get<index>(given);
 }
@@ -127,6 +142,12 @@ void addUsmEntries(ExtensionEntries &entries);
 void addUsmCommands(ExtensionEntries &entries);
 void addVariableCommands(ExtensionEntries &entries);
 void addPointerArgumentExtensions(ExtensionEntries &entries);
+void addKernelExtensions(ExtensionEntries &entries);
+void addCommandBufferEntries(ExtensionEntries &entries);
+void addRecordedBufferCommands(ExtensionEntries &entries);
+void addRecordedImageCommands(ExtensionEntries &entries);
+void addRecordedSvmCommands(ExtensionEntries &entries);
+void addRecordedLaunchEntries(ExtensionEntries &entries);
 
 // Each file of entry points fills in its part of the table.
 void addPlatformEntries(cl_icd_dispatch &table);

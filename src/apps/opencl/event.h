@@ -18,7 +18,7 @@ public:
         queuedTime(isTimed ? runtime::hostTime() : 0),
         status(this->queue ? CL_QUEUED : CL_SUBMITTED) {}
 
-  Scheduler &scheduler() const { return context->device.scheduler(); }
+  Scheduler &scheduler() const { return context->scheduler(); }
 
   const std::shared_ptr<Context> context;
   const std::shared_ptr<CommandQueue> queue;
@@ -27,8 +27,13 @@ public:
   const uint64_t queuedTime;
 
   // The rest belongs to the scheduler, under its lock.
-  /// Whether commands that wait for this one can be issued.
   bool isIssued() const { return status <= (queue ? CL_SUBMITTED : CL_COMPLETE); }
+  /// Whether a command that waits for this one can be issued. Only within a device does the
+  /// runtime keep their order.
+  bool releases(const Command &command) const {
+    return queue && &queue->device == &command.event->queue->device ? isIssued()
+                                                                    : status <= CL_COMPLETE;
+  }
 
   cl_int status;
   runtime::Ticket ticket = 0;

@@ -2,7 +2,6 @@
 
 #include "apps/opencl/entry.h"
 #include "apps/opencl/environment.h"
-#include "apps/opencl/kernel.h"
 #include "clast/export.h"
 
 namespace clast::opencl {
@@ -19,11 +18,10 @@ void *findExtensionFunction(const char *given) {
     return reinterpret_cast<void *>(table.clCreateCommandQueueWithProperties);
   if (name == "clGetKernelSubGroupInfoKHR")
     return reinterpret_cast<void *>(table.clGetKernelSubGroupInfo);
-  if (name == "clGetKernelSuggestedLocalWorkSizeKHR")
-    return suggestedLocalSizeEntry();
   ExtensionEntries entries;
-  for (auto add :
-       {addUsmEntries, addUsmCommands, addVariableCommands, addPointerArgumentExtensions})
+  for (auto add : {addUsmEntries, addUsmCommands, addVariableCommands, addPointerArgumentExtensions,
+                   addKernelExtensions, addCommandBufferEntries, addRecordedBufferCommands,
+                   addRecordedImageCommands, addRecordedSvmCommands, addRecordedLaunchEntries})
     add(entries);
   return entries[name];
 }

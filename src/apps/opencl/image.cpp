@@ -1,6 +1,7 @@
 #include "apps/opencl/image_limits.h"
 #include "apps/opencl/transfers.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace clast::opencl {
@@ -36,8 +37,7 @@ bool isSupported(const Device &device, const ImageDescription &image, cl_mem_fla
   return support.read && (support.write || flags & CL_MEM_READ_ONLY);
 }
 
-Checked<ImageDescription> describeImage(const Device &device, const cl_image_format *format,
-                                        const cl_image_desc *given) {
+Checked<ImageDescription> describeImage(const cl_image_format *format, const cl_image_desc *given) {
   CLAST_REQUIRE(format, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
   runtime::ImageFormat texel{format->image_channel_order, format->image_channel_data_type};
   CLAST_REQUIRE(runtime::texelSize(texel) != 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
@@ -49,13 +49,8 @@ Checked<ImageDescription> describeImage(const Device &device, const cl_image_for
   size_t depth = type == ImageType::Image3D ? given->image_depth : 1;
   size_t layers = isArray(type) ? given->image_array_size : 1;
   CLAST_REQUIRE(width != 0 && height != 0 && depth != 0 && layers != 0, CL_INVALID_IMAGE_SIZE);
-
-  ImageLimits limits(device.adapter());
   size_t longest = std::max({width, height, depth});
-  size_t limit = type == ImageType::Image1DBuffer ? limits.bufferTexels
-                 : type == ImageType::Image3D     ? limits.size3D
-                                                  : limits.size2D;
-  CLAST_REQUIRE(longest <= limit && layers <= limits.layers, CL_INVALID_IMAGE_SIZE);
+  CLAST_REQUIRE(std::max(longest, layers) <= UINT32_MAX, CL_INVALID_IMAGE_SIZE);
   CLAST_REQUIRE(given->num_mip_levels <= cl_uint(std::bit_width(longest)),
                 CL_INVALID_IMAGE_DESCRIPTOR);
   return ImageDescription{type,
@@ -103,7 +98,7 @@ Checked<runtime::Pitches> pitchesOfAlias(const cl_image_desc &given, const Image
                                                                 {CL_sBGRA, CL_BGRA},
                                                                 {CL_BGRA, CL_sBGRA},
                                                                 {CL_DEPTH, CL_R}};
-  const ImageDescription &original = parent.image->description();
+  const ImageDescription &original = parent.description;
   CLAST_REQUIRE(alias.width == original.width && alias.height == original.height &&
                     original.mipLevels == 1 &&
                     (given.image_row_pitch == 0 || given.image_row_pitch == parent.pitches.row),
@@ -116,31 +111,23 @@ Checked<runtime::Pitches> pitchesOfAlias(const cl_image_desc &given, const Image
   return parent.pitches;
 }
 
-Status allocateTexels(Memory &memory, const ImageDescription &description) {
-  if (memory.parent && memory.parent->image) {
-    CLAST_TRY_ASSIGN(memory.image,
-                     runtime::Image::createAlias(memory.parent->image, description.format));
-    return {};
-  }
-  if (memory.parent)
-    CLAST_REQUIRE(memory.size <= memory.parent->size, CL_INVALID_IMAGE_SIZE);
-  auto image = memory.parent
-                   ? runtime::Image::createInBuffer(memory.device(), description,
-                                                    memory.parent->range, memory.pitches.row)
-                   : allocateOrWait(*memory.context, [&] {
-                       return runtime::Image::create(memory.device(), description);
-                     });
-  if (!image && image.error().fault == runtime::Fault::Unsupported)
-    return ApiError{CL_INVALID_IMAGE_SIZE, image.error().message};
-  CLAST_TRY_ASSIGN(memory.image, std::move(image));
-  return {};
+bool fits(const Device &device, const ImageDescription &image) {
+  ImageLimits limits(device.adapter());
+  size_t limit = image.type == ImageType::Image1DBuffer ? limits.bufferTexels
+                 : image.type == ImageType::Image3D     ? limits.size3D
+                                                        : limits.size2D;
+  return std::max({image.width, image.height, image.depth}) <= limit &&
+         image.layers <= limits.layers;
 }
 
 NewImage createImageWithProperties(Context &context, const cl_mem_properties *properties,
                                    cl_mem_flags flags, const cl_image_format *format,
                                    const cl_image_desc *given, void *pointer) {
   CLAST_TRY(checkMemoryFlags(flags));
-  CLAST_TRY_ASSIGN(ImageDescription description, describeImage(context.device, format, given));
+  CLAST_TRY_ASSIGN(ImageDescription description, describeImage(format, given));
+  Devices able = context.devices;
+  std::erase_if(able, [&](Device *device) { return !fits(*device, description); });
+  CLAST_REQUIRE(!able.empty(), CL_INVALID_IMAGE_SIZE);
   CLAST_TRY_ASSIGN(std::shared_ptr<Memory> parent, findParent(context, *given));
   CLAST_TRY(checkHostPointer(flags, pointer));
   CLAST_REQUIRE(description.mipLevels == 1 || !pointer, CL_INVALID_VALUE);
@@ -148,30 +135,37 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
     CLAST_TRY_ASSIGN(flags, inheritFlags(flags, *parent));
   }
   CLAST_TRY_ASSIGN(runtime::Pitches pitches,
-                   parent && parent->image ? pitchesOfAlias(*given, description, *parent)
-                                           : readPitches(*given, description, pointer || parent));
-  bool inBuffer = parent && (parent->isBuffer() || parent->image->isInBuffer());
-  CLAST_REQUIRE(isSupported(context.device, description, flags, inBuffer),
-                CL_IMAGE_FORMAT_NOT_SUPPORTED);
+                   parent && !parent->isBuffer()
+                       ? pitchesOfAlias(*given, description, *parent)
+                       : readPitches(*given, description, pointer || parent));
+  bool inBuffer = parent && parent->root().isBuffer();
+  std::erase_if(able,
+                [&](Device *one) { return !isSupported(*one, description, flags, inBuffer); });
+  CLAST_REQUIRE(!able.empty(), CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  Device &device = *able.front();
 
   auto image = std::make_shared<Memory>(context.shared_from_this(), given->image_type,
                                         flags != 0 ? flags : CL_MEM_READ_WRITE);
   runtime::Extent extent = runtime::extentOf(description);
   CLAST_TRY_ASSIGN(image->properties, readMemoryProperties(properties));
   image->parent = parent;
+  image->description = description;
   image->pitches = pitches;
   image->size = pitches.slice * extent[2];
   if (flags & CL_MEM_USE_HOST_PTR)
     image->hostPointer = parent ? parent->hostPointer : hostBytes(pointer);
-  CLAST_TRY(allocateTexels(*image, description));
+  CLAST_REQUIRE(!parent || image->size <= parent->size, CL_INVALID_IMAGE_SIZE);
   // Only a buffer can use SVM or USM in place; an image has a copy, as on a discrete GPU.
   std::shared_ptr<SharedAllocation> shared = context.allocations.find(image->hostPointer);
   CLAST_REQUIRE(!shared || shared->placement != runtime::Placement::Reserved, CL_INVALID_HOST_PTR);
-  image->isMirror = parent ? parent->isMirror
-                           : image->hostPointer && context.device.sharesHostMemory() && !shared;
-  if (pointer && !image->isMirror)
+  image->isMirror =
+      parent ? parent->isMirror : image->hostPointer && context.sharesHostMemory() && !shared;
+  CLAST_TRY(placeMemory(*image, device));
+  if (pointer && !image->isMirror) {
+    CLAST_TRY_ASSIGN(const Storage *storage, image->storageOn(device));
     CLAST_TRY(image->initialize(
-        {runtime::ImageBox{image->image}, {hostBytes(pointer), pitches}, extent}));
+        device, {runtime::ImageBox{storage->image}, {hostBytes(pointer), pitches}, extent}));
+  }
   return image;
 }
 
@@ -209,7 +203,9 @@ Status getSupportedFormats(Context &context, cl_mem_flags flags, cl_mem_object_t
   CLAST_REQUIRE(imageTypeOf(type) && (capacity != 0 || !formats), CL_INVALID_VALUE);
   cl_uint found = 0;
   for (runtime::ImageFormat format : runtime::knownImageFormats()) {
-    if (!isSupported(context.device, {*imageTypeOf(type), format}, flags, false))
+    if (std::ranges::none_of(context.devices, [&](Device *device) {
+          return isSupported(*device, {*imageTypeOf(type), format}, flags, false);
+        }))
       continue;
     if (formats && found < capacity)
       formats[found] = {format.order, format.dataType};
@@ -221,13 +217,13 @@ Status getSupportedFormats(Context &context, cl_mem_flags flags, cl_mem_object_t
 }
 
 Checked<Info> getImageInfo(Memory &memory, cl_image_info name) {
-  CLAST_REQUIRE(memory.image, CL_INVALID_MEM_OBJECT);
-  const ImageDescription &image = memory.image->description();
+  CLAST_REQUIRE(!memory.isBuffer(), CL_INVALID_MEM_OBJECT);
+  const ImageDescription &image = memory.description;
   auto sizeIf = [](bool applies, size_t size) { return Info::of<size_t>(applies ? size : 0); };
   switch (name) {
   case CL_IMAGE_FORMAT:
     return Info::of<cl_image_format>({image.format.order, image.format.dataType});
-  case CL_IMAGE_ELEMENT_SIZE: return Info::of<size_t>(memory.image->texelSize());
+  case CL_IMAGE_ELEMENT_SIZE: return Info::of<size_t>(runtime::texelSize(image.format));
   case CL_IMAGE_ROW_PITCH: return Info::of<size_t>(memory.pitches.row);
   case CL_IMAGE_SLICE_PITCH: return sizeIf(hasSlices(image.type), memory.pitches.slice);
   case CL_IMAGE_WIDTH: return Info::of<size_t>(image.width);
@@ -242,6 +238,29 @@ Checked<Info> getImageInfo(Memory &memory, cl_image_info name) {
 }
 
 } // namespace
+
+Checked<std::shared_ptr<runtime::Image>> allocateTexels(Memory &memory, Device &device) {
+  const ImageDescription &description = memory.description;
+  CLAST_REQUIRE(fits(device, description), CL_INVALID_IMAGE_SIZE);
+  CLAST_REQUIRE(isSupported(device, description, memory.flags, memory.root().isBuffer()),
+                CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  const Storage *shared = nullptr;
+  if (memory.parent) {
+    CLAST_TRY_ASSIGN(shared, memory.parent->storageOn(device));
+  }
+  auto image = allocateOrWait(*memory.context, [&] {
+    if (!shared)
+      return runtime::Image::create(device.runtime(), description);
+    return shared->image ? runtime::Image::createAlias(shared->image, description.format)
+                         : runtime::Image::createInBuffer(device.runtime(), description,
+                                                          shared->range, memory.pitches.row);
+  });
+  if (!image)
+    return image.error().fault == runtime::Fault::Unsupported
+               ? ApiError{CL_INVALID_IMAGE_SIZE, image.error().message}
+               : toApiError(image.error());
+  return *image;
+}
 
 void addImageEntries(cl_icd_dispatch &table) {
   CLAST_ENTRY(clCreateImage, createImage);

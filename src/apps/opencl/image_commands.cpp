@@ -1,3 +1,5 @@
+#include "apps/opencl/command_buffer.h"
+#include "apps/opencl/memory_uses.h"
 #include "apps/opencl/transfers.h"
 
 #include <cstring>
@@ -35,7 +37,7 @@ Status fillImage(CommandQueue &queue, Memory &image, const void *colour, const s
   CLAST_TRY_ASSIGN(auto area, regionInImage(queue, image, origin, region));
   auto &[box, extent] = area;
   CLAST_REQUIRE(colour, CL_INVALID_VALUE);
-  runtime::ImageFormat format = image.image->description().format;
+  runtime::ImageFormat format = image.description.format;
   std::array<uint32_t, 4> components{};
   std::memcpy(components.data(), colour,
               format.order == CL_DEPTH ? sizeof(float) : sizeof components);
@@ -47,8 +49,7 @@ Status copyImage(CommandQueue &queue, Memory &from, Memory &to, const size_t *fr
                  const size_t *toOrigin, const size_t *region, Events events) {
   CLAST_TRY(from.checkUse(queue, false));
   CLAST_TRY(to.checkUse(queue, false));
-  CLAST_REQUIRE(from.image->description().format == to.image->description().format,
-                CL_IMAGE_FORMAT_MISMATCH);
+  CLAST_REQUIRE(from.description.format == to.description.format, CL_IMAGE_FORMAT_MISMATCH);
   CLAST_TRY_ASSIGN(ImageRegion source, regionInImage(queue, from, fromOrigin, region));
   CLAST_TRY_ASSIGN(ImageRegion target, regionInImage(queue, to, toOrigin, region));
   if (source.extent == target.extent)
@@ -57,22 +58,24 @@ Status copyImage(CommandQueue &queue, Memory &from, Memory &to, const size_t *fr
 
   // The layers of a 1D array are the other image's rows.
   auto work = [source, target,
-               &device = from.device()](runtime::Queue &commands) -> runtime::Status {
+               &device = queue.device.runtime()](runtime::Queue &commands) -> runtime::Status {
     Pitches packed = Pitches::packed(source.extent);
     CLAST_TRY_ASSIGN(auto between, runtime::Buffer::create(device, packed.span(source.extent)));
     CLAST_TRY(commands.copy(runtime::BufferBox{between, 0, packed}, source.box, source.extent));
     return commands.copy(target.box, runtime::BufferBox{between, 0, Pitches::packed(target.extent)},
                          target.extent);
   };
-  return queue.enqueue(
-      {CL_COMMAND_COPY_IMAGE, work, {from.shared_from_this(), to.shared_from_this()}}, events);
+  MemoryUses uses(queue.device);
+  uses.read(from, source.box, source.extent);
+  uses.overwrite(to, target.box, target.extent);
+  return queue.enqueue(std::move(uses).request(CL_COMMAND_COPY_IMAGE, work), events);
 }
 
-Checked<runtime::BufferBox> packedIn(const CommandQueue &queue, const Memory &buffer,
-                                     const Memory &image, size_t offset, const Extent &extent) {
+Checked<runtime::BufferBox> packedIn(const CommandQueue &queue, Memory &buffer, const Memory &image,
+                                     size_t offset, const Extent &extent) {
   CLAST_TRY(buffer.checkUse(queue, true));
   CLAST_REQUIRE(image.parent.get() != &buffer, CL_INVALID_MEM_OBJECT);
-  return boxInBuffer(buffer, offset, extent, Pitches::packed(extent));
+  return boxInBuffer(queue, buffer, offset, extent, Pitches::packed(extent));
 }
 
 Status copyImageToBuffer(CommandQueue &queue, Memory &image, Memory &buffer, const size_t *origin,
@@ -95,12 +98,13 @@ Status copyBufferToImage(CommandQueue &queue, Memory &buffer, Memory &image, siz
 
 } // namespace
 
-Checked<ImageRegion> regionInImage(const CommandQueue &queue, const Memory &image,
-                                   const size_t *origin, const size_t *region) {
+Checked<ImageRegion> regionInImage(const CommandQueue &queue, Memory &image, const size_t *origin,
+                                   const size_t *region) {
   CLAST_TRY(image.checkUse(queue, false));
   CLAST_REQUIRE(origin && region, CL_INVALID_VALUE);
-  const runtime::ImageDescription &about = image.image->description();
-  ImageRegion result{{image.image, {origin[0], origin[1], origin[2]}},
+  const runtime::ImageDescription &about = image.description;
+  CLAST_TRY_ASSIGN(const Storage *storage, image.storageOn(queue.device));
+  ImageRegion result{{storage->image, {origin[0], origin[1], origin[2]}},
                      {region[0], region[1], region[2]}};
   Extent &start = result.box.origin;
   if (about.mipLevels > 1) {
@@ -115,7 +119,7 @@ Checked<ImageRegion> regionInImage(const CommandQueue &queue, const Memory &imag
     std::swap(result.extent[1], result.extent[2]);
   }
 
-  uint32_t texelSize = image.image->texelSize();
+  uint32_t texelSize = storage->image->texelSize();
   Extent whole = runtime::extentOf(about, result.box.mipLevel);
   whole[0] /= texelSize;
   for (int axis = 0; axis < 3; ++axis)
@@ -125,6 +129,13 @@ Checked<ImageRegion> regionInImage(const CommandQueue &queue, const Memory &imag
   start[0] *= texelSize;
   result.extent[0] *= texelSize;
   return result;
+}
+
+void addRecordedImageCommands(ExtensionEntries &entries) {
+  CLAST_EXTENSION_ENTRY(clCommandFillImageKHR, recorded<fillImage>);
+  CLAST_EXTENSION_ENTRY(clCommandCopyImageKHR, recorded<copyImage>);
+  CLAST_EXTENSION_ENTRY(clCommandCopyImageToBufferKHR, recorded<copyImageToBuffer>);
+  CLAST_EXTENSION_ENTRY(clCommandCopyBufferToImageKHR, recorded<copyBufferToImage>);
 }
 
 void addImageCommands(cl_icd_dispatch &table) {

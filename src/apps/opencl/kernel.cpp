@@ -6,7 +6,7 @@
 #include "runtime/subgroup_size.h"
 #include "support/text.h"
 
-#include <cstring>
+#include <algorithm>
 
 namespace clast::opencl {
 namespace {
@@ -14,32 +14,59 @@ namespace {
 using NewKernel = Checked<std::shared_ptr<Kernel>>;
 
 /// The build succeeded, so the application has hardly read its log.
-void tellIfLeftOut(const Program &program, const std::string &name) {
-  std::shared_ptr<const Build> build = program.build();
-  for (std::string_view line : split(build->log, "\n"))
+void tellIfLeftOut(const Program &program, const Build &build, const std::string &name) {
+  for (std::string_view line : split(build.log, "\n"))
     if (line.find("kernel '" + name + "' is left out") != line.npos)
       log(LogLevel::Warnings,
           program.context->report({CL_INVALID_KERNEL_NAME, std::string(line)}).message);
 }
 
-NewKernel createKernel(Program &program, const char *name) {
-  std::shared_ptr<runtime::Module> module = program.build()->module;
-  CLAST_REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
-  CLAST_REQUIRE(name, CL_INVALID_VALUE);
-  auto code = module->kernel(name);
+Checked<std::shared_ptr<runtime::Kernel>> findCode(const Program &program, const Build &build,
+                                                   const char *name) {
+  auto code = build.module->kernel(name);
   if (!code && code.error().fault == runtime::Fault::InvalidArgument) {
-    tellIfLeftOut(program, name);
+    tellIfLeftOut(program, build, name);
     return ApiError{CL_INVALID_KERNEL_NAME, code.error().message};
   }
   if (!code)
     return program.context->report(toApiError(code.error()));
-  return std::make_shared<Kernel>(program.shared_from_this(), std::move(*code));
+  return *code;
+}
+
+bool haveSameArguments(const runtime::Kernel &first, const runtime::Kernel &second) {
+  auto shape = [](const Argument &argument) {
+    const runtime::ValueClass kind = runtime::valueClassOf(argument.kind);
+    return std::pair(kind, kind == runtime::ValueClass::Bytes ? argument.size : 0);
+  };
+  return std::ranges::equal(first.reflection().arguments, second.reflection().arguments, {}, shape,
+                            shape);
+}
+
+NewKernel createKernel(Program &program, const char *name) {
+  ApiError failure{CL_INVALID_PROGRAM_EXECUTABLE};
+  Kernel::Code all;
+  for (const Device *device : program.devices) {
+    std::shared_ptr<const Build> build = program.build(*device);
+    if (!build->module)
+      continue;
+    CLAST_REQUIRE(name, CL_INVALID_VALUE);
+    auto code = findCode(program, *build, name);
+    if (!code) {
+      failure = code.error();
+      continue;
+    }
+    CLAST_REQUIRE(all.empty() || haveSameArguments(**code, *all.begin()->second),
+                  CL_INVALID_KERNEL_DEFINITION);
+    all[device] = *code;
+  }
+  if (all.empty())
+    return failure;
+  return std::make_shared<Kernel>(program.shared_from_this(), std::move(all));
 }
 
 Status createKernelsInProgram(Program &program, cl_uint capacity, cl_kernel *handles,
                               cl_uint *count) {
-  std::shared_ptr<runtime::Module> module = program.build()->module;
-  CLAST_REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
+  CLAST_TRY_ASSIGN(auto module, program.anyModule());
   const std::vector<clast::Kernel> &all = module->reflection().kernels;
   if (handles) {
     CLAST_REQUIRE(capacity >= all.size(), CL_INVALID_VALUE);
@@ -57,11 +84,7 @@ Status createKernelsInProgram(Program &program, cl_uint capacity, cl_kernel *han
   return {};
 }
 
-NewKernel cloneKernel(Kernel &kernel) {
-  auto clone = std::make_shared<Kernel>(kernel.program, kernel.code);
-  clone->arguments = kernel.arguments;
-  return clone;
-}
+NewKernel cloneKernel(Kernel &kernel) { return kernel.clone(); }
 
 Checked<Info> getKernelInfo(Kernel &kernel, cl_kernel_info name) {
   switch (name) {
@@ -78,7 +101,8 @@ Checked<Info> getKernelInfo(Kernel &kernel, cl_kernel_info name) {
 Checked<Info> getArgumentInfo(Kernel &kernel, cl_uint index, cl_kernel_arg_info name) {
   CLAST_REQUIRE(index < kernel.arguments.size(), CL_INVALID_ARG_INDEX);
   const Argument &argument = kernel.reflection().arguments[index];
-  CLAST_REQUIRE(argument.info && !kernel.program->build()->hidesArgumentInfo,
+  CLAST_REQUIRE(argument.info &&
+                    !kernel.program->build(*kernel.code.begin()->first)->hidesArgumentInfo,
                 CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   switch (name) {
   case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return Info::of<cl_uint>(argument.info->addressQualifier);
@@ -90,15 +114,22 @@ Checked<Info> getArgumentInfo(Kernel &kernel, cl_uint index, cl_kernel_arg_info 
   }
 }
 
-Checked<const Device *> deviceFor(const Kernel &kernel, cl_device_id given) {
-  Device &device = kernel.context().device;
-  CLAST_REQUIRE(!given || given == device.handle(), CL_INVALID_DEVICE);
-  return &device;
+/// A kernel as one device has it.
+struct KernelOnDevice {
+  const Device &device;
+  const runtime::Adapter &adapter;
+  const clast::Kernel &about;
+};
+
+Checked<KernelOnDevice> onDevice(const Kernel &kernel, cl_device_id given) {
+  CLAST_REQUIRE(given || kernel.code.size() == 1, CL_INVALID_DEVICE);
+  auto found = given ? kernel.code.find(Device::find(given)) : kernel.code.begin();
+  CLAST_REQUIRE(found != kernel.code.end(), CL_INVALID_DEVICE);
+  return KernelOnDevice{*found->first, found->first->adapter(), found->second->reflection()};
 }
 
-size_t maxGroupSize(const Kernel &kernel) {
-  const clast::Kernel &about = kernel.reflection();
-  const runtime::Adapter &adapter = kernel.context().device.adapter();
+size_t maxGroupSize(const KernelOnDevice &kernel) {
+  const auto &[device, adapter, about] = kernel;
   size_t limit = runtime::largestWorkGroup(about, adapter);
   if (about.requiredWorkGroupSize)
     return std::min(limit, runtime::volumeOf(*about.requiredWorkGroupSize));
@@ -112,11 +143,10 @@ size_t maxGroupSize(const Kernel &kernel) {
 }
 
 Checked<Info> getWorkGroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_work_group_info name) {
-  CLAST_TRY_ASSIGN(auto *device, deviceFor(kernel, given));
-  const runtime::Adapter &adapter = device->adapter();
-  const clast::Kernel &about = kernel.reflection();
+  CLAST_TRY_ASSIGN(KernelOnDevice placed, onDevice(kernel, given));
+  const auto &[device, adapter, about] = placed;
   switch (name) {
-  case CL_KERNEL_WORK_GROUP_SIZE: return Info::of<size_t>(maxGroupSize(kernel));
+  case CL_KERNEL_WORK_GROUP_SIZE: return Info::of<size_t>(maxGroupSize(placed));
   case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: {
     runtime::Size3 size = about.requiredWorkGroupSize.value_or(runtime::Size3{});
     return Info::array(std::array<size_t, 3>{size[0], size[1], size[2]});
@@ -137,12 +167,11 @@ Checked<Info> getWorkGroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_wor
 }
 
 /// The sizes of a work-group of `count` subgroups, or zeros if the kernel can have none.
-Checked<Info> localSizeForSubgroups(const Kernel &kernel, size_t count, size_t dimensions) {
-  const runtime::Adapter &adapter = kernel.context().device.adapter();
+Checked<Info> localSizeForSubgroups(const KernelOnDevice &kernel, size_t count, size_t dimensions) {
   CLAST_REQUIRE(dimensions >= 1 && dimensions <= 3, CL_INVALID_VALUE);
-  size_t width = runtime::subgroupSizeOf(kernel.reflection(), adapter);
+  size_t width = runtime::subgroupSizeOf(kernel.about, kernel.adapter);
   size_t most = runtime::roundUp(maxGroupSize(kernel), width) / width;
-  const auto &required = kernel.reflection().requiredWorkGroupSize;
+  const auto &required = kernel.about.requiredWorkGroupSize;
   std::array<size_t, 3> size{};
   if (required && count == most)
     size = {(*required)[0], (*required)[1], (*required)[2]};
@@ -151,9 +180,9 @@ Checked<Info> localSizeForSubgroups(const Kernel &kernel, size_t count, size_t d
   return Info::array(std::span(size).first(dimensions));
 }
 
-Checked<Info> subgroupInfo(const Kernel &kernel, cl_kernel_sub_group_info name,
+Checked<Info> subgroupInfo(const KernelOnDevice &kernel, cl_kernel_sub_group_info name,
                            std::span<const size_t> input, size_t capacity) {
-  size_t width = runtime::subgroupSizeOf(kernel.reflection(), kernel.context().device.adapter());
+  size_t width = runtime::subgroupSizeOf(kernel.about, kernel.adapter);
   auto subgroupsIn = [&](size_t items) { return Info::of<size_t>((items + width - 1) / width); };
   size_t items = 1;
   for (size_t size : input)
@@ -169,7 +198,7 @@ Checked<Info> subgroupInfo(const Kernel &kernel, cl_kernel_sub_group_info name,
     return localSizeForSubgroups(kernel, input[0], capacity == 0 ? 3 : capacity / sizeof(size_t));
   case CL_KERNEL_MAX_NUM_SUB_GROUPS: return subgroupsIn(maxGroupSize(kernel));
   case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
-    return Info::of<size_t>(runtime::requiredSubgroupSize(kernel.reflection()));
+    return Info::of<size_t>(runtime::requiredSubgroupSize(kernel.about));
   case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return Info::of<size_t>(0);
   default: return ApiError{CL_INVALID_VALUE};
   }
@@ -177,20 +206,34 @@ Checked<Info> subgroupInfo(const Kernel &kernel, cl_kernel_sub_group_info name,
 
 Checked<Info> getSubgroupInfo(Kernel &kernel, cl_device_id given, cl_kernel_sub_group_info name,
                               size_t inputSize, const void *input, size_t capacity) {
-  CLAST_TRY_ASSIGN(auto *device, deviceFor(kernel, given));
-  CLAST_REQUIRE(device->has("__opencl_c_subgroups"), CL_INVALID_OPERATION);
+  CLAST_TRY_ASSIGN(KernelOnDevice placed, onDevice(kernel, given));
+  CLAST_REQUIRE(placed.device.has("__opencl_c_subgroups"), CL_INVALID_OPERATION);
   size_t count = input && inputSize % sizeof(size_t) == 0 ? inputSize / sizeof(size_t) : 0;
-  return subgroupInfo(kernel, name, {static_cast<const size_t *>(input), count}, capacity);
+  return subgroupInfo(placed, name, {static_cast<const size_t *>(input), count}, capacity);
 }
 
 } // namespace
 
-Kernel::Kernel(std::shared_ptr<Program> program, std::shared_ptr<runtime::Kernel> code)
+Kernel::Kernel(std::shared_ptr<Program> program, Code code)
     : program(std::move(program)), code(std::move(code)), arguments(reflection().arguments.size()) {
   ++this->program->kernelCount;
 }
 
 Kernel::~Kernel() { --program->kernelCount; }
+
+std::shared_ptr<Kernel> Kernel::clone() const {
+  auto copy = std::make_shared<Kernel>(program, code);
+  copy->arguments = arguments;
+  return copy;
+}
+
+Checked<std::shared_ptr<runtime::Kernel>> Kernel::codeFor(const Device &device) const {
+  auto found = code.find(&device);
+  if (found == code.end())
+    return ApiError{CL_INVALID_PROGRAM_EXECUTABLE,
+                    "kernel " + inQuotes(reflection().name) + " was not built for this device"};
+  return found->second;
+}
 
 void addKernelEntries(cl_icd_dispatch &table) {
   CLAST_ENTRY(clCreateKernel, createKernel);

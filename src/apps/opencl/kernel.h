@@ -17,19 +17,33 @@ struct KernelArgument {
 
 class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
 public:
-  Kernel(std::shared_ptr<Program> program, std::shared_ptr<runtime::Kernel> code);
+  /// For each device that can run it. All take the same arguments.
+  using Code = std::map<const Device *, std::shared_ptr<runtime::Kernel>>;
+
+  Kernel(std::shared_ptr<Program> program, Code code);
   ~Kernel();
 
-  const clast::Kernel &reflection() const { return code->reflection(); }
+  /// For what is the same on all devices.
+  const clast::Kernel &reflection() const { return code.begin()->second->reflection(); }
+  Checked<std::shared_ptr<runtime::Kernel>> codeFor(const Device &device) const;
+  std::shared_ptr<Kernel> clone() const;
   const Context &context() const { return *program->context; }
 
   const std::shared_ptr<Program> program;
-  const std::shared_ptr<runtime::Kernel> code;
+  const Code code;
   /// Not guarded: OpenCL leaves it to the application to set arguments from one thread at a time.
   std::vector<KernelArgument> arguments;
 };
 
-/// clGetKernelSuggestedLocalWorkSizeKHR, which the ICD loader's table has no place for.
-void *suggestedLocalSizeEntry();
+// As their entry points do.
+Status setKernelArgument(Kernel &kernel, cl_uint index, size_t size, const void *value);
+Status setPointerArgument(Kernel &kernel, cl_uint index, const void *pointer);
+Status setExecutionInfo(Kernel &kernel, cl_kernel_exec_info name, size_t size, const void *value);
+
+Checked<runtime::Range> readRange(const runtime::Adapter &adapter, cl_uint dimensions,
+                                  const size_t *offset, const size_t *global, const size_t *local);
+/// A launch with the arguments that the kernel has now.
+Checked<CommandRequest> requestLaunch(CommandQueue &queue, const Kernel &kernel,
+                                      const runtime::Range &range);
 
 } // namespace clast::opencl

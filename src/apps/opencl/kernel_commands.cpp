@@ -1,129 +1,97 @@
 #include "apps/opencl/kernel.h"
-#include "apps/opencl/mirrors.h"
-#include "apps/opencl/sampler.h"
+#include "apps/opencl/memory_uses.h"
 #include "support/os/write_signals.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
 
 namespace clast::opencl {
 namespace {
 
-using runtime::ValueClass;
-
-/// A handle as clSetKernelArg gets it: by address, and perhaps unaligned.
-template <class Handle> Checked<Handle> readHandle(size_t size, const void *value) {
-  Handle handle = nullptr;
-  CLAST_REQUIRE(size == sizeof(void *), CL_INVALID_ARG_SIZE);
-  if (value)
-    std::memcpy(&handle, value, size);
-  return handle;
-}
-
-Checked<KernelArgument> bufferArgument(const Kernel &kernel, size_t size, const void *value) {
-  CLAST_TRY_ASSIGN(cl_mem handle, readHandle<cl_mem>(size, value));
-  if (!handle)
-    return KernelArgument{runtime::BufferRange()};
-  Memory *buffer = Memory::find(handle);
-  CLAST_REQUIRE(buffer && buffer->isBuffer() && buffer->context.get() == &kernel.context(),
-                CL_INVALID_MEM_OBJECT);
-  return KernelArgument{{}, buffer->weak_from_this()};
-}
-
-/// A name that is not one of OpenCL C's, such as a typedef's, says nothing against any image.
-bool fitsTypeName(std::string_view name, cl_mem_object_type type) {
-  static constexpr std::pair<std::string_view, cl_mem_object_type> known[] = {
-      {"image1d_t", CL_MEM_OBJECT_IMAGE1D},
-      {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
-      {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY},
-      {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
-      {"image2d_depth_t", CL_MEM_OBJECT_IMAGE2D},
-      {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
-      {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
-      {"image3d_t", CL_MEM_OBJECT_IMAGE3D}};
-  for (auto [knownName, knownType] : known)
-    if (name == knownName)
-      return type == knownType;
-  return true;
-}
-
-Checked<KernelArgument> imageArgument(const Kernel &kernel, const Argument &parameter, size_t size,
-                                      const void *value) {
-  CLAST_REQUIRE(value, CL_INVALID_ARG_VALUE);
-  CLAST_TRY_ASSIGN(cl_mem handle, readHandle<cl_mem>(size, value));
-  Memory *image = Memory::find(handle);
-  CLAST_REQUIRE(image && image->image && image->context.get() == &kernel.context() &&
-                    (!parameter.info || fitsTypeName(parameter.info->typeName, image->type)),
-                CL_INVALID_MEM_OBJECT);
-  bool written = parameter.kind == ArgumentKind::StorageImage ||
-                 parameter.kind == ArgumentKind::StorageTexelBuffer;
-  CLAST_REQUIRE(!(image->flags & (written ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)),
-                CL_INVALID_ARG_VALUE);
-  return KernelArgument{{}, image->weak_from_this()};
-}
-
-Checked<KernelArgument> readArgument(const Kernel &kernel, const Argument &parameter, size_t size,
-                                     const void *value) {
-  switch (runtime::valueClassOf(parameter.kind)) {
-  case ValueClass::Buffer: return bufferArgument(kernel, size, value);
-  case ValueClass::Image: return imageArgument(kernel, parameter, size, value);
-  case ValueClass::Local:
-    CLAST_REQUIRE(!value, CL_INVALID_ARG_VALUE);
-    CLAST_REQUIRE(size != 0, CL_INVALID_ARG_SIZE);
-    return KernelArgument{runtime::LocalMemory{size}};
-  case ValueClass::Sampler: {
-    CLAST_TRY_ASSIGN(cl_sampler handle, readHandle<cl_sampler>(size, value));
-    Sampler *sampler = Sampler::find(handle);
-    CLAST_REQUIRE(sampler, CL_INVALID_SAMPLER);
-    return KernelArgument{sampler->state()};
+/// An argument whose memory object has been released counts as unset.
+Checked<runtime::ArgumentValue> currentValue(const KernelArgument &argument,
+                                             const Argument &parameter, Device &device,
+                                             MemoryUses &uses) {
+  using Value = runtime::ArgumentValue;
+  if (std::shared_ptr<SharedAllocation> allocation = argument.allocation.lock()) {
+    if (allocation->home != &device)
+      return ApiError{CL_INVALID_OPERATION, "argument " + inQuotes(parameter.name) +
+                                                " points into another device's SVM or USM"};
+    return Value(allocation->asArgument(argument.pointerOffset));
   }
-  case ValueClass::Bytes: break;
-  }
-  CLAST_REQUIRE(value, CL_INVALID_ARG_VALUE);
-  CLAST_REQUIRE(size == parameter.size, CL_INVALID_ARG_SIZE);
-  const auto *bytes = static_cast<const uint8_t *>(value);
-  return KernelArgument{runtime::ValueBytes(bytes, bytes + size)};
+  std::shared_ptr<Memory> memory = argument.memory ? argument.memory->lock() : nullptr;
+  if (!memory)
+    return argument.value;
+  CLAST_REQUIRE(memory->origin % device.adapter().bufferAlignment == 0,
+                CL_MISALIGNED_SUB_BUFFER_OFFSET);
+  CLAST_TRY_ASSIGN(const Storage *storage, memory->storageOn(device));
+  uses.pass(*memory, *storage, parameter);
+  return storage->image ? Value(storage->image)
+                        : Value(memory->asArgument(*storage, argument.pointerOffset));
 }
 
-Status setKernelArgument(Kernel &kernel, cl_uint index, size_t size, const void *value) {
-  CLAST_REQUIRE(index < kernel.arguments.size(), CL_INVALID_ARG_INDEX);
-  CLAST_TRY_ASSIGN(kernel.arguments[index],
-                   readArgument(kernel, kernel.reflection().arguments[index], size, value));
+Checked<runtime::Launch> prepare(CommandQueue &queue, const Kernel &kernel,
+                                 const runtime::Range &range, MemoryUses &uses) {
+  Context &context = *queue.context;
+  CLAST_TRY_ASSIGN(auto code, kernel.codeFor(queue.device));
+  const clast::Kernel &about = code->reflection();
+  if (about.reachesAnyBuffer) {
+    if (&queue.device != &context.firstDevice() && context.allocations.hasCommon())
+      return ApiError{CL_INVALID_OPERATION,
+                      "kernel " + inQuotes(about.name) +
+                          " may follow a pointer into SVM or host USM, which only the context's "
+                          "first device can reach; give this device a context of its own"};
+    uses.reachAnyBuffer(context);
+  }
+  std::vector<runtime::ArgumentValue> values(kernel.arguments.size());
+  for (size_t index = 0; index < values.size(); ++index) {
+    CLAST_TRY_ASSIGN(values[index], currentValue(kernel.arguments[index], about.arguments[index],
+                                                 queue.device, uses));
+  }
+  CLAST_TRY_ASSIGN(auto launch, runtime::prepareLaunch(std::move(code), std::move(values), range));
+  return launch;
+}
+
+void print(std::string_view text) {
+  os::NoWriteSignals quiet;
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+Status enqueueRange(CommandQueue &queue, Kernel &kernel, cl_command_type type,
+                    const runtime::Range &range, const Events &events) {
+  CLAST_TRY_ASSIGN(CommandRequest request, requestLaunch(queue, kernel, range));
+  request.type = type;
+  return queue.enqueue(std::move(request), events);
+}
+
+Status enqueueKernel(CommandQueue &queue, Kernel &kernel, cl_uint dimensions, const size_t *offset,
+                     const size_t *global, const size_t *local, Events events) {
+  CLAST_TRY_ASSIGN(runtime::Range range,
+                   readRange(queue.device.adapter(), dimensions, offset, global, local));
+  return enqueueRange(queue, kernel, CL_COMMAND_NDRANGE_KERNEL, range, events);
+}
+
+Status enqueueTask(CommandQueue &queue, Kernel &kernel, Events events) {
+  return enqueueRange(queue, kernel, CL_COMMAND_TASK, {.localSize = {{1, 1, 1}}}, events);
+}
+
+Status suggestLocalSize(CommandQueue &queue, Kernel &kernel, cl_uint dimensions,
+                        const size_t *offset, const size_t *global, size_t *local) {
+  const runtime::Adapter &adapter = queue.device.adapter();
+  CLAST_REQUIRE(&kernel.context() == queue.context.get(), CL_INVALID_CONTEXT);
+  CLAST_TRY_ASSIGN(runtime::Range range, readRange(adapter, dimensions, offset, global, nullptr));
+  CLAST_REQUIRE(std::ranges::count(range.globalSize, 0) == 0, CL_INVALID_GLOBAL_WORK_SIZE);
+  CLAST_REQUIRE(local, CL_INVALID_VALUE);
+  CLAST_TRY_ASSIGN(auto code, kernel.codeFor(queue.device));
+  CLAST_TRY_ASSIGN(runtime::Size3 size,
+                   runtime::chooseLocalSize(range, code->reflection(), adapter));
+  std::copy_n(size.begin(), dimensions, local);
   return {};
 }
 
-/// An argument whose memory object has been released counts as unset.
-std::vector<runtime::ArgumentValue> currentValues(const Kernel &kernel, CommandRequest &request) {
-  std::vector<runtime::ArgumentValue> values;
-  values.reserve(kernel.arguments.size());
-  for (const KernelArgument &argument : kernel.arguments) {
-    std::shared_ptr<Memory> memory = argument.memory ? argument.memory->lock() : nullptr;
-    if (std::shared_ptr<SharedAllocation> allocation = argument.allocation.lock())
-      values.emplace_back(allocation->asArgument(argument.pointerOffset));
-    else if (!memory)
-      values.push_back(argument.value);
-    else if (memory->image)
-      values.emplace_back(memory->image);
-    else
-      values.emplace_back(memory->asArgument(argument.pointerOffset));
-    if (memory)
-      request.objects.push_back(std::move(memory));
-  }
-  return values;
-}
-
-Mirrors mirrorsOf(const Kernel &kernel) {
-  Mirrors mirrors;
-  if (kernel.reflection().reachesAnyBuffer)
-    mirrors.reachAnyBuffer(*kernel.program->context);
-  for (const Argument &parameter : kernel.reflection().arguments) {
-    const KernelArgument &argument = kernel.arguments[parameter.ordinal];
-    if (std::shared_ptr<Memory> memory = argument.memory ? argument.memory->lock() : nullptr)
-      mirrors.pass(*memory, parameter);
-  }
-  return mirrors;
-}
+} // namespace
 
 Checked<runtime::Range> readRange(const runtime::Adapter &adapter, cl_uint dimensions,
                                   const size_t *offset, const size_t *global, const size_t *local) {
@@ -145,63 +113,37 @@ Checked<runtime::Range> readRange(const runtime::Adapter &adapter, cl_uint dimen
   return range;
 }
 
-void print(std::string_view text) {
-  os::NoWriteSignals quiet;
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
-}
-
-Status enqueueRange(CommandQueue &queue, Kernel &kernel, cl_command_type type,
-                    const runtime::Range &range, const Events &events) {
-  CLAST_REQUIRE(&kernel.context() == queue.context.get(), CL_INVALID_CONTEXT);
-  CommandRequest request{type};
-  auto launch = runtime::prepareLaunch(kernel.code, currentValues(kernel, request), range);
+Checked<CommandRequest> requestLaunch(CommandQueue &queue, const Kernel &kernel,
+                                      const runtime::Range &range) {
+  const Context &context = *queue.context;
+  CLAST_REQUIRE(&kernel.context() == &context, CL_INVALID_CONTEXT);
+  MemoryUses uses(queue.device);
+  Checked<runtime::Launch> launch = prepare(queue, kernel, range, uses);
   if (!launch)
-    return queue.context->report(toApiError(launch.error()));
+    return context.report(launch.error());
   launch->onPrint = print;
-  if (kernel.code->interface().status) {
-    request.faults = std::make_shared<KernelFaults::element_type>();
-    launch->onFaults = [kept = request.faults](const runtime::LaunchFaults &faults) {
-      *kept = faults;
-    };
+  std::vector<KernelFaults> faults;
+  if (launch->kernel->interface().status) {
+    const KernelFaults &kept = faults.emplace_back(std::make_shared<KernelFaults::element_type>());
+    launch->onFaults = [kept](const runtime::LaunchFaults &found) { *kept = found; };
   }
-  request.work = mirrorsOf(kernel).around(
+  const clast::Kernel &about = launch->kernel->reflection();
+  // Such a kernel may later reach a buffer that needs copies.
+  const bool mayNeedCopies =
+      about.reachesAnyBuffer && (context.hasSeveralDevices() || context.sharesHostMemory());
+  // A recording would hold a private buffer of each of its launches for good.
+  const bool needsHost =
+      !faults.empty() || about.usesPrintf || about.privateBufferBytes != 0 || mayNeedCopies;
+  CommandRequest request = std::move(uses).request(
+      CL_COMMAND_NDRANGE_KERNEL,
       [prepared = std::move(*launch)](runtime::Queue &device) { return device.launch(prepared); });
-  return queue.enqueue(std::move(request), events);
+  request.faults = std::move(faults);
+  request.staysOnDevice &= !needsHost;
+  return request;
 }
 
-Status enqueueKernel(CommandQueue &queue, Kernel &kernel, cl_uint dimensions, const size_t *offset,
-                     const size_t *global, const size_t *local, Events events) {
-  CLAST_TRY_ASSIGN(runtime::Range range,
-                   readRange(queue.context->device.adapter(), dimensions, offset, global, local));
-  return enqueueRange(queue, kernel, CL_COMMAND_NDRANGE_KERNEL, range, events);
-}
-
-Status enqueueTask(CommandQueue &queue, Kernel &kernel, Events events) {
-  return enqueueRange(queue, kernel, CL_COMMAND_TASK, {.localSize = {{1, 1, 1}}}, events);
-}
-
-Status suggestLocalSize(CommandQueue &queue, Kernel &kernel, cl_uint dimensions,
-                        const size_t *offset, const size_t *global, size_t *local) {
-  const runtime::Adapter &adapter = queue.context->device.adapter();
-  CLAST_REQUIRE(&kernel.context() == queue.context.get(), CL_INVALID_CONTEXT);
-  CLAST_TRY_ASSIGN(runtime::Range range, readRange(adapter, dimensions, offset, global, nullptr));
-  CLAST_REQUIRE(std::ranges::count(range.globalSize, 0) == 0, CL_INVALID_GLOBAL_WORK_SIZE);
-  CLAST_REQUIRE(local, CL_INVALID_VALUE);
-  CLAST_TRY_ASSIGN(runtime::Size3 size,
-                   runtime::chooseLocalSize(range, kernel.reflection(), adapter));
-  std::copy_n(size.begin(), dimensions, local);
-  return {};
-}
-
-} // namespace
-
-void *suggestedLocalSizeEntry() {
-  struct {
-    clGetKernelSuggestedLocalWorkSizeKHR_fn clGetKernelSuggestedLocalWorkSizeKHR = nullptr;
-  } table;
-  CLAST_ENTRY(clGetKernelSuggestedLocalWorkSizeKHR, suggestLocalSize);
-  return reinterpret_cast<void *>(table.clGetKernelSuggestedLocalWorkSizeKHR);
+void addKernelExtensions(ExtensionEntries &entries) {
+  CLAST_EXTENSION_ENTRY(clGetKernelSuggestedLocalWorkSizeKHR, suggestLocalSize);
 }
 
 void addKernelCommands(cl_icd_dispatch &table) {

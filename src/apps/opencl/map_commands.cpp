@@ -1,6 +1,7 @@
 // Mapping reads a box into host memory, and unmapping writes it back. Where that host memory is
 // the buffer itself, or what a mirror copies, nothing is copied.
 
+#include "apps/opencl/memory_uses.h"
 #include "apps/opencl/transfers.h"
 
 namespace clast::opencl {
@@ -21,11 +22,14 @@ Checked<void *> enqueueMap(CommandQueue &queue, Memory &memory, Mapping mapping,
   bool isRead = flags != CL_MAP_WRITE_INVALIDATE_REGION && !memory.isMirror;
   // A mirror's memory is brought up to date by a read that follows each write.
   bool followsReads = flags != CL_MAP_READ || memory.isMirror;
-  CommandRequest request{memory.isBuffer() ? cl_command_type{CL_COMMAND_MAP_BUFFER}
-                                           : cl_command_type{CL_COMMAND_MAP_IMAGE},
-                         mapWork(mapping.transfer, isRead, followsReads),
-                         {memory.shared_from_this(), mapping.storage},
-                         blocking};
+  MemoryUses uses(queue.device);
+  if (isRead)
+    uses.read(memory, mapping.transfer.device, mapping.transfer.extent);
+  CommandRequest request =
+      std::move(uses).request(memory.isBuffer() ? CL_COMMAND_MAP_BUFFER : CL_COMMAND_MAP_IMAGE,
+                              mapWork(mapping.transfer, isRead, followsReads));
+  request.objects = {memory.shared_from_this(), mapping.storage};
+  request.blocking = blocking;
   CLAST_TRY(queue.enqueue(std::move(request), events));
   if (memory.sharedRange)
     queue.context->allocations.addMapping(
@@ -36,8 +40,7 @@ Checked<void *> enqueueMap(CommandQueue &queue, Memory &memory, Mapping mapping,
 
 Checked<void *> mapBuffer(CommandQueue &queue, Memory &buffer, cl_bool blocking, cl_map_flags flags,
                           size_t offset, size_t size, Events events) {
-  CLAST_TRY(buffer.checkUse(queue, true));
-  CLAST_TRY_ASSIGN(runtime::BufferBox box, boxInBuffer(buffer, offset, {size, 1, 1}));
+  CLAST_TRY_ASSIGN(runtime::BufferBox box, boxInBuffer(queue, buffer, offset, {size, 1, 1}));
   CLAST_REQUIRE(size != 0, CL_INVALID_VALUE);
   CLAST_TRY(checkMapFlags(buffer, flags));
   CLAST_TRY_ASSIGN(auto *start, buffer.mappedAddress());
@@ -58,7 +61,7 @@ Checked<void *> mapImage(CommandQueue &queue, Memory &image, cl_bool blocking, c
 
   Mapping mapping{{box, {}, extent}};
   runtime::HostBox &host = mapping.transfer.host;
-  if (image.hostPointer || image.image->isInBuffer()) {
+  if (image.hostPointer || image.root().isBuffer()) {
     CLAST_TRY_ASSIGN(auto *start, image.mappedAddress());
     host = {start + image.pitches.offsetOf(box.origin), image.pitches};
   } else {
@@ -72,14 +75,27 @@ Checked<void *> mapImage(CommandQueue &queue, Memory &image, cl_bool blocking, c
   return enqueueMap(queue, image, std::move(mapping), flags, blocking, events);
 }
 
+Status enqueueUnmap(CommandQueue &queue, Memory &memory, const Mapping &mapping,
+                    const Events &events) {
+  MemoryUses uses(queue.device);
+  Work work;
+  if (mapping.isWritten) {
+    // Another device may have mapped it.
+    Transfer transfer = mapping.transfer;
+    CLAST_TRY_ASSIGN(transfer.device, memory.moveBox(transfer.device, queue.device));
+    uses.overwrite(memory, transfer.device, transfer.extent);
+    work = writeWork(std::move(transfer));
+  }
+  CommandRequest request = std::move(uses).request(CL_COMMAND_UNMAP_MEM_OBJECT, std::move(work));
+  request.objects = {memory.shared_from_this(), mapping.storage};
+  return queue.enqueue(std::move(request), events);
+}
+
 Status unmap(CommandQueue &queue, Memory &memory, void *address, Events events) {
   CLAST_TRY(memory.checkUse(queue, memory.isBuffer()));
   std::optional<Mapping> mapping = memory.takeMapping(address);
   CLAST_REQUIRE(mapping, CL_INVALID_VALUE);
-  Status status = queue.enqueue({CL_COMMAND_UNMAP_MEM_OBJECT,
-                                 mapping->isWritten ? writeWork(mapping->transfer) : Work(),
-                                 {memory.shared_from_this(), mapping->storage}},
-                                events);
+  Status status = enqueueUnmap(queue, memory, *mapping, events);
   if (!status)
     memory.addMapping(std::move(*mapping));
   else if (memory.sharedRange)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/opencl/command_queue.h"
+#include "apps/opencl/residence.h"
 #include "runtime/box.h"
 
 namespace clast::opencl {
@@ -24,23 +25,39 @@ struct Mapping {
   std::shared_ptr<runtime::Buffer> storage;
 };
 
-/// A buffer, a sub-buffer or an image. All but the mappings is set before the application sees it.
+/// What one device has of a memory object.
+struct Storage {
+  /// For a buffer.
+  runtime::BufferRange range;
+  std::shared_ptr<runtime::Image> image;
+};
+
+/// A buffer, a sub-buffer or an image. Its public members are set before the application sees it.
 class Memory : public Object<Memory, _cl_mem, CL_INVALID_MEM_OBJECT> {
 public:
   Memory(std::shared_ptr<Context> context, cl_mem_object_type type, cl_mem_flags flags)
       : context(std::move(context)), type(type), flags(flags) {}
 
   bool isBuffer() const { return type == CL_MEM_OBJECT_BUFFER; }
-  runtime::Device &device() const { return context->device.runtime(); }
+  /// The object that owns the bytes: this one, unless it has a parent.
+  Memory &root() { return parent ? parent->root() : *this; }
+  /// Allocates it, the first time that a device needs it.
+  Checked<const Storage *> storageOn(Device &device);
+  /// Null until then.
+  const Storage *findStorage(const Device &device) const;
+  /// For an object that does not get its storage from the allocator.
+  void setStorage(const Device &device, Storage storage);
+  /// The same bytes as a box of another device's storage.
+  Checked<runtime::DeviceBox> moveBox(runtime::DeviceBox box, Device &device);
 
   /// Checks that a command of `queue` may use this as a buffer, or as an image.
   Status checkUse(const CommandQueue &queue, bool asBuffer) const;
   Status checkHostAccess(bool reads, bool writes) const;
   /// Copies in the contents that it is created with.
-  Status initialize(const Transfer &transfer) const;
+  Status initialize(Device &device, const Transfer &transfer);
 
   /// A buffer as a kernel gets it, with a pointer that many bytes into it.
-  runtime::BufferRange asArgument(uint64_t offset) const;
+  runtime::BufferRange asArgument(const Storage &storage, uint64_t offset) const;
 
   /// Where the host sees a buffer's first byte while it is mapped.
   Checked<std::byte *> mappedAddress();
@@ -55,25 +72,32 @@ public:
   /// What a sub-buffer or an image was made from.
   std::shared_ptr<Memory> parent;
   std::vector<cl_mem_properties> properties;
+  /// Of a sub-buffer in its parent.
+  size_t origin = 0;
   size_t size = 0;
   /// With CL_MEM_USE_HOST_PTR.
   std::byte *hostPointer = nullptr;
-  /// The host's memory holds the contents, and the device has a copy: see mirrors.h.
+  /// The host's memory holds the contents, and the device has a copy: see memory_uses.h.
   bool isMirror = false;
   /// The whole SVM or USM allocation that the host's memory lies in, and so the buffer too.
   std::optional<runtime::BufferRange> sharedRange;
-  /// The application may ask for its device address.
-  bool isAddressed = false;
+  /// Not 0 if the application may ask for it.
+  cl_ulong deviceAddress = 0;
+  /// Of a root whose contents move between devices.
+  std::unique_ptr<Residence> residence;
 
-  /// For a buffer.
-  runtime::BufferRange range;
   /// For an image: its texels, and their layout in the host's or the parent's memory.
-  std::shared_ptr<runtime::Image> image;
+  runtime::ImageDescription description;
   runtime::Pitches pitches;
 
   DestructorCallbacks destructorCallbacks;
 
 private:
+  Checked<Storage> allocate(Device &device);
+
+  /// The scheduler takes it, so nothing waits under it.
+  mutable std::mutex storageMutex;
+  std::map<const Device *, Storage> storages;
   mutable std::mutex mutex;
   std::vector<Mapping> mappings;
   /// Pinned memory that stays for the next mapping of a buffer that the host cannot reach.
@@ -96,14 +120,19 @@ Checked<std::vector<cl_mem_properties>> readMemoryProperties(const cl_mem_proper
 template <class Allocate> auto allocateOrWait(const Context &context, const Allocate &allocate) {
   auto first = allocate();
   bool isFull = !first && first.error().fault == runtime::Fault::OutOfDeviceMemory;
-  return isFull && context.device.scheduler().drain() ? allocate() : first;
+  return isFull && context.scheduler().drain() ? allocate() : first;
 }
 
 /// Memory that the device can copy to and from at full speed.
 Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(const Context &context, size_t size);
 
-/// The box of a buffer's bytes that starts at `offset`, if the buffer holds all of it.
-Checked<runtime::BufferBox> boxInBuffer(const Memory &buffer, size_t offset,
+/// Gives a new object its storage, or leaves that to the device that first needs it.
+Status placeMemory(Memory &memory, Device &device);
+Checked<std::shared_ptr<runtime::Image>> allocateTexels(Memory &image, Device &device);
+
+/// The box of a buffer's bytes that starts at `offset`, if the buffer holds all of it and a command
+/// of `queue` may use it.
+Checked<runtime::BufferBox> boxInBuffer(const CommandQueue &queue, Memory &buffer, size_t offset,
                                         const runtime::Extent &extent,
                                         const runtime::Pitches &pitches = {});
 

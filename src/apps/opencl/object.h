@@ -29,6 +29,9 @@ struct _cl_sampler : clast::opencl::Dispatchable {};
 struct _cl_program : clast::opencl::Dispatchable {};
 struct _cl_kernel : clast::opencl::Dispatchable {};
 struct _cl_event : clast::opencl::Dispatchable {};
+struct _cl_command_buffer_khr : clast::opencl::Dispatchable {};
+struct _cl_mutable_command_khr : clast::opencl::Dispatchable {};
+struct _cl_semaphore_khr : clast::opencl::Dispatchable {};
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace clast::opencl {

@@ -7,12 +7,14 @@
 #include "support/os/foreign_exit_handlers.h"
 #include "support/text.h"
 
+#include <algorithm>
+
 namespace clast::opencl {
 namespace {
 
 constexpr const char *platformExtensions[] = {"cl_khr_icd", "cl_khr_extended_versioning"};
 
-runtime::Outcome<std::vector<std::shared_ptr<Platform>>> findPlatforms() {
+runtime::Outcome<Platform *> findPlatform() {
   os::ForeignExitHandlers ofVulkan;
   runtime::InstanceOptions options;
   if (environment().validate)
@@ -24,30 +26,30 @@ runtime::Outcome<std::vector<std::shared_ptr<Platform>>> findPlatforms() {
   CLAST_TRY_ASSIGN(const runtime::Adapter *chosen, instance.findAdapter(environment().device));
 
   // Applications tend to use every device that they find, so a CPU is not offered beside a GPU.
-  std::vector<std::shared_ptr<Platform>> platforms;
-  for (const runtime::Adapter &adapter : instance.adapters()) {
-    if (&adapter == chosen || (environment().device.empty() && !adapter.isCpu())) {
-      platforms.push_back(std::make_shared<Platform>(instance, adapter));
-      platforms.back()->retain();
-    }
-  }
-  return platforms;
+  auto platform = std::make_shared<Platform>();
+  for (const runtime::Adapter &adapter : instance.adapters())
+    if (&adapter == chosen || (environment().device.empty() && adapter.isCpu() == chosen->isCpu()))
+      platform->add(instance, adapter);
+  platform->retain();
+  return platform.get();
 }
 
 Status getPlatformIds(cl_uint capacity, cl_platform_id *platforms, cl_uint *count) {
   CLAST_REQUIRE(platforms ? capacity != 0 : count != nullptr, CL_INVALID_VALUE);
-  std::span all = Platform::all();
-  for (size_t index = 0; platforms && index < std::min<size_t>(capacity, all.size()); ++index)
-    platforms[index] = all[index]->handle();
+  Platform *platform = Platform::get();
   if (count)
-    *count = all.size();
-  CLAST_REQUIRE(!all.empty(), CL_PLATFORM_NOT_FOUND_KHR);
+    *count = platform ? 1 : 0;
+  CLAST_REQUIRE(platform, CL_PLATFORM_NOT_FOUND_KHR);
+  if (platforms)
+    *platforms = platform->handle();
   return {};
 }
 
 Checked<Info> getPlatformInfo(Platform &platform, cl_platform_info name) {
+  auto isFull = [](const Device *device) { return hasFullProfile(device->adapter()); };
   switch (name) {
-  case CL_PLATFORM_PROFILE: return Info::text(profileName(platform.device().adapter()));
+  case CL_PLATFORM_PROFILE:
+    return Info::text(profileName(std::ranges::max(platform.devices(), {}, isFull)->adapter()));
   case CL_PLATFORM_VERSION: return Info::text(versionText());
   case CL_PLATFORM_NUMERIC_VERSION: return Info::of<cl_version>(openCLVersion);
   case CL_PLATFORM_NAME:
@@ -68,35 +70,72 @@ Checked<Info> getPlatformInfo(Platform &platform, cl_platform_info name) {
 Status getDeviceIds(Platform &platform, cl_device_type type, cl_uint capacity,
                     cl_device_id *devices, cl_uint *count) {
   CLAST_REQUIRE(devices ? capacity != 0 : count != nullptr, CL_INVALID_VALUE);
-  Status found = platform.device().matches(type);
+  Checked<Devices> found = platform.devicesOfType(type);
   if (count)
-    *count = found ? 1 : 0;
-  if (found && devices)
-    *devices = platform.device().handle();
-  return found;
+    *count = found ? found->size() : 0;
+  if (!found)
+    return found.error();
+  if (devices)
+    std::copy_n(found->begin(), std::min<size_t>(capacity, found->size()), devices);
+  return {};
 }
 
 Status unloadPlatformCompiler(Platform &) { return {}; }
 
 } // namespace
 
-Platform::Platform(const runtime::Instance &instance, const runtime::Adapter &adapter)
-    : onlyDevice(std::make_shared<Device>(*this, instance, adapter)) {
-  onlyDevice->retain();
-}
-
-std::span<const std::shared_ptr<Platform>> Platform::all() {
-  static const auto *platforms = [] {
+Platform *Platform::get() {
+  static Platform *platform = [] {
     watchProcess();
-    auto found = findPlatforms();
+    auto found = findPlatform();
     noteVulkanLoaded();
     // A machine without Vulkan is no cause for a message in every OpenCL program.
     bool asked = !environment().device.empty() || environment().validate;
     if (!found)
       log(asked ? LogLevel::Warnings : LogLevel::Errors, found.error().message);
-    return new std::vector(found ? *found : std::vector<std::shared_ptr<Platform>>());
+    return found ? *found : nullptr;
   }();
-  return *platforms;
+  return platform;
+}
+
+void Platform::add(const runtime::Instance &instance, const runtime::Adapter &adapter) {
+  auto device = std::make_shared<Device>(*this, instance, adapter);
+  device->retain();
+  all.push_back(device.get());
+}
+
+Checked<Devices> Platform::devicesOfType(cl_device_type wanted) const {
+  constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU |
+                                   CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR |
+                                   CL_DEVICE_TYPE_CUSTOM;
+  CLAST_REQUIRE(wanted == CL_DEVICE_TYPE_ALL || (wanted != 0 && !(wanted & ~known)),
+                CL_INVALID_DEVICE_TYPE);
+  Devices found;
+  for (Device *device : all)
+    if (wanted & device->type() || (wanted & CL_DEVICE_TYPE_DEFAULT && device == all.front()))
+      found.push_back(device);
+  CLAST_REQUIRE(!found.empty(), CL_DEVICE_NOT_FOUND);
+  return found;
+}
+
+void Platform::prepareForExit(os::ExitDeadline deadline, bool mayFlush) {
+  for (Device *device : all)
+    device->prepareForExit(deadline, mayFlush);
+  scheduler.prepareForExit(deadline, mayFlush);
+}
+
+std::optional<cl_version> versionOfExtension(std::string_view name) {
+  static constexpr std::pair<std::string_view, cl_version> versions[] = {
+      {"cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)},
+      {"cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)},
+      {"cl_khr_command_buffer_mutable_dispatch", CL_MAKE_VERSION(0, 9, 5)},
+      {"cl_khr_external_memory", CL_MAKE_VERSION(1, 0, 1)},
+      {"cl_khr_external_semaphore", CL_MAKE_VERSION(1, 0, 1)},
+      {"cl_khr_integer_dot_product", CL_MAKE_VERSION(2, 0, 0)}};
+  for (auto [known, version] : versions)
+    if (name == known)
+      return version;
+  return std::nullopt;
 }
 
 cl_name_version nameAndVersion(std::string_view name, cl_version version) {

@@ -23,8 +23,6 @@ public:
   cl_device_type type() const {
     return adapter().isCpu() ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
   }
-  /// Whether an application that asks for `wanted` gets this device.
-  Status matches(cl_device_type wanted) const;
 
   /// The extensions and OpenCL C features, sorted.
   const std::vector<std::string> &features() const { return featureNames; }
@@ -39,6 +37,7 @@ public:
 
   // These need an open device.
   runtime::Device &runtime() const { return *opened; }
+  /// For the contexts that have this device alone.
   Scheduler &scheduler() const { return *commands; }
   /// What a program is compiled with, before the application's options.
   Options compilerOptions() const;
@@ -54,19 +53,31 @@ private:
   std::unique_ptr<Scheduler> commands;
 };
 
-/// Each device has a platform of its own, since Vulkan devices share no memory or events.
+using Devices = std::vector<Device *>;
+
+/// The one platform. It lives as long as the process.
 class Platform : public Object<Platform, _cl_platform_id, CL_INVALID_PLATFORM> {
 public:
-  /// The best first. They live as long as the process.
-  static std::span<const std::shared_ptr<Platform>> all();
+  /// Null if there is no device.
+  static Platform *get();
 
-  Platform(const runtime::Instance &instance, const runtime::Adapter &adapter);
-  Device &device() const { return *onlyDevice; }
+  void add(const runtime::Instance &instance, const runtime::Adapter &adapter);
+  /// The best first.
+  const Devices &devices() const { return all; }
+  /// Those that an application gets when it asks for `wanted`; at least one.
+  Checked<Devices> devicesOfType(cl_device_type wanted) const;
+
+  void prepareForExit(os::ExitDeadline deadline, bool mayFlush);
+
+  /// For all contexts of several devices, so that no two threads take devices in opposite orders.
+  Scheduler scheduler;
 
 private:
-  std::shared_ptr<Device> onlyDevice;
+  Devices all;
 };
 
+/// Nothing for one at version 1.0.0, or for a name that is no extension.
+std::optional<cl_version> versionOfExtension(std::string_view name);
 cl_name_version nameAndVersion(std::string_view name, cl_version version);
 
 /// "OpenCL 3.0" and Clast's version, as platforms and devices report it.

@@ -2,20 +2,27 @@
 
 #include "apps/opencl/transfers.h"
 
+#include <algorithm>
+
 namespace clast::opencl {
 
-Checked<PointedBytes> PointedBytes::find(const Context &context, const runtime::HostBox &box,
+Checked<PointedBytes> PointedBytes::find(const Context &context, const Device &device,
+                                         const runtime::HostBox &box,
                                          const runtime::Extent &extent) {
   PointedBytes bytes;
   bytes.host = box;
   bytes.extent = extent;
   uint64_t size = box.pitches.span(extent);
   std::shared_ptr<SharedAllocation> allocation = context.allocations.find(box.data);
+  auto isClosed = [&](Device *one) { return one->runtime().allocator().isClosedToHost(box.data); };
   if (allocation ? !allocation->holds(box.data, size)
-                 : context.device.runtime().allocator().isClosedToHost(box.data))
+                 : std::ranges::any_of(context.devices, isClosed))
     return ApiError{CL_INVALID_VALUE, "the bytes do not lie within an allocation of the context"};
-  if (!allocation)
+  if (!allocation ||
+      (allocation->home != &device && allocation->placement == runtime::Placement::Shared))
     return bytes;
+  if (allocation->home != &device)
+    return ApiError{CL_INVALID_OPERATION, "the bytes lie in another device's memory"};
   bytes.device = allocation->boxAt(box.data);
   bytes.device->pitches = box.pitches;
   if (allocation->placement == runtime::Placement::Shadowed)

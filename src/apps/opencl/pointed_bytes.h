@@ -7,9 +7,10 @@ namespace clast::opencl {
 /// The bytes that a command names by a pointer of the application's: ordinary memory, SVM or USM.
 class PointedBytes {
 public:
-  /// Fails if they leave their allocation, or if that is freed or another context's.
-  static Checked<PointedBytes> find(const Context &context, const runtime::HostBox &box,
-                                    const runtime::Extent &extent);
+  /// Fails if they leave their allocation, or if that is freed or another context's or device's.
+  /// What another device has in the host's memory counts as ordinary memory.
+  static Checked<PointedBytes> find(const Context &context, const Device &device,
+                                    const runtime::HostBox &box, const runtime::Extent &extent);
 
   /// Nothing for ordinary memory.
   const std::optional<runtime::BufferBox> &onDevice() const { return device; }

@@ -2,10 +2,15 @@
 
 #include "apps/opencl/kernel.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clast::opencl {
 namespace {
+
+bool hasPointers(const Context &context) {
+  return std::ranges::any_of(context.devices, &runtime::Adapter::hasPointers, &Device::adapter);
+}
 
 Checked<KernelArgument> intoAllocation(const Kernel &kernel, cl_ulong address) {
   const auto *pointer = reinterpret_cast<const void *>(address);
@@ -19,13 +24,13 @@ Checked<KernelArgument> intoBuffer(const Kernel &kernel, cl_ulong address) {
   std::shared_ptr<Memory> buffer = kernel.context().addressedBuffers.find(address);
   if (!buffer)
     return ApiError{CL_INVALID_ARG_VALUE, "the address lies in no buffer with a device address"};
-  return KernelArgument{.memory = buffer, .pointerOffset = address - buffer->range.pointer()};
+  return KernelArgument{.memory = buffer, .pointerOffset = address - buffer->deviceAddress};
 }
 
 using Resolve = Checked<KernelArgument> (*)(const Kernel &, cl_ulong);
 
 template <Resolve resolve> Status setAddress(Kernel &kernel, cl_uint index, cl_ulong address) {
-  CLAST_REQUIRE(kernel.context().device.adapter().hasPointers(), CL_INVALID_OPERATION);
+  CLAST_REQUIRE(hasPointers(kernel.context()), CL_INVALID_OPERATION);
   CLAST_REQUIRE(index < kernel.arguments.size(), CL_INVALID_ARG_INDEX);
   CLAST_REQUIRE(runtime::valueClassOf(kernel.reflection().arguments[index].kind) ==
                     runtime::ValueClass::Buffer,
@@ -33,10 +38,6 @@ template <Resolve resolve> Status setAddress(Kernel &kernel, cl_uint index, cl_u
   CLAST_TRY_ASSIGN(kernel.arguments[index], address == 0 ? KernelArgument{runtime::BufferRange()}
                                                          : resolve(kernel, address));
   return {};
-}
-
-Status setPointer(Kernel &kernel, cl_uint index, const void *pointer) {
-  return setAddress<intoAllocation>(kernel, index, reinterpret_cast<uintptr_t>(pointer));
 }
 
 Status checkAddresses(const Kernel &kernel, Resolve resolve, size_t size, const void *list) {
@@ -49,10 +50,16 @@ Status checkAddresses(const Kernel &kernel, Resolve resolve, size_t size, const 
   return {};
 }
 
+} // namespace
+
+Status setPointerArgument(Kernel &kernel, cl_uint index, const void *pointer) {
+  return setAddress<intoAllocation>(kernel, index, reinterpret_cast<uintptr_t>(pointer));
+}
+
 /// Nothing is kept: all memory is always there for a kernel, and the compiler knows which kernels
 /// follow pointers.
 Status setExecutionInfo(Kernel &kernel, cl_kernel_exec_info name, size_t size, const void *value) {
-  CLAST_REQUIRE(kernel.context().device.adapter().hasPointers(), CL_INVALID_OPERATION);
+  CLAST_REQUIRE(hasPointers(kernel.context()), CL_INVALID_OPERATION);
   CLAST_REQUIRE(value || size == 0, CL_INVALID_VALUE);
   switch (name) {
   case CL_KERNEL_EXEC_INFO_SVM_PTRS:
@@ -72,15 +79,13 @@ Status setExecutionInfo(Kernel &kernel, cl_kernel_exec_info name, size_t size, c
   }
 }
 
-} // namespace
-
 void addPointerArgumentEntries(cl_icd_dispatch &table) {
-  CLAST_ENTRY(clSetKernelArgSVMPointer, setPointer);
+  CLAST_ENTRY(clSetKernelArgSVMPointer, setPointerArgument);
   CLAST_ENTRY(clSetKernelExecInfo, setExecutionInfo);
 }
 
 void addPointerArgumentExtensions(ExtensionEntries &entries) {
-  CLAST_EXTENSION_ENTRY(clSetKernelArgMemPointerINTEL, setPointer);
+  CLAST_EXTENSION_ENTRY(clSetKernelArgMemPointerINTEL, setPointerArgument);
   CLAST_EXTENSION_ENTRY(clSetKernelArgDevicePointerEXT, setAddress<intoBuffer>);
 }
 

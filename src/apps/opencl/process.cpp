@@ -20,8 +20,7 @@ void onExit() {
   exiting = true;
   os::closeExitGate([](os::ExitDeadline deadline, bool interrupted) {
     if (hasDevice && !forked && !vulkanIsGone)
-      for (const std::shared_ptr<Platform> &platform : Platform::all())
-        platform->device().prepareForExit(deadline, !interrupted);
+      Platform::get()->prepareForExit(deadline, !interrupted);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "spirv/spec_constants.h"
 #include "support/text.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clast::opencl {
@@ -24,7 +25,8 @@ NewProgram createWithSource(Context &context, cl_uint count, const char **string
     // Applications often count the terminator.
     source += part.substr(0, part.find_last_not_of('\0') + 1);
   }
-  return std::make_shared<Program>(context.shared_from_this(), Origin::Source, std::move(source));
+  return std::make_shared<Program>(context.shared_from_this(), context.devices, Origin::Source,
+                                   std::move(source));
 }
 
 NewProgram createWithIl(Context &context, const void *il, size_t length) {
@@ -35,35 +37,45 @@ NewProgram createWithIl(Context &context, const void *il, size_t length) {
     return ApiError{CL_INVALID_VALUE, words.error().message};
   if (auto instructions = spirv::parse(*words); !instructions)
     return ApiError{CL_INVALID_VALUE, instructions.error().message};
-  return std::make_shared<Program>(context.shared_from_this(), Origin::Il, std::move(bytes));
+  return std::make_shared<Program>(context.shared_from_this(), context.devices, Origin::Il,
+                                   std::move(bytes));
 }
 
-Checked<ProgramBinary> readBinary(const Context &context, const unsigned char *bytes, size_t size) {
+Checked<Build> readBinary(const Context &context, const Device &device, const unsigned char *bytes,
+                          size_t size) {
   CLAST_REQUIRE(bytes && size != 0, CL_INVALID_VALUE);
-  Result<ProgramBinary> binary = decodeBinary({reinterpret_cast<const char *>(bytes), size},
-                                              context.device.adapter().identity());
+  Result<ProgramBinary> binary =
+      decodeBinary({reinterpret_cast<const char *>(bytes), size}, device.adapter().identity());
   if (!binary)
     return context.report({CL_INVALID_BINARY, binary.error().message});
-  return std::move(*binary);
+  Build build{.binary = std::move(*binary)};
+  // Some applications create kernels from an executable without building it.
+  if (build.binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+    CLAST_TRY_ASSIGN(build.module, loadModule(device, build.binary.code));
+  }
+  return build;
 }
 
-NewProgram createWithBinary(Context &context, cl_uint count, const cl_device_id *devices,
+NewProgram createWithBinary(Context &context, cl_uint count, const cl_device_id *handles,
                             const size_t *lengths, const unsigned char **binaries,
                             cl_int *statuses) {
   CLAST_REQUIRE(count != 0, CL_INVALID_VALUE);
-  CLAST_TRY(context.checkDevices(count, devices));
+  CLAST_TRY_ASSIGN(Devices devices, chooseDevices(context.devices, count, handles));
   CLAST_REQUIRE(lengths && binaries, CL_INVALID_VALUE);
-  Checked<ProgramBinary> binary = readBinary(context, binaries[0], lengths[0]);
-  if (statuses)
-    std::fill_n(statuses, count, binary ? CL_SUCCESS : binary.error().code);
-  CLAST_TRY_ASSIGN(ProgramBinary accepted, std::move(binary));
-  Build build{.binary = std::move(accepted)};
-  // Some applications create kernels from an executable without building it.
-  if (build.binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
-    CLAST_TRY_ASSIGN(build.module, loadModule(context.device, build.binary.code));
+  auto program = std::make_shared<Program>(context.shared_from_this(), devices, Origin::Binary);
+  Status status;
+  for (cl_uint index = 0; index < count; ++index) {
+    const Device &device = *Device::find(handles[index]);
+    Checked<Build> build = readBinary(context, device, binaries[index], lengths[index]);
+    if (statuses)
+      statuses[index] = build ? CL_SUCCESS : build.error().code;
+    if (build)
+      program->setBuild(device, std::move(*build));
+    else
+      status = build.error();
   }
-  return std::make_shared<Program>(context.shared_from_this(), Origin::Binary, std::string(),
-                                   std::move(build));
+  CLAST_TRY(std::move(status));
+  return program;
 }
 
 Status setSpecializationConstant(Program &program, cl_uint id, size_t size, const void *value) {
@@ -78,16 +90,23 @@ Status setSpecializationConstant(Program &program, cl_uint id, size_t size, cons
   return {};
 }
 
-std::string binaryOf(const Program &program) {
-  std::shared_ptr<const Build> build = program.build();
+std::string binaryOf(const Program &program, const Device &device) {
+  std::shared_ptr<const Build> build = program.build(device);
   if (build->binary.type == CL_PROGRAM_BINARY_TYPE_NONE)
     return {};
-  return encodeBinary(build->binary, program.context->device.adapter().identity());
+  return encodeBinary(build->binary, device.adapter().identity());
+}
+
+Info binarySizes(const Program &program) {
+  std::vector<size_t> sizes;
+  sizes.reserve(program.devices.size());
+  for (const Device *device : program.devices)
+    sizes.push_back(binaryOf(program, *device).size());
+  return Info::array(sizes);
 }
 
 Checked<Info> executableInfo(const Program &program, cl_program_info name) {
-  std::shared_ptr<runtime::Module> module = program.build()->module;
-  CLAST_REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
+  CLAST_TRY_ASSIGN(auto module, program.anyModule());
   std::vector<std::string_view> names;
   for (const clast::Kernel &kernel : module->reflection().kernels)
     names.emplace_back(kernel.name);
@@ -99,11 +118,11 @@ Checked<Info> programInfo(Program &program, cl_program_info name) {
   switch (name) {
   case CL_PROGRAM_REFERENCE_COUNT: return Info::of<cl_uint>(program.referenceCount());
   case CL_PROGRAM_CONTEXT: return Info::of<cl_context>(program.context.get());
-  case CL_PROGRAM_NUM_DEVICES: return Info::of<cl_uint>(1);
-  case CL_PROGRAM_DEVICES: return Info::of<cl_device_id>(program.context->device.handle());
+  case CL_PROGRAM_NUM_DEVICES: return Info::of<cl_uint>(program.devices.size());
+  case CL_PROGRAM_DEVICES: return handlesOf(program.devices);
   case CL_PROGRAM_SOURCE: return Info::text(program.origin == Origin::Source ? program.input : "");
   case CL_PROGRAM_IL: return Info{program.origin == Origin::Il ? program.input : ""};
-  case CL_PROGRAM_BINARY_SIZES: return Info::of<size_t>(binaryOf(program).size());
+  case CL_PROGRAM_BINARY_SIZES: return binarySizes(program);
   case CL_PROGRAM_NUM_KERNELS:
   case CL_PROGRAM_KERNEL_NAMES: return executableInfo(program, name);
   case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
@@ -119,17 +138,18 @@ Status getProgramInfo(Program &program, cl_program_info name, size_t capacity, v
     CLAST_TRY_ASSIGN(Info info, programInfo(program, name));
     return info.deliver(capacity, value, size);
   }
-  char *destination = nullptr;
-  if (value && capacity >= sizeof destination)
-    destination = *static_cast<char **>(value);
-  if (destination)
-    binaryOf(program).copy(destination, std::string::npos);
-  return Info::of<char *>(destination).deliver(capacity, value, size);
+  std::vector<char *> destinations(program.devices.size());
+  if (value && capacity >= std::span(destinations).size_bytes())
+    std::copy_n(static_cast<char **>(value), destinations.size(), destinations.begin());
+  for (size_t index = 0; index < destinations.size(); ++index)
+    if (destinations[index])
+      binaryOf(program, *program.devices[index]).copy(destinations[index], std::string::npos);
+  return Info::array(destinations).deliver(capacity, value, size);
 }
 
 Checked<Info> getBuildInfo(Program &program, Device &device, cl_program_build_info name) {
-  CLAST_REQUIRE(&device == &program.context->device, CL_INVALID_DEVICE);
-  std::shared_ptr<const Build> build = program.build();
+  CLAST_REQUIRE(std::ranges::count(program.context->devices, &device), CL_INVALID_DEVICE);
+  std::shared_ptr<const Build> build = program.build(device);
   switch (name) {
   case CL_PROGRAM_BUILD_STATUS: return Info::of<cl_build_status>(build->status);
   case CL_PROGRAM_BUILD_OPTIONS: return Info::text(build->options);
@@ -153,24 +173,40 @@ runtime::Outcome<std::shared_ptr<runtime::Module>> loadModule(const Device &devi
   return runtime::Module::create(device.runtime(), *words, {.regions = true});
 }
 
-Program::Program(std::shared_ptr<Context> context, Origin origin, std::string input, Build build)
-    : context(std::move(context)), origin(origin), input(std::move(input)),
-      current(std::make_shared<Build>(std::move(build))) {}
-
-std::shared_ptr<const Build> Program::build() const {
-  std::lock_guard lock(mutex);
-  return current;
+Program::Program(std::shared_ptr<Context> context, Devices devices, Origin origin,
+                 std::string input)
+    : context(std::move(context)), devices(std::move(devices)), origin(origin),
+      input(std::move(input)) {
+  for (const Device *device : this->context->devices)
+    builds[device] = std::make_shared<Build>();
 }
 
-Checked<std::shared_ptr<const Build>> Program::beginBuild() {
+std::shared_ptr<const Build> Program::build(const Device &device) const {
   std::lock_guard lock(mutex);
-  CLAST_REQUIRE(current->status != CL_BUILD_IN_PROGRESS && kernelCount == 0, CL_INVALID_OPERATION);
-  return std::exchange(current, std::make_shared<Build>(Build{CL_BUILD_IN_PROGRESS}));
+  return builds.at(&device);
 }
 
-void Program::endBuild(Build build) {
+Checked<Program::Builds> Program::beginBuilds(const Devices &chosen) {
   std::lock_guard lock(mutex);
-  current = std::make_shared<Build>(std::move(build));
+  CLAST_REQUIRE(kernelCount == 0, CL_INVALID_OPERATION);
+  for (const Device *device : chosen)
+    CLAST_REQUIRE(builds[device]->status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION);
+  Builds last = builds;
+  for (const Device *device : chosen)
+    builds[device] = std::make_shared<Build>(Build{CL_BUILD_IN_PROGRESS});
+  return last;
+}
+
+void Program::setBuild(const Device &device, Build build) {
+  std::lock_guard lock(mutex);
+  builds[&device] = std::make_shared<Build>(std::move(build));
+}
+
+Checked<std::shared_ptr<runtime::Module>> Program::anyModule() const {
+  for (const Device *device : devices)
+    if (std::shared_ptr<runtime::Module> module = build(*device)->module)
+      return module;
+  return ApiError{CL_INVALID_PROGRAM_EXECUTABLE};
 }
 
 std::map<uint32_t, uint64_t> Program::specConstants() const {

@@ -28,18 +28,24 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
 public:
   enum class Origin { Source, Il, Binary, Link };
 
-  Program(std::shared_ptr<Context> context, Origin origin, std::string input = {},
-          Build build = {});
+  using Builds = std::map<const Device *, std::shared_ptr<const Build>>;
 
-  std::shared_ptr<const Build> build() const;
-  /// Marks a build as in progress, unless one is, or kernels are attached. Gives the last one.
-  Checked<std::shared_ptr<const Build>> beginBuild();
-  void endBuild(Build build);
+  Program(std::shared_ptr<Context> context, Devices devices, Origin origin, std::string input = {});
+
+  /// An empty one, if there was none for that device.
+  std::shared_ptr<const Build> build(const Device &device) const;
+  /// Marks their builds as in progress, unless one is, or kernels are attached. Gives the last
+  /// ones.
+  Checked<Builds> beginBuilds(const Devices &chosen);
+  void setBuild(const Device &device, Build build);
+  /// The module of the first device that has one.
+  Checked<std::shared_ptr<runtime::Module>> anyModule() const;
 
   std::map<uint32_t, uint64_t> specConstants() const;
   void setSpecConstant(uint32_t id, uint64_t bits);
 
   const std::shared_ptr<Context> context;
+  const Devices devices;
   const Origin origin;
   /// The source or the IL.
   const std::string input;
@@ -47,7 +53,7 @@ public:
 
 private:
   mutable std::mutex mutex;
-  std::shared_ptr<const Build> current;
+  Builds builds;
   std::map<uint32_t, uint64_t> specValues;
 };
 

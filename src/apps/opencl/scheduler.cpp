@@ -46,18 +46,22 @@ public:
   std::vector<Command> finished;
 };
 
-Scheduler::Scheduler(runtime::Device &device) {
-  for (size_t index = 0; index < device.queueCount(); ++index)
-    lanes.push_back(std::make_shared<Lane>(device.queue(index)));
-}
-
-std::shared_ptr<Lane> Scheduler::takeLane() {
+std::shared_ptr<Lane> Scheduler::takeLane(runtime::Device &device) {
   Lock lock(*this);
-  return *std::ranges::min_element(lanes, {}, &std::shared_ptr<Lane>::use_count);
+  auto isOther = [&](const std::shared_ptr<Lane> &lane) { return &lane->owner != &device; };
+  if (std::ranges::all_of(lanes, isOther)) {
+    spansDevices = !lanes.empty();
+    for (size_t index = 0; index < device.queueCount(); ++index)
+      lanes.push_back(std::make_shared<Lane>(device, device.queue(index)));
+  }
+  return *std::ranges::min_element(lanes, {}, [&](const std::shared_ptr<Lane> &lane) {
+    return std::pair(isOther(lane), lane.use_count());
+  });
 }
 
 void Scheduler::setStatus(Event &event, cl_int status) {
   event.status = status;
+  blocked.noteProgress(event);
   const size_t posted = std::erase_if(event.callbacks, [&](Event::Callback &callback) {
     if (status > callback.trigger)
       return false;
@@ -107,7 +111,7 @@ Status Scheduler::enqueue(Command command) {
   Lock lock(*this);
   if (blocked.blocks(command)) {
     blocked.add(std::move(command));
-    return {};
+    return spansDevices ? flushAndWatch(lock) : Status();
   }
   Lane &lane = *command.event->queue->lane;
   // A failed dependency is the event's failure, not the call's.
@@ -121,19 +125,18 @@ Status Scheduler::enqueue(Command command) {
 }
 
 void Scheduler::issueUnblocked(Lock &lock) {
-  while (std::optional<Command> command = blocked.takeReady()) {
-    const Event &event = *command->event;
+  while (std::optional<Command> command = blocked.takeReady())
     if (Status status = issue(lock, std::move(*command)); !status)
       log(LogLevel::Errors, status.error().message);
-    blocked.noteIssued(event);
-  }
   unblocked.notify_all();
 }
 
 cl_int Scheduler::outcomeOf(const Command &command) {
   CommandQueue &queue = *command.event->queue;
-  if (command.faults && *command.faults) {
-    const runtime::LaunchFaults &faults = **command.faults;
+  for (const KernelFaults &found : command.faults) {
+    if (!*found)
+      continue;
+    const runtime::LaunchFaults &faults = **found;
     log(LogLevel::Warnings, (faults.spoilResults ? "error: " : "warning: ") + faults.message);
     callbacks.start();
     callbacks.post(
@@ -177,8 +180,16 @@ void Scheduler::completeFinished(Lock &lock, Lane &lane) {
 }
 
 void Scheduler::completeFinished(Lock &lock) {
-  for (const std::shared_ptr<Lane> &lane : lanes)
-    completeFinished(lock, *lane);
+  while (true) {
+    for (const std::shared_ptr<Lane> &lane : lanes)
+      completeFinished(lock, *lane);
+    if (!blocked.mayHaveReady())
+      return;
+    // They waited for another device. A lane that fails tells when it is next polled.
+    issueUnblocked(lock);
+    (void)flushLanes();
+    watchLanes();
+  }
 }
 
 Status Scheduler::waitForTicket(Lock &lock, Lane &lane, runtime::Ticket ticket) {
@@ -268,7 +279,6 @@ Status Scheduler::setUserStatus(Event &event, cl_int status) {
   Lock lock(*this);
   CLAST_REQUIRE(event.status > CL_COMPLETE, CL_INVALID_OPERATION);
   setStatus(event, status);
-  blocked.noteIssued(event);
   issueUnblocked(lock);
   return flushAndWatch(lock);
 }
@@ -289,11 +299,21 @@ Status Scheduler::flush() {
 }
 
 Status Scheduler::flushAndWatch(Lock &lock) {
+  Status status = flushLanes();
+  completeFinished(lock);
+  watchLanes();
+  return status;
+}
+
+Status Scheduler::flushLanes() {
   Status status;
   for (const std::shared_ptr<Lane> &lane : lanes)
     if (runtime::Status flushed = lane->device.flush(); !flushed)
       status = toApiError(flushed.error());
-  completeFinished(lock);
+  return status;
+}
+
+void Scheduler::watchLanes() {
   for (const std::shared_ptr<Lane> &lane : lanes) {
     if (lane->issued.empty())
       continue;
@@ -301,10 +321,9 @@ Status Scheduler::flushAndWatch(Lock &lock) {
     if (!lane->hasWatcher)
       std::thread(&Scheduler::watch, this, std::ref(*lane)).detach();
     lane->hasWatcher = true;
-    if (lane->watcherIsIdle || pendingCallbacks != 0)
+    if (lane->watcherIsIdle || isUrgent())
       lane->watcherChanged.notify_all();
   }
-  return status;
 }
 
 void Scheduler::watch(Lane &lane) {
@@ -328,11 +347,11 @@ void Scheduler::completeNextFlushed(Lane &lane) {
   waitUntil(lock, lane.watcherChanged, hasFlushed);
   lane.watcherIsIdle = false;
   // Meanwhile, a flush need not wake it.
-  auto isUrgent = [&] { return pendingCallbacks != 0 || isProcessExiting(); };
+  auto mustStepIn = [&] { return isUrgent() || isProcessExiting(); };
   uint64_t seen = 0;
   do
     seen = lane.completedCount;
-  while (!lane.watcherChanged.wait_for(lock, watcherDelay, isUrgent) &&
+  while (!lane.watcherChanged.wait_for(lock, watcherDelay, mustStepIn) &&
          seen != lane.completedCount);
   if (!hasFlushed())
     return;

@@ -7,6 +7,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <list>
 #include <mutex>
 
 namespace clast::opencl {
@@ -16,8 +17,9 @@ using EventCallback = std::function<void(cl_int status)>;
 /// One of the runtime's queues, and the commands that it has been given. Several command queues
 /// share a lane if there are more of them than lanes. It belongs to the scheduler, under its lock.
 struct Lane {
-  explicit Lane(runtime::Queue &device) : device(device) {}
+  Lane(const runtime::Device &owner, runtime::Queue &device) : owner(owner), device(device) {}
 
+  const runtime::Device &owner;
   runtime::Queue &device;
   /// In the order of their tickets.
   std::deque<Command> issued;
@@ -30,18 +32,16 @@ struct Lane {
   std::condition_variable watcherChanged;
 };
 
-/// Feeds the commands of all of a device's command queues to the runtime's queues.
+/// Feeds the commands of some contexts' command queues to the runtime's queues.
 ///
 /// The runtime keeps the order in which it gets work, so a command is issued as soon as those that
-/// it waits for have been issued: at once, by the thread that enqueues it, unless a user event is
-/// in the way. A thread that waits completes events itself; a watcher thread does so after a flush.
-/// The application's callbacks never run under the lock.
+/// it waits for have been issued: at once, by the thread that enqueues it, unless a user event or
+/// another device's command is in the way. A thread that waits completes events itself; a watcher
+/// thread does so after a flush. The application's callbacks never run under the lock.
 class Scheduler {
 public:
-  explicit Scheduler(runtime::Device &device);
-
-  /// For a new command queue: the lane that the fewest others hold.
-  std::shared_ptr<Lane> takeLane();
+  /// For a new command queue: the device's lane that the fewest others hold.
+  std::shared_ptr<Lane> takeLane(runtime::Device &device);
 
   Status enqueue(Command command);
   Status flush();
@@ -72,10 +72,16 @@ private:
   void waitUntil(Lock &lock, std::condition_variable &changed, const std::function<bool()> &holds);
   void endWait(Lock &lock);
   Status flushAndWatch(Lock &lock);
+  Status flushLanes();
+  void watchLanes();
+  /// Whether something is due as soon as a command completes.
+  bool isUrgent() const { return pendingCallbacks != 0 || (spansDevices && !blocked.isEmpty()); }
   void watch(Lane &lane);
   void completeNextFlushed(Lane &lane);
 
-  std::vector<std::shared_ptr<Lane>> lanes;
+  /// It may grow while a thread that walks it waits.
+  std::list<std::shared_ptr<Lane>> lanes;
+  bool spansDevices = false;
   CallbackThread callbacks;
   std::mutex mutex;
   BlockedCommands blocked;

@@ -49,6 +49,7 @@ cl_bitfield usmCapabilities(Device &device, cl_unified_shared_memory_type_intel 
 void SharedAllocations::add(std::shared_ptr<SharedAllocation> allocation) {
   std::lock_guard lock(mutex);
   const void *start = allocation->start();
+  commonCount += allocation->device ? 0 : 1;
   allocations[start] = std::move(allocation);
 }
 
@@ -58,6 +59,7 @@ std::shared_ptr<SharedAllocation> SharedAllocations::remove(const void *start) {
   if (!entry)
     return nullptr;
   const SharedAllocation &allocation = *entry.mapped();
+  commonCount -= allocation.device ? 0 : 1;
   mappings.erase(mappings.lower_bound(start),
                  mappings.upper_bound(allocation.start() + allocation.range.size));
   return std::move(entry.mapped());

@@ -3,6 +3,7 @@
 #include "apps/opencl/status.h"
 #include "runtime/box.h"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -38,6 +39,8 @@ struct SharedAllocation {
   cl_unified_shared_memory_type_intel type = CL_MEM_TYPE_UNKNOWN_INTEL;
   cl_mem_alloc_flags_intel flags = 0;
   cl_device_id device = nullptr;
+  /// The only device whose kernels can use it: that one, or else the context's first.
+  Device *home = nullptr;
 };
 
 /// Bytes of an allocation that are mapped, by their pointer or through a buffer.
@@ -56,6 +59,9 @@ public:
   /// The one that a pointer leads into or just past; null if there is none.
   std::shared_ptr<SharedAllocation> find(const void *pointer) const;
 
+  /// Whether any is meant for all devices of the context.
+  bool hasCommon() const { return commonCount != 0; }
+
   /// The parts of mappings that lie within these bytes of an allocation.
   std::vector<SharedMapping> mappingsIn(const SharedAllocation &allocation, std::byte *start,
                                         uint64_t size) const;
@@ -67,6 +73,7 @@ private:
   mutable std::mutex mutex;
   std::map<const void *, std::shared_ptr<SharedAllocation>, std::greater<>> allocations;
   std::multimap<const void *, SharedMapping> mappings;
+  std::atomic<size_t> commonCount = 0;
 };
 
 } // namespace clast::opencl

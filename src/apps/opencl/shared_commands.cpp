@@ -1,5 +1,7 @@
 // The commands on SVM and USM, which differ in little but their names.
 
+#include "apps/opencl/between_devices.h"
+#include "apps/opencl/command_buffer.h"
 #include "apps/opencl/event.h"
 #include "apps/opencl/pointed_bytes.h"
 #include "apps/opencl/transfers.h"
@@ -11,7 +13,7 @@ namespace clast::opencl {
 namespace {
 
 Status checkSupport(const CommandQueue &queue, cl_command_type type) {
-  Device &device = queue.context->device;
+  Device &device = queue.device;
   bool isUsm = type == CL_COMMAND_MEMFILL_INTEL || type == CL_COMMAND_MEMCPY_INTEL;
   CLAST_REQUIRE(isUsm ? device.adapter().hasPointers() : svmCapabilities(device) != 0,
                 CL_INVALID_OPERATION);
@@ -40,23 +42,48 @@ Work hostCopyWork(runtime::Device &device, std::byte *to, const std::byte *from,
   };
 }
 
+/// The device that has to reach a pointer's bytes; null if any can, as they are the host's.
+Device *holderOf(const Context &context, const void *pointer) {
+  std::shared_ptr<SharedAllocation> allocation = context.allocations.find(pointer);
+  return allocation && allocation->placement != runtime::Placement::Shared ? allocation->home
+                                                                           : nullptr;
+}
+
+Work peerCopyWork(Device &writer, const PointedBytes &target, Device &reader,
+                  const PointedBytes &source, uint64_t size) {
+  Work copy = [&writer, &reader, to = *target.onDevice(), from = *source.onDevice(),
+               size](runtime::Queue &) -> runtime::Status {
+    CLAST_TRY(copyBetween(reader, from, sideQueue(writer), to, {size, 1, 1}));
+    return sideQueue(writer).finish();
+  };
+  return target.around(handOver(writer, reader, source.around(std::move(copy), false)), true);
+}
+
 template <cl_command_type type>
 Status copy(CommandQueue &queue, cl_bool blocking, void *to, const void *from, size_t size,
             Events events) {
   CLAST_TRY(checkSupport(queue, type));
   CLAST_REQUIRE(to && from, CL_INVALID_VALUE);
   const Context &context = *queue.context;
-  CLAST_TRY_ASSIGN(auto target, PointedBytes::find(context, {hostBytes(to)}, {size, 1, 1}));
-  CLAST_TRY_ASSIGN(auto source, PointedBytes::find(context, {hostBytes(from)}, {size, 1, 1}));
+  Device *toHolder = holderOf(context, to);
+  Device *fromHolder = holderOf(context, from);
+  Device &writer = toHolder ? *toHolder : fromHolder ? *fromHolder : queue.device;
+  Device &reader = fromHolder ? *fromHolder : writer;
+  CLAST_TRY_ASSIGN(auto target, PointedBytes::find(context, writer, {hostBytes(to)}, {size, 1, 1}));
+  CLAST_TRY_ASSIGN(auto source,
+                   PointedBytes::find(context, reader, {hostBytes(from)}, {size, 1, 1}));
   uintptr_t distance = reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from);
   CLAST_REQUIRE(std::min(distance, -distance) >= size, CL_MEM_COPY_OVERLAP);
   Work work;
-  if (target.onDevice())
+  if (&reader != &writer)
+    work = size == 0 ? Work() : peerCopyWork(writer, target, reader, source, size);
+  else if (target.onDevice())
     work = target.around(source.copyTo(*target.onDevice()), true);
   else if (source.onDevice())
     work = source.around(target.copyFrom(*source.onDevice()), false);
   else
-    work = hostCopyWork(context.device.runtime(), hostBytes(to), hostBytes(from), size);
+    work = hostCopyWork(writer.runtime(), hostBytes(to), hostBytes(from), size);
+  work = handOver(queue.device, writer, std::move(work));
   return queue.enqueue({type, std::move(work), {}, blocking != CL_FALSE}, events);
 }
 
@@ -67,12 +94,35 @@ Status fill(CommandQueue &queue, void *to, const void *pattern, size_t patternSi
   CLAST_REQUIRE(pattern && std::has_single_bit(patternSize) && patternSize <= sizeof(cl_long16) &&
                     reinterpret_cast<uintptr_t>(to) % patternSize == 0 && size % patternSize == 0,
                 CL_INVALID_VALUE);
-  CLAST_TRY_ASSIGN(auto target, PointedBytes::find(*queue.context, {hostBytes(to)}, {size, 1, 1}));
-  CLAST_REQUIRE(target.onDevice(), CL_INVALID_VALUE);
+  CLAST_TRY_ASSIGN(auto allocation, allocationOf(queue, to, size));
+  Device &home = *allocation->home;
+  CLAST_TRY_ASSIGN(auto target,
+                   PointedBytes::find(*queue.context, home, {hostBytes(to)}, {size, 1, 1}));
   const auto *first = static_cast<const uint8_t *>(pattern);
   auto work = [size, box = *target.onDevice(), bytes = std::vector(first, first + patternSize)](
                   runtime::Queue &device) { return device.fill(box, bytes, {size, 1, 1}); };
-  return queue.enqueue({type, target.around(std::move(work), true)}, events);
+  return queue.enqueue({type, handOver(queue.device, home, target.around(std::move(work), true))},
+                       events);
+}
+
+// What these two do depends on what is mapped when the buffer is enqueued.
+Status recordCopy(CommandBuffer &buffer, cl_command_queue given, const cl_properties *list,
+                  void *to, const void *from, size_t size, SyncPoints points) {
+  auto enqueue = [=](CommandQueue &queue, Events events) {
+    return copy<CL_COMMAND_SVM_MEMCPY>(queue, CL_FALSE, to, from, size, events);
+  };
+  return buffer.record(given, list, points, enqueue, true);
+}
+
+Status recordFill(CommandBuffer &buffer, cl_command_queue given, const cl_properties *list,
+                  void *to, const void *pattern, size_t patternSize, size_t size,
+                  SyncPoints points) {
+  CLAST_REQUIRE(pattern && patternSize <= sizeof(cl_long16), CL_INVALID_VALUE);
+  auto enqueue = [=, bytes = std::string(static_cast<const char *>(pattern), patternSize)](
+                     CommandQueue &queue, Events events) {
+    return fill<CL_COMMAND_SVM_MEMFILL>(queue, to, bytes.data(), bytes.size(), size, events);
+  };
+  return buffer.record(given, list, points, enqueue, true);
 }
 
 Status setBytes(CommandQueue &queue, void *to, cl_int value, size_t size, Events events) {
@@ -93,8 +143,9 @@ Status map(CommandQueue &queue, cl_bool blocking, cl_map_flags flags, void *poin
                     !(isRead && flags & ~(CL_MAP_READ | CL_MAP_WRITE)),
                 CL_INVALID_VALUE);
   SharedMapping mapping{hostBytes(pointer), size, flags != CL_MAP_READ};
+  Work work = mapWork(transferFor(*allocation, mapping), isRead, mapping.isWritten);
   CLAST_TRY(queue.enqueue({CL_COMMAND_SVM_MAP,
-                           mapWork(transferFor(*allocation, mapping), isRead, mapping.isWritten),
+                           handOver(queue.device, *allocation->home, std::move(work)),
                            {allocation},
                            blocking != CL_FALSE},
                           events));
@@ -110,6 +161,7 @@ Status unmap(CommandQueue &queue, void *pointer, Events events) {
   CLAST_REQUIRE(mapping || allocation->placement == runtime::Placement::Shared, CL_INVALID_VALUE);
   Work work =
       mapping && mapping->isWritten ? writeWork(transferFor(*allocation, *mapping)) : Work();
+  work = handOver(queue.device, *allocation->home, std::move(work));
   Status status = queue.enqueue({CL_COMMAND_SVM_UNMAP, std::move(work), {allocation}}, events);
   if (!status && mapping)
     allocations.addMapping(*mapping);
@@ -185,6 +237,11 @@ void addSvmCommands(cl_icd_dispatch &table) {
   CLAST_ENTRY(clEnqueueSVMUnmap, unmap);
   CLAST_ENTRY(clEnqueueSVMFree, enqueueFree);
   CLAST_ENTRY(clEnqueueSVMMigrateMem, migrateSvm);
+}
+
+void addRecordedSvmCommands(ExtensionEntries &entries) {
+  CLAST_EXTENSION_ENTRY(clCommandSVMMemcpyKHR, recordCopy);
+  CLAST_EXTENSION_ENTRY(clCommandSVMMemFillKHR, recordFill);
 }
 
 void addUsmCommands(ExtensionEntries &entries) {

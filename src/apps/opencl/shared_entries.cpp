@@ -14,12 +14,12 @@ constexpr uint64_t largestAlignment = 1 << 16;
 Checked<void *> allocate(Context &context, SharedAllocation allocation, size_t size,
                          uint64_t alignment) {
   CLAST_REQUIRE(std::popcount(alignment) <= 1 && alignment <= largestAlignment, CL_INVALID_VALUE);
-  CLAST_REQUIRE(size != 0 && size <= context.device.adapter().maxBufferSize,
+  CLAST_REQUIRE(size != 0 && size <= allocation.home->adapter().maxBufferSize,
                 CL_INVALID_BUFFER_SIZE);
   alignment = std::max<uint64_t>(alignment, sizeof(cl_long16));
   // What is left over keeps a pointer to the end from being the start of the next allocation.
   auto buffer = allocateOrWait(context, [&] {
-    return runtime::Buffer::create(context.device.runtime(), size + alignment,
+    return runtime::Buffer::create(allocation.home->runtime(), size + alignment,
                                    allocation.placement);
   });
   if (!buffer)
@@ -38,12 +38,15 @@ Checked<void *> allocateSvm(Context &context, cl_svm_mem_flags flags, size_t siz
       !(flags & ~(kernelAccessFlags | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS)) &&
           std::popcount(flags & kernelAccessFlags) <= 1 && (isFine || !hasAtomics),
       CL_INVALID_VALUE);
-  CLAST_REQUIRE(svmCapabilities(context.device) & (hasAtomics ? CL_DEVICE_SVM_ATOMICS
-                                                   : isFine   ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER
-                                                              : CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
+  CLAST_REQUIRE(svmCapabilities(context.firstDevice()) &
+                    (hasAtomics ? CL_DEVICE_SVM_ATOMICS
+                     : isFine   ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER
+                                : CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
                 CL_INVALID_OPERATION);
-  return allocate(context, {.placement = isFine ? Placement::Shared : Placement::Shadowed}, size,
-                  alignment);
+  return allocate(context,
+                  {.placement = isFine ? Placement::Shared : Placement::Shadowed,
+                   .home = &context.firstDevice()},
+                  size, alignment);
 }
 
 Checked<cl_mem_alloc_flags_intel> readUsmFlags(const cl_mem_properties_intel *properties,
@@ -68,11 +71,18 @@ Checked<void *> allocateUsm(Context &context, cl_device_id device,
                             const cl_mem_properties_intel *properties, size_t size,
                             cl_uint alignment) {
   bool isOnDevice = type == CL_MEM_TYPE_DEVICE_INTEL;
-  CLAST_REQUIRE(device ? device == context.device.handle() : !isOnDevice, CL_INVALID_DEVICE);
-  CLAST_REQUIRE(usmCapabilities(context.device, type) != 0, CL_INVALID_OPERATION);
+  CLAST_REQUIRE(device || !isOnDevice, CL_INVALID_DEVICE);
+  CLAST_TRY_ASSIGN(Devices homes,
+                   chooseDevices(context.devices, device ? 1 : 0, device ? &device : nullptr));
+  CLAST_REQUIRE(usmCapabilities(*homes.front(), type) != 0, CL_INVALID_OPERATION);
   CLAST_TRY_ASSIGN(cl_mem_alloc_flags_intel flags, readUsmFlags(properties, type));
   return allocate(context,
-                  {{}, isOnDevice ? Placement::Reserved : Placement::Shared, type, flags, device},
+                  {{},
+                   isOnDevice ? Placement::Reserved : Placement::Shared,
+                   type,
+                   flags,
+                   device,
+                   homes.front()},
                   size, alignment);
 }
 
@@ -89,7 +99,7 @@ template <bool isUsm, bool blocks> Status freeAllocation(Context &context, void 
                     context.allocations.remove(pointer),
                 CL_INVALID_VALUE);
   // Any command may reach it through a pointer.
-  Scheduler &scheduler = context.device.scheduler();
+  Scheduler &scheduler = context.scheduler();
   scheduler.keepForCommands(allocation->range.buffer);
   if (blocks)
     (void)scheduler.drain();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "apps/opencl/newer_api.h"
 #include "runtime/outcome.h"
 
 #include <CL/cl_icd.h>

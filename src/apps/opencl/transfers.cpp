@@ -1,6 +1,6 @@
 #include "apps/opencl/transfers.h"
 
-#include "apps/opencl/mirrors.h"
+#include "apps/opencl/memory_uses.h"
 #include "apps/opencl/pointed_bytes.h"
 #include "runtime/device_copy.h"
 
@@ -57,8 +57,9 @@ Work copyWork(runtime::DeviceBox to, runtime::DeviceBox from, const Extent &exte
   };
 }
 
-Checked<Work> transferWork(const Context &context, const Transfer &transfer, bool reads) {
-  CLAST_TRY_ASSIGN(PointedBytes bytes, PointedBytes::find(context, transfer.host, transfer.extent));
+Checked<Work> transferWork(const CommandQueue &queue, const Transfer &transfer, bool reads) {
+  CLAST_TRY_ASSIGN(PointedBytes bytes, PointedBytes::find(*queue.context, queue.device,
+                                                          transfer.host, transfer.extent));
   return reads ? bytes.copyFrom(transfer.device) : bytes.copyTo(transfer.device);
 }
 
@@ -67,27 +68,25 @@ Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory
   bool reads = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_READ_BUFFER_RECT ||
                type == CL_COMMAND_READ_IMAGE;
   CLAST_TRY(memory.checkHostAccess(reads, !reads));
-  Mirrors mirrors;
+  MemoryUses uses(queue.device);
   if (reads)
-    mirrors.read(memory, transfer.device, transfer.extent);
+    uses.read(memory, transfer.device, transfer.extent);
   else
-    mirrors.overwrite(memory, transfer.device, transfer.extent);
-  CLAST_TRY_ASSIGN(Work work, transferWork(*queue.context, transfer, reads));
-  work = std::move(mirrors).around(std::move(work));
-  return queue.enqueue({type, std::move(work), {memory.shared_from_this()}, blocking}, events);
+    uses.overwrite(memory, transfer.device, transfer.extent);
+  CLAST_TRY_ASSIGN(Work work, transferWork(queue, transfer, reads));
+  CommandRequest request = std::move(uses).request(type, std::move(work));
+  request.blocking = blocking;
+  return queue.enqueue(std::move(request), events);
 }
 
 Status enqueueCopy(CommandQueue &queue, cl_command_type type, const CopySide &from,
                    const CopySide &to, const Extent &extent, const Events &events) {
   CLAST_REQUIRE(!overlap(runtime::resolve(from.box), runtime::resolve(to.box), extent),
                 CL_MEM_COPY_OVERLAP);
-  Mirrors mirrors;
-  mirrors.read(from.memory, from.box, extent);
-  mirrors.overwrite(to.memory, to.box, extent);
-  return queue.enqueue({type,
-                        std::move(mirrors).around(copyWork(to.box, from.box, extent)),
-                        {from.memory.shared_from_this(), to.memory.shared_from_this()}},
-                       events);
+  MemoryUses uses(queue.device);
+  uses.read(from.memory, from.box, extent);
+  uses.overwrite(to.memory, to.box, extent);
+  return queue.enqueue(std::move(uses).request(type, copyWork(to.box, from.box, extent)), events);
 }
 
 Status enqueueFill(CommandQueue &queue, cl_command_type type, const CopySide &to,
@@ -95,10 +94,9 @@ Status enqueueFill(CommandQueue &queue, cl_command_type type, const CopySide &to
   auto work = [to = to.box, pattern = std::move(pattern), extent](runtime::Queue &device) {
     return device.fill(to, pattern, extent);
   };
-  Mirrors mirrors;
-  mirrors.overwrite(to.memory, to.box, extent);
-  return queue.enqueue({type, std::move(mirrors).around(work), {to.memory.shared_from_this()}},
-                       events);
+  MemoryUses uses(queue.device);
+  uses.overwrite(to.memory, to.box, extent);
+  return queue.enqueue(std::move(uses).request(type, work), events);
 }
 
 } // namespace clast::opencl

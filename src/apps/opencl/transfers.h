@@ -7,7 +7,7 @@ namespace clast::opencl {
 
 Work copyWork(runtime::DeviceBox to, runtime::DeviceBox from, const runtime::Extent &extent);
 /// For a pointer of the application's, which may lead to SVM or USM.
-Checked<Work> transferWork(const Context &context, const Transfer &transfer, bool reads);
+Checked<Work> transferWork(const CommandQueue &queue, const Transfer &transfer, bool reads);
 
 /// A read or a write, as `type` says.
 Status enqueueTransfer(CommandQueue &queue, cl_command_type type, Memory &memory,
@@ -31,8 +31,8 @@ struct ImageRegion {
 };
 
 /// Checks an origin and a region as the application gives them, for a command of `queue`.
-Checked<ImageRegion> regionInImage(const CommandQueue &queue, const Memory &image,
-                                   const size_t *origin, const size_t *region);
+Checked<ImageRegion> regionInImage(const CommandQueue &queue, Memory &image, const size_t *origin,
+                                   const size_t *region);
 
 inline std::byte *hostBytes(const void *pointer) {
   return static_cast<std::byte *>(const_cast<void *>(pointer));

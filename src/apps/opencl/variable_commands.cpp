@@ -19,7 +19,7 @@ template <cl_command_type type>
 Status transferVariable(CommandQueue &queue, Program &program, const char *name, cl_bool blocking,
                         size_t size, size_t offset, const void *pointer, Events events) {
   CLAST_REQUIRE(program.context == queue.context, CL_INVALID_CONTEXT);
-  std::shared_ptr<runtime::Module> module = program.build()->module;
+  std::shared_ptr<runtime::Module> module = program.build(queue.device)->module;
   CLAST_REQUIRE(module, CL_INVALID_PROGRAM_EXECUTABLE);
   CLAST_REQUIRE(name && pointer, CL_INVALID_VALUE);
   const std::vector<NamedVariable> &all = module->reflection().namedVariables;
@@ -30,8 +30,7 @@ Status transferVariable(CommandQueue &queue, Program &program, const char *name,
   Transfer transfer{runtime::BufferBox{module->variables(), variable->offset + offset},
                     {hostBytes(pointer)},
                     {size, 1, 1}};
-  CLAST_TRY_ASSIGN(Work work,
-                   transferWork(*queue.context, transfer, type == CL_COMMAND_READ_BUFFER));
+  CLAST_TRY_ASSIGN(Work work, transferWork(queue, transfer, type == CL_COMMAND_READ_BUFFER));
   return queue.enqueue({type, std::move(work), {}, blocking != CL_FALSE}, events);
 }
 
