@@ -1,5 +1,6 @@
 #include "host_costs.h"
 
+#include "apps/opencl/newer_api.h"
 #include "support/embedded_file.h"
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 
 CLAST_EMBEDDED_FILE(host_costs_source)
 
+#define BENCH_EXTENSION(name) extension<name##_fn>(#name)
+
 namespace bench {
 
 /// Two queues without profiling, each with a buffer whose first word counts the launches on it.
@@ -15,6 +18,9 @@ class HostTrial {
 public:
   static constexpr size_t mebibyte = 1 << 20;
   static constexpr size_t largestTransfer = 64 * mebibyte;
+
+  static constexpr size_t usualRange = 256;
+  static constexpr size_t usualGroup = 64;
 
   struct Side {
     Shared<cl_command_queue> queue;
@@ -45,17 +51,35 @@ public:
                   CL_MEM_READ_WRITE, size, nullptr);
   }
 
-  /// Without `local`, the driver chooses. `after` and `event` may be null.
-  static void launch(Side &side, const Shared<cl_kernel> &kernel, size_t global = 256,
-                     size_t local = 64, cl_event after = nullptr, cl_event *event = nullptr) {
+  static void pass(const Side &side, const Shared<cl_kernel> &kernel) {
     cl_mem counts = side.counts.get();
     check(clSetKernelArg(kernel.get(), 0, sizeof(uintptr_t), static_cast<void *>(&counts)),
           "clSetKernelArg");
+  }
+
+  /// Without `local`, the driver chooses. `after` and `event` may be null.
+  static void launch(Side &side, const Shared<cl_kernel> &kernel, size_t global = usualRange,
+                     size_t local = usualGroup, cl_event after = nullptr,
+                     cl_event *event = nullptr) {
+    pass(side, kernel);
     check(clEnqueueNDRangeKernel(side.queue.get(), kernel.get(), 1, nullptr, &global,
                                  local ? &local : nullptr, after ? 1 : 0, after ? &after : nullptr,
                                  event),
           "clEnqueueNDRangeKernel");
     ++side.launches;
+  }
+
+  /// As a replay of a command buffer, if the driver has those.
+  void launchMany(size_t count) {
+    if (!hasCommandBuffers()) {
+      for (size_t index = 0; index < count; ++index)
+        launch(first, bump);
+      return;
+    }
+    if (!recording)
+      record(count);
+    check(replay(0, nullptr, recording.get(), 0, nullptr, nullptr), "clEnqueueCommandBufferKHR");
+    first.launches += count;
   }
 
   void write(const Side &side, size_t size) {
@@ -98,11 +122,44 @@ public:
   Shared<cl_event> lastEvent;
 
 private:
+  template <class Function> Function extension(const char *name) const {
+    cl_platform_id platform = nullptr;
+    check(clGetDeviceInfo(driver.device, CL_DEVICE_PLATFORM, sizeof(uintptr_t),
+                          static_cast<void *>(&platform), nullptr),
+          "clGetDeviceInfo");
+    return reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(platform, name));
+  }
+
+  /// Versions of the extension without this query have other functions under the same names.
+  bool hasCommandBuffers() const {
+    size_t size = 0;
+    return recording ||
+           clGetDeviceInfo(driver.device, CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR,
+                           0, nullptr, &size) == CL_SUCCESS;
+  }
+
+  void record(size_t count) {
+    using clast::opencl::clCommandNDRangeKernelKHR_fn;
+    cl_command_queue queue = first.queue.get();
+    recording = create("clCreateCommandBufferKHR", BENCH_EXTENSION(clCreateCommandBufferKHR),
+                       BENCH_EXTENSION(clReleaseCommandBufferKHR), 1, &queue, nullptr);
+    pass(first, bump);
+    for (size_t index = 0; index < count; ++index)
+      check(BENCH_EXTENSION(clCommandNDRangeKernelKHR)(recording.get(), nullptr, nullptr,
+                                                       bump.get(), 1, nullptr, &usualRange,
+                                                       &usualGroup, 0, nullptr, nullptr, nullptr),
+            "clCommandNDRangeKernelKHR");
+    check(BENCH_EXTENSION(clFinalizeCommandBufferKHR)(recording.get()), "finalizing");
+    replay = BENCH_EXTENSION(clEnqueueCommandBufferKHR);
+  }
+
   size_t clamp(size_t size) const { return std::min(size, host.size() * sizeof(uint32_t)); }
 
   const Driver &driver;
   std::vector<uint32_t> host;
   std::vector<Shared<cl_event>> gates;
+  Shared<cl_command_buffer_khr> recording;
+  clEnqueueCommandBufferKHR_fn replay = nullptr;
 };
 
 namespace {
@@ -117,6 +174,11 @@ void launchInAStream(HostTrial &trial, size_t) { HostTrial::launch(trial.first, 
 void launchAndFlush(HostTrial &trial, size_t) {
   HostTrial::launch(trial.first, trial.bump);
   HostTrial::flush(trial.first);
+}
+
+void replayAndFinish(HostTrial &trial, size_t) {
+  trial.launchMany(100);
+  HostTrial::finish(trial.first);
 }
 
 void roundTrip(HostTrial &trial, size_t) {
@@ -179,6 +241,7 @@ constexpr HostCost costs[] = {
     {"launch, finish", 2000, launchAndFinish},
     {"launch, in a stream", 20000, launchInAStream},
     {"launch, flush", 5000, launchAndFlush},
+    {"replay 100 launches, finish", 200, replayAndFinish},
     {"write 4 B, launch, read 4 B", 2000, roundTrip},
     {"new range, no group size", 300, newRange},
     {"new size of a local argument", 100, newLocalSize},

@@ -29,17 +29,17 @@ function(clast_driver_test name)
     ENVIRONMENT "${CLAST_TEST_ENVIRONMENT};${arg_ENVIRONMENT}")
 endfunction()
 
-# clast_gtest(NAME [DEPENDS target...])
+# clast_gtest(NAME [DEPENDS target...] [ENVIRONMENT variable=value...])
 #
 # Makes the program NAME_tests from the current folder's .cpp files and tests/support, and the test
 # NAME that runs it.
 function(clast_gtest name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;ENVIRONMENT")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE clast_test_support ${arg_DEPENDS})
   # The precompiled header is a library's.
   target_compile_options(${name}_tests PRIVATE -fPIC)
   target_precompile_headers(${name}_tests REUSE_FROM clast_test_support)
-  clast_driver_test(${name} COMMAND ${name}_tests --gtest_brief=1)
+  clast_driver_test(${name} ENVIRONMENT ${arg_ENVIRONMENT} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()

@@ -4,6 +4,8 @@
 #include "options/workarounds.h"
 #include "runtime/buffer.h"
 #include "runtime/disk_cache.h"
+#include "runtime/external_memory.h"
+#include "runtime/external_semaphore.h"
 #include "runtime/matrices.h"
 
 #include <algorithm>
@@ -39,6 +41,10 @@ constexpr Extension atomicFloat{"VK_EXT_shader_atomic_float", neverCore};
 constexpr Extension pushDescriptor{"VK_KHR_push_descriptor", neverCore};
 constexpr Extension calibration{"VK_EXT_calibrated_timestamps", neverCore};
 constexpr Extension hostMemory{"VK_EXT_external_memory_host", neverCore};
+constexpr Extension memoryFiles{"VK_KHR_external_memory_fd", neverCore};
+constexpr Extension dmaBuffers{"VK_EXT_external_memory_dma_buf", neverCore};
+constexpr Extension semaphoreFiles{"VK_KHR_external_semaphore_fd", neverCore};
+constexpr Extension pciBus{"VK_EXT_pci_bus_info", neverCore};
 constexpr Extension mapMemory2{"VK_KHR_map_memory2", neverCore};
 constexpr Extension placedMapping{"VK_EXT_map_memory_placed", neverCore};
 constexpr Extension matrices{"VK_KHR_cooperative_matrix", neverCore};
@@ -46,14 +52,32 @@ constexpr Extension portability{"VK_KHR_portability_subset", neverCore};
 constexpr Extension multiprocessors{"VK_NV_shader_sm_builtins", neverCore};
 constexpr Extension shaderCores{"VK_AMD_shader_core_properties", neverCore};
 
-constexpr Extension usefulExtensions[] = {storage8,      float16Int8,         atomicInt64,
-                                          subgroupTypes, uniformLayout,       scalarLayout,
-                                          memoryModel,   floatControls,       driverProperties,
-                                          dotProduct,    subgroupSizeControl, maintenance4,
-                                          atomicFloat,   pushDescriptor,      calibration,
-                                          portability,   multiprocessors,     shaderCores,
-                                          hostMemory,    formatFeatures,      fma,
-                                          matrices};
+constexpr Extension usefulExtensions[] = {storage8,
+                                          float16Int8,
+                                          atomicInt64,
+                                          subgroupTypes,
+                                          uniformLayout,
+                                          scalarLayout,
+                                          memoryModel,
+                                          floatControls,
+                                          driverProperties,
+                                          dotProduct,
+                                          subgroupSizeControl,
+                                          maintenance4,
+                                          atomicFloat,
+                                          pushDescriptor,
+                                          calibration,
+                                          portability,
+                                          multiprocessors,
+                                          shaderCores,
+                                          hostMemory,
+                                          formatFeatures,
+                                          fma,
+                                          matrices,
+                                          memoryFiles,
+                                          dmaBuffers,
+                                          semaphoreFiles,
+                                          pciBus};
 
 bool has(const Adapter &adapter, const Extension &extension) {
   return adapter.properties.apiVersion >= extension.coreSince ||
@@ -88,6 +112,7 @@ struct ExtraProperties {
   VkPhysicalDeviceExternalMemoryHostPropertiesEXT hostMemory{};
   VkPhysicalDeviceShaderSMBuiltinsPropertiesNV multiprocessors{};
   VkPhysicalDeviceShaderCorePropertiesAMD cores{};
+  VkPhysicalDevicePCIBusInfoPropertiesEXT pci{};
 };
 
 ExtraProperties queryProperties(const InstanceFunctions &vk, const Adapter &adapter) {
@@ -107,6 +132,7 @@ ExtraProperties queryProperties(const InstanceFunctions &vk, const Adapter &adap
   chain.add(extra.multiprocessors, TYPE(SHADER_SM_BUILTINS_PROPERTIES_NV),
             has(adapter, multiprocessors));
   chain.add(extra.cores, TYPE(SHADER_CORE_PROPERTIES_AMD), has(adapter, shaderCores));
+  chain.add(extra.pci, TYPE(PCI_BUS_INFO_PROPERTIES_EXT), has(adapter, pciBus));
   VkPhysicalDeviceProperties2 all{TYPE(PROPERTIES_2), chain.first};
   vk.GetPhysicalDeviceProperties2(adapter.handle, &all);
   return extra;
@@ -401,6 +427,13 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
   adapter.maxPushDescriptors = extra.push.maxPushDescriptors;
   adapter.hasWideFormatFeatures = has(adapter, formatFeatures);
   adapter.calibratedTimestamps = canCalibrate(vk, adapter);
+  if (has(adapter, pciBus))
+    adapter.pciAddress = {extra.pci.pciDomain, extra.pci.pciBus, extra.pci.pciDevice,
+                          extra.pci.pciFunction};
+  if (has(adapter, memoryFiles))
+    adapter.sharing.importedMemory = findImportableMemory(vk, adapter, has(adapter, dmaBuffers));
+  if (has(adapter, semaphoreFiles))
+    findSharedSemaphores(vk, adapter);
   std::ranges::copy(extra.id.deviceUUID, adapter.deviceUuid.begin());
   std::ranges::copy(extra.id.driverUUID, adapter.driverUuid.begin());
   return adapter;
@@ -414,6 +447,13 @@ const char *Adapter::kind() const {
   case VK_PHYSICAL_DEVICE_TYPE_CPU: return "CPU";
   default: return "device";
   }
+}
+
+VkBufferUsageFlags Adapter::bufferUsage() const {
+  return VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+         VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+         (hasDeviceAddresses() ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
 }
 
 bool Adapter::usesHostMemory() const {

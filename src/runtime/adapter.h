@@ -49,6 +49,13 @@ struct MatrixProduct {
   bool operator==(const MatrixProduct &) const = default;
 };
 
+/// The kinds of file descriptor through which a device shares with other programs.
+struct SharingTypes {
+  VkExternalMemoryHandleTypeFlags importedMemory = 0;
+  VkExternalSemaphoreHandleTypeFlags importedSemaphores = 0;
+  VkExternalSemaphoreHandleTypeFlags exportedSemaphores = 0;
+};
+
 /// A Vulkan device as it describes itself, before it is opened.
 struct Adapter {
   VkPhysicalDevice handle = VK_NULL_HANDLE;
@@ -89,6 +96,9 @@ struct Adapter {
   bool hasWideFormatFeatures = false;
   std::array<uint8_t, VK_UUID_SIZE> deviceUuid{};
   std::array<uint8_t, VK_UUID_SIZE> driverUuid{};
+  /// Domain, bus, device and function.
+  std::optional<std::array<uint32_t, 4>> pciAddress;
+  SharingTypes sharing;
 
   /// The limits on a stage's descriptors are lowered to those on a whole pipeline's.
   VkPhysicalDeviceProperties properties{};
@@ -104,6 +114,8 @@ struct Adapter {
   bool hasPointers() const { return hasDeviceAddresses() && vulkanFeatures.core.shaderInt64; }
   /// Whether the device's own memory is the host's, at full speed for both.
   bool usesHostMemory() const;
+  /// Of every buffer that kernels may be given.
+  VkBufferUsageFlags bufferUsage() const;
   /// "discrete GPU", "CPU" and so on.
   const char *kind() const;
   /// Text that changes with the device or its driver, for the keys of caches.

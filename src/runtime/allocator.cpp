@@ -82,7 +82,7 @@ Outcome<Allocation> Allocator::allocateImage(const VkMemoryRequirements &require
                    Placement::Device, false});
 }
 
-Outcome<Allocation> Allocator::allocate(const Request &request) {
+std::vector<uint32_t> Allocator::typesFor(const Request &request) const {
   const VkPhysicalDeviceMemoryProperties &memory = device.adapter().memory;
   std::vector<std::pair<int, uint32_t>> candidates;
   for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
@@ -92,10 +92,15 @@ Outcome<Allocation> Allocator::allocate(const Request &request) {
       candidates.emplace_back(-score, type);
   }
   std::ranges::sort(candidates);
+  std::vector<uint32_t> types(candidates.size());
+  std::ranges::transform(candidates, types.begin(), &std::pair<int, uint32_t>::second);
+  return types;
+}
 
+Outcome<Allocation> Allocator::allocate(const Request &request) {
   std::string cause;
   std::lock_guard lock(mutex);
-  for (auto [score, type] : candidates) {
+  for (uint32_t type : typesFor(request)) {
     Outcome<Allocation> allocation = allocateOfType(request, type);
     if (allocation)
       return allocation;
@@ -156,9 +161,9 @@ std::optional<Allocation> Allocator::import(std::byte *data, uint64_t size) {
   uint64_t lead = address % adapter.hostPageSize;
   MemoryBlock block{.size = roundUp(lead + size, adapter.hostPageSize),
                     .mapped = data - lead,
-                    .isImported = true};
+                    .source = hostHandle};
   VkMemoryHostPointerPropertiesEXT host{VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
-  Outcome<Owned<VkBuffer>> buffer = createBuffer(block.size, true);
+  Outcome<Owned<VkBuffer>> buffer = createBuffer(block.size, hostHandle);
   if (!buffer || device.vk().GetMemoryHostPointerPropertiesEXT(device.handle(), hostHandle,
                                                                block.mapped, &host) != VK_SUCCESS)
     return std::nullopt;
@@ -198,12 +203,17 @@ void Allocator::free(const Allocation &allocation) {
   if (!allocation.block)
     return;
   std::lock_guard lock(mutex);
-  if (allocation.block->isImported) {
+  if (allocation.block->isImported()) {
     auto entry = imports.lower_bound(allocation.block->mapped + allocation.offset);
     while (&entry->second.block != allocation.block)
       ++entry;
     importSizes.erase(importSizes.find(allocation.size));
     imports.erase(entry);
+    return;
+  }
+  auto isThatBlock = [&](const MemoryBlock &block) { return &block == allocation.block; };
+  if (allocation.block->source != 0) {
+    externalBlocks.remove_if(isThatBlock);
     return;
   }
   auto &ranges = allocation.block->freeRanges;
@@ -220,7 +230,6 @@ void Allocator::free(const Allocation &allocation) {
     mergeWithNext(std::prev(range));
   if (!allocation.block->isUnused())
     return;
-  auto isThatBlock = [&](const MemoryBlock &block) { return &block == allocation.block; };
   blocks.splice(blocks.end(), blocks, std::ranges::find_if(blocks, isThatBlock));
   releaseUnusedBlocks(idleBytesToKeep);
 }

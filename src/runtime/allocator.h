@@ -42,6 +42,12 @@ constexpr bool isOnDevice(Placement placement) {
 }
 constexpr bool givesPointers(Placement placement) { return placement >= Placement::Reserved; }
 
+/// Memory that another program or API has exported. An import that succeeds takes over the file.
+struct ExternalMemory {
+  VkExternalMemoryHandleTypeFlagBits type;
+  int file;
+};
+
 /// Vulkan memory. If it is for buffers, a single VkBuffer spans it.
 struct MemoryBlock {
   /// The host's addresses that equal the block's device addresses, unless it is mapped there.
@@ -57,11 +63,15 @@ struct MemoryBlock {
   /// Only if that gives pointers. Other blocks serve every placement that their type suits.
   std::optional<Placement> placement;
   bool isSparse = false;
-  /// Its pages are the application's, and hold one buffer.
-  bool isImported = false;
+  /// Not 0 if the memory was imported. It then holds one object.
+  VkExternalMemoryHandleTypeFlags source = 0;
   /// Sizes by offset. No two are adjacent.
   std::map<uint64_t, uint64_t> freeRanges;
 
+  /// Its pages are the application's.
+  bool isImported() const {
+    return source == VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+  }
   bool isUnused() const { return freeRanges.size() == 1 && freeRanges.begin()->second == size; }
 };
 
@@ -85,6 +95,9 @@ public:
   Outcome<Allocation> allocateImage(const VkMemoryRequirements &requirements);
   /// The application's own bytes, if the device can use them in place.
   std::optional<Allocation> import(std::byte *data, uint64_t size);
+  Outcome<Allocation> importBuffer(const ExternalMemory &memory, uint64_t size);
+  Outcome<Allocation> importImage(const ExternalMemory &memory,
+                                  const VkMemoryRequirements &requirements);
   /// Whether any of these bytes are imported.
   bool isImported(const std::byte *data, uint64_t size);
   void free(const Allocation &allocation);
@@ -117,15 +130,21 @@ private:
   static constexpr auto hostHandle = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
 
   Outcome<Allocation> allocate(const Request &request);
+  /// The best first.
+  std::vector<uint32_t> typesFor(const Request &request) const;
   Outcome<Allocation> allocateOfType(const Request &request, uint32_t type);
   bool fitsInHeap(uint64_t size, uint32_t type) const;
   void releaseUnusedBlocks(uint64_t bytesToKeep);
+
+  // In external_memory.cpp.
+  Outcome<Allocation> importBlock(MemoryBlock block, uint32_t typeBits,
+                                  const ExternalMemory &memory);
 
   // In memory_block.cpp.
   Outcome<MemoryBlock> createBlock(uint64_t size, uint32_t type, const Request &request);
   /// False if the host has something else at its addresses.
   Outcome<bool> fillBlock(MemoryBlock &block, const Request &request);
-  Outcome<Owned<VkBuffer>> createBuffer(uint64_t size, bool imported = false,
+  Outcome<Owned<VkBuffer>> createBuffer(uint64_t size, VkExternalMemoryHandleTypeFlags source = 0,
                                         VkBufferCreateFlags flags = 0) const;
   Status giveBuffer(MemoryBlock &block, Placement placement) const;
   VkMemoryRequirements requirementsOf(VkBuffer buffer) const;
@@ -142,6 +161,7 @@ private:
   std::mutex mutex;
   /// A block goes to the end when its last allocation is freed.
   std::list<MemoryBlock> blocks;
+  std::list<MemoryBlock> externalBlocks;
   /// By their first byte. They may overlap, so the largest size bounds a search.
   std::multimap<const std::byte *, Import> imports;
   std::multiset<uint64_t> importSizes;

@@ -75,7 +75,7 @@ Status Batch::allocateCommands(VkCommandPoolCreateFlags flags, VkCommandBufferLe
 Batch::~Batch() { (void)awaitFence(); }
 
 bool Batch::hasWrittenMarker() const {
-  return marker && fenceIsUsed &&
+  return writesMarker && fenceIsUsed &&
          std::atomic_ref(*reinterpret_cast<uint32_t *>(marker->hostData()))
                  .load(std::memory_order_acquire) == submissions;
 }
@@ -113,11 +113,14 @@ void Batch::release() {
   completions.clear();
   hostWrites.clear();
   awaited.clear();
+  externalWait = externalSignal = nullptr;
 }
 
 Status Batch::submit(VkQueue queue, VkSemaphore timeline) {
   ++submissions;
-  if (marker)
+  // The marker comes before the signal, whose semaphore has to outlive that.
+  writesMarker = marker && !externalSignal;
+  if (writesMarker)
     device.vk().CmdUpdateBuffer(commands, marker->handle(), marker->base(), sizeof submissions,
                                 &submissions);
   CLAST_TRY(check(device.vk().EndCommandBuffer(commands), "record commands"));
@@ -127,23 +130,32 @@ Status Batch::submit(VkQueue queue, VkSemaphore timeline) {
     waits.push_back(work.timeline);
     tickets.push_back(work.ticket);
   }
-  const uint32_t signals = timeline != VK_NULL_HANDLE;
+  if (externalWait) {
+    waits.push_back(externalWait->handle());
+    tickets.push_back(0);
+  }
+  std::array<VkSemaphore, 2> signaled{timeline};
+  uint32_t signals = timeline != VK_NULL_HANDLE;
+  if (externalSignal)
+    signaled[signals++] = externalSignal->handle();
+  // A binary semaphore ignores its value.
+  const uint64_t signaledValues[] = {ticket, ticket};
   const VkTimelineSemaphoreSubmitInfo values{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                              nullptr,
                                              uint32_t(tickets.size()),
                                              tickets.data(),
                                              signals,
-                                             &ticket};
+                                             signaledValues};
   const std::vector<VkPipelineStageFlags> stages(waits.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
   VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                    .pNext = timeline || !waits.empty() ? &values : nullptr,
+                    .pNext = timeline || !awaited.empty() ? &values : nullptr,
                     .waitSemaphoreCount = uint32_t(waits.size()),
                     .pWaitSemaphores = waits.data(),
                     .pWaitDstStageMask = stages.data(),
                     .commandBufferCount = 1,
                     .pCommandBuffers = &commands,
                     .signalSemaphoreCount = signals,
-                    .pSignalSemaphores = &timeline};
+                    .pSignalSemaphores = signaled.data()};
   submitTime = hostTime();
   fenceIsUsed = true;
   std::lock_guard lock(device.vulkanQueueMutex());
@@ -179,7 +191,7 @@ Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
 Outcome<bool> Batch::askDriver(uint64_t nanoseconds) const {
   if (hasWrittenMarker())
     return true;
-  if (marker && nanoseconds == 0 && hostTime() - submitTime < markerOnlyTime)
+  if (writesMarker && nanoseconds == 0 && hostTime() - submitTime < markerOnlyTime)
     return false;
   VkFence handle = fence;
   VkResult result = nanoseconds == 0

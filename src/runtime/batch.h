@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/external_semaphore.h"
 #include "runtime/queue.h"
 
 #include <functional>
@@ -60,6 +61,9 @@ public:
   bool writesForHost = false;
   std::vector<Stamp> stamps;
   std::vector<Awaited> awaited;
+  /// It starts after the first has been signaled, and ends by signaling the second. May be null.
+  std::shared_ptr<ExternalSemaphore> externalWait;
+  std::shared_ptr<ExternalSemaphore> externalSignal;
   std::vector<std::shared_ptr<const void>> keptAlive;
   /// Run in order when the work has ended.
   std::vector<std::function<void()>> completions;
@@ -79,6 +83,7 @@ private:
   /// The workaround "watch-marker": the work ends by writing `submissions` here. May be null.
   std::shared_ptr<Buffer> marker;
   uint32_t submissions = 0;
+  bool writesMarker = false;
   Owned<VkQueryPool> queries;
   std::vector<Owned<VkDescriptorPool>> descriptorPools;
   size_t poolsInUse = 0;

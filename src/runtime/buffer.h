@@ -18,6 +18,8 @@ public:
                                                  Placement placement = Placement::Device);
   /// A buffer that is the application's own bytes; null if the device cannot use those in place.
   static std::shared_ptr<Buffer> import(Device &device, std::byte *data, uint64_t size);
+  static Outcome<std::shared_ptr<Buffer>> import(Device &device, const ExternalMemory &memory,
+                                                 uint64_t size);
   Buffer(Allocator &allocator, const Allocation &allocation, uint64_t size, std::byte *hostData)
       : allocator(allocator), allocation(allocation), bytes(size), host(hostData) {}
   Buffer(const Buffer &) = delete;
@@ -28,10 +30,10 @@ public:
   std::byte *hostData() const { return host; }
   /// Names the memory that the bytes lie in, and says where. Imported buffers may overlap.
   const void *memory() const {
-    return block().isImported ? static_cast<const void *>(&allocator) : this;
+    return block().source != 0 ? static_cast<const void *>(&allocator) : this;
   }
   uint64_t startInMemory() const {
-    return block().isImported ? reinterpret_cast<uintptr_t>(host) : 0;
+    return block().source != 0 ? reinterpret_cast<uintptr_t>(host) : 0;
   }
 
   /// Buffers share Vulkan buffers; this one starts at `base()` within `handle()`.

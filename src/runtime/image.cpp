@@ -109,7 +109,8 @@ Extent extentOf(const ImageDescription &image, uint32_t mipLevel) {
           shrunk(image.depth) * image.layers};
 }
 
-Outcome<std::shared_ptr<Image>> Image::create(Device &device, const ImageDescription &description) {
+Outcome<std::shared_ptr<Image>> Image::create(Device &device, const ImageDescription &description,
+                                              const ExternalMemory *external) {
   if (description.type == ImageType::Image1DBuffer) {
     uint64_t size = extentOf(description)[0];
     CLAST_TRY_ASSIGN(auto buffer, Buffer::create(device, size));
@@ -121,7 +122,7 @@ Outcome<std::shared_ptr<Image>> Image::create(Device &device, const ImageDescrip
     return unsupportedFormat();
   if (description.samples != 1)
     image->abilities = {.read = true};
-  CLAST_TRY(image->createImage(description));
+  CLAST_TRY(image->createImage(description, external));
   return image;
 }
 
@@ -173,7 +174,7 @@ Image::~Image() {
   device.allocator().free(allocation);
 }
 
-Status Image::createImage(const ImageDescription &shape) {
+Status Image::createImage(const ImageDescription &shape, const ExternalMemory *external) {
   const DeviceFunctions &vk = device.vk();
   ImageFormat stored = withoutSrgb(about.format);
   VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -202,10 +203,17 @@ Status Image::createImage(const ImageDescription &shape) {
       shape.mipLevels > limits.maxMipLevels || !(limits.sampleCounts & shape.samples))
     return Failure{Fault::Unsupported, "the image's size is zero or past the device's limits"};
 
+  VkExternalMemoryImageCreateInfo imported{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO};
+  if (external) {
+    imported.handleTypes = external->type;
+    info.pNext = &imported;
+    used = true;
+  }
   CLAST_TRY_ASSIGN(image, device.create(vk.CreateImage, vk.DestroyImage, info, "create an image"));
   VkMemoryRequirements requirements;
   vk.GetImageMemoryRequirements(device.handle(), image, &requirements);
-  CLAST_TRY_ASSIGN(allocation, device.allocator().allocateImage(requirements));
+  CLAST_TRY_ASSIGN(allocation, external ? device.allocator().importImage(*external, requirements)
+                                        : device.allocator().allocateImage(requirements));
   CLAST_TRY(check(vk.BindImageMemory(device.handle(), image, allocation.block->pieces.front(),
                                      allocation.offset),
                   "allocate an image"));

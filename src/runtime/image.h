@@ -40,8 +40,12 @@ ImageSupport imageSupport(const Device &device, ImageType type, ImageFormat form
 /// Texels on a device, undefined at first. Work that uses an image keeps it alive.
 class Image {
 public:
-  static Outcome<std::shared_ptr<Image>> create(Device &device,
-                                                const ImageDescription &description);
+  static constexpr VkImageSubresourceRange everything{
+      VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS};
+
+  /// `external` holds the texels of such an image, in the device's own tiling and general layout.
+  static Outcome<std::shared_ptr<Image>> create(Device &device, const ImageDescription &description,
+                                                const ExternalMemory *external = nullptr);
   /// A 1D buffer image, or a flat 2D image, whose texels are the bytes of `storage`. The offset and
   /// the row pitch are multiples of the texel size, and for 1D the offset is a kernel argument's.
   static Outcome<std::shared_ptr<Image>> createInBuffer(Device &device,
@@ -80,7 +84,7 @@ public:
   bool takeFirstUse() { return !std::exchange(used, true); }
 
 private:
-  Status createImage(const ImageDescription &shape);
+  Status createImage(const ImageDescription &shape, const ExternalMemory *external = nullptr);
   Status createViews();
   Outcome<Owned<VkImageView>> createView(VkImageUsageFlags usage, uint32_t firstLevel,
                                          uint32_t levels) const;

@@ -16,9 +16,9 @@ constexpr uint64_t endOfHostAddresses = uint64_t{1} << 47;
 /// Enough blocks to get past a heap of some gibibytes.
 constexpr size_t mostCollisions = 64;
 
-constexpr VkExternalMemoryBufferCreateInfo inHostMemory{
-    VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
-    VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
+VkExternalMemoryBufferCreateInfo importedFrom(VkExternalMemoryHandleTypeFlags source) {
+  return {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr, source};
+}
 
 VkDeviceAddress addressOf(const Device &device, VkBuffer buffer) {
   VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, buffer};
@@ -141,7 +141,7 @@ Status Allocator::giveBuffer(MemoryBlock &block, Placement placement) const {
   if (block.size > adapter.largestAllocation && adapter.vulkanFeatures.core.sparseBinding &&
       adapter.hasDeviceAddresses() && (block.placement || isOnDevice(placement))) {
     CLAST_TRY_ASSIGN(block.buffer,
-                     createBuffer(block.size, false, VK_BUFFER_CREATE_SPARSE_BINDING_BIT));
+                     createBuffer(block.size, 0, VK_BUFFER_CREATE_SPARSE_BINDING_BIT));
     block.isSparse = (requirementsOf(block.buffer).memoryTypeBits >> block.type & 1) != 0;
   }
   // A driver may grant an allocation past the size that it promises.
@@ -151,18 +151,15 @@ Status Allocator::giveBuffer(MemoryBlock &block, Placement placement) const {
   return {};
 }
 
-Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size, bool imported,
+Outcome<Owned<VkBuffer>> Allocator::createBuffer(uint64_t size,
+                                                 VkExternalMemoryHandleTypeFlags source,
                                                  VkBufferCreateFlags flags) const {
-  const Adapter &adapter = device.adapter();
+  const VkExternalMemoryBufferCreateInfo imported = importedFrom(source);
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                          .pNext = imported ? &inHostMemory : nullptr,
+                          .pNext = source != 0 ? &imported : nullptr,
                           .flags = flags,
-                          .size = size};
-  info.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-               VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
-  if (adapter.hasDeviceAddresses())
-    info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+                          .size = size,
+                          .usage = device.adapter().bufferUsage()};
   return device.create(device.vk().CreateBuffer, device.vk().DestroyBuffer, info,
                        "create a buffer");
 }
@@ -173,8 +170,9 @@ Outcome<Owned<VkBuffer>> Allocator::createAlias(const MemoryBlock &block,
     return Failure{Fault::Unsupported,
                    "a buffer this large cannot hold an image that the device cannot write"};
   const DeviceFunctions &vk = device.vk();
+  const VkExternalMemoryBufferCreateInfo imported = importedFrom(block.source);
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                          .pNext = block.isImported ? &inHostMemory : nullptr,
+                          .pNext = block.source != 0 ? &imported : nullptr,
                           .size = block.size,
                           .usage = usage};
   CLAST_TRY_ASSIGN(Owned<VkBuffer> alias,

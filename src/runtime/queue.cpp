@@ -2,6 +2,7 @@
 
 #include "runtime/device_copy.h"
 #include "runtime/dispatch.h"
+#include "runtime/external_memory.h"
 #include "runtime/transfers.h"
 
 namespace clast::runtime {
@@ -126,6 +127,27 @@ Status Queue::follow(Queue &other, Ticket ticket) {
 Status Queue::followUses(const DeviceBox &box, const Extent &extent, bool hostWrites) {
   std::lock_guard lock(mutex);
   return isEmpty(extent) ? Status() : stream->followUses(accessOf(box, extent, hostWrites));
+}
+
+Status Queue::waitFor(std::shared_ptr<ExternalSemaphore> semaphore) {
+  std::lock_guard lock(mutex);
+  // A semaphore holds up a whole batch, so the commands before it go ahead.
+  CLAST_TRY(stream->submit());
+  CLAST_TRY_ASSIGN(auto *batch, stream->record({}));
+  batch->externalWait = std::move(semaphore);
+  return stream->submit();
+}
+
+Status Queue::signal(std::shared_ptr<ExternalSemaphore> semaphore) {
+  std::lock_guard lock(mutex);
+  CLAST_TRY_ASSIGN(auto *batch, stream->record({}));
+  batch->externalSignal = std::move(semaphore);
+  return stream->submit();
+}
+
+Status Queue::handOver(const DeviceBox &box, bool acquires) {
+  std::lock_guard lock(mutex);
+  return recordHandover(device, *stream, box, acquires);
 }
 
 Ticket Queue::noticeableTicket() {

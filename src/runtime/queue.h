@@ -12,6 +12,7 @@
 
 namespace clast::runtime {
 
+class ExternalSemaphore;
 struct Recording;
 class Stream;
 class Transfers;
@@ -71,6 +72,12 @@ public:
   /// The same for all of their work that is in the way, if the host is to read or write a box in
   /// place.
   Status followUses(const DeviceBox &box, const Extent &extent, bool hostWrites);
+
+  /// Both are sent at once, as the semaphore's other holder may count on that.
+  Status waitFor(std::shared_ptr<ExternalSemaphore> semaphore);
+  Status signal(std::shared_ptr<ExternalSemaphore> semaphore);
+  /// Takes the external memory of a box's object from its other users, or gives it back.
+  Status handOver(const DeviceBox &box, bool acquires);
 
   Ticket ticket();
   /// Leaves out small writes at the end of the queue. Only later commands can see their effect, so

@@ -169,9 +169,7 @@ void Stream::giveLayout(Image &image) {
                                   .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                   .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                   .image = image.handle(),
-                                  .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0,
-                                                       VK_REMAINING_MIP_LEVELS, 0,
-                                                       VK_REMAINING_ARRAY_LAYERS}};
+                                  .subresourceRange = Image::everything};
   device.vk().CmdPipelineBarrier(open->commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, workStages, 0,
                                  0, nullptr, 0, nullptr, 1, &transition);
 }

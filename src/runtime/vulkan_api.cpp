@@ -43,6 +43,8 @@ Status check(VkResult result, const char *action) {
   case VK_ERROR_INCOMPATIBLE_DRIVER: return failure(Fault::Unsupported, "no Vulkan driver found");
   case VK_ERROR_INITIALIZATION_FAILED:
     return failure(Fault::Unsupported, "the Vulkan driver could not initialize");
+  case VK_ERROR_INVALID_EXTERNAL_HANDLE:
+    return failure(Fault::InvalidArgument, "the Vulkan driver refuses the file descriptor");
   case VK_ERROR_LAYER_NOT_PRESENT:
     return failure(Fault::Unsupported, "the validation layer is not installed");
   default: return failure(Fault::Unsupported, "Vulkan error " + std::to_string(result));

@@ -1,6 +1,5 @@
-#include "support/driver.h"
+#include "support/extensions.h"
 
-#include <CL/cl_ext.h>
 #include <gtest/gtest.h>
 
 #include <numeric>
@@ -10,10 +9,6 @@
 namespace clast::test {
 namespace {
 
-template <class Function> Function extension(const char *name) {
-  auto *platform = info<cl_platform_id>(clGetDeviceInfo, device(), CL_DEVICE_PLATFORM);
-  return reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(platform, name));
-}
 #define INTEL(name) extension<name##INTEL_fn>(#name "INTEL")
 
 constexpr const char *addressExtension = "cl_ext_buffer_device_address";

@@ -96,25 +96,40 @@ Status CommandQueue::enqueue(CommandRequest request, const Events &events) {
     *events.kept = std::move(request);
     return {};
   }
-  Command command{.work = std::move(request.work),
-                  .objects = std::move(request.objects),
-                  .faults = std::move(request.faults)};
+  CLAST_TRY_ASSIGN(auto waitList, readWaitList(events));
+  CLAST_TRY(submit(std::move(request), std::move(waitList), events.result));
+  return {};
+}
+
+Checked<std::vector<std::shared_ptr<Event>>>
+CommandQueue::readWaitList(const Events &events) const {
   CLAST_REQUIRE((events.waitCount == 0) == (events.waitList == nullptr),
                 CL_INVALID_EVENT_WAIT_LIST);
+  std::vector<std::shared_ptr<Event>> waitList;
   for (cl_event handle : std::span(events.waitList, events.waitCount)) {
     Event *awaited = Event::find(handle);
     CLAST_REQUIRE(awaited, CL_INVALID_EVENT_WAIT_LIST);
     CLAST_REQUIRE(awaited->context == context, CL_INVALID_CONTEXT);
-    command.waitList.push_back(awaited->shared_from_this());
+    waitList.push_back(awaited->shared_from_this());
   }
+  return waitList;
+}
+
+Checked<std::shared_ptr<Event>> CommandQueue::submit(CommandRequest request,
+                                                     std::vector<std::shared_ptr<Event>> waitList,
+                                                     cl_event *result) {
+  Command command{.waitList = std::move(waitList),
+                  .work = std::move(request.work),
+                  .objects = std::move(request.objects),
+                  .faults = std::move(request.faults)};
   if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
     command.holdsLater = request.type == CL_COMMAND_BARRIER;
     command.followsEarlier =
-        events.waitCount == 0 && (command.holdsLater || request.type == CL_COMMAND_MARKER);
+        command.waitList.empty() && (command.holdsLater || request.type == CL_COMMAND_MARKER);
   }
 
   // Timestamps keep commands from overlapping, so only those that can be asked for are taken.
-  bool isTimed = events.result && flags & CL_QUEUE_PROFILING_ENABLE;
+  bool isTimed = result && flags & CL_QUEUE_PROFILING_ENABLE;
   auto event = std::make_shared<Event>(context, shared_from_this(), request.type, isTimed);
   command.event = event;
   if (Status status = scheduler().enqueue(std::move(command)); !status)
@@ -123,9 +138,9 @@ Status CommandQueue::enqueue(CommandRequest request, const Events &events) {
     cl_int status = scheduler().wait(*event);
     CLAST_REQUIRE(status == CL_COMPLETE, status);
   }
-  if (events.result)
-    *events.result = event->retain();
-  return {};
+  if (result)
+    *result = event->retain();
+  return event;
 }
 
 void addQueueEntries(cl_icd_dispatch &table) {

@@ -26,6 +26,10 @@ public:
 
   /// Checks the wait list, enqueues the command, and hands out its event if that is wanted.
   Status enqueue(CommandRequest request, const Events &events);
+  // Its two steps.
+  Checked<std::vector<std::shared_ptr<Event>>> readWaitList(const Events &events) const;
+  Checked<std::shared_ptr<Event>>
+  submit(CommandRequest request, std::vector<std::shared_ptr<Event>> waitList, cl_event *result);
 
   const std::shared_ptr<Context> context;
   Device &device;

@@ -1,6 +1,7 @@
 #include "apps/opencl/environment.h"
 #include "apps/opencl/platform.h"
 #include "apps/opencl/profile.h"
+#include "apps/opencl/sharing.h"
 #include "clast/compiler.h"
 #include "options/workarounds.h"
 #include "runtime/declared_formats.h"
@@ -55,9 +56,13 @@ std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
   std::set<std::string> names(compiled.begin(), compiled.end());
   names.insert({"cl_khr_create_command_queue", "cl_khr_device_uuid", "cl_khr_extended_versioning",
                 "cl_khr_icd", "cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
-                "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_suggested_local_work_size",
-                "cl_ext_cxx_for_opencl", "cl_khr_command_buffer",
-                "cl_khr_command_buffer_mutable_dispatch"});
+                "cl_khr_spirv_queries", "cl_khr_spirv_no_integer_wrap_decoration",
+                "cl_khr_suggested_local_work_size", "cl_ext_cxx_for_opencl",
+                "cl_khr_command_buffer", "cl_khr_command_buffer_mutable_dispatch"});
+  for (std::string &extension : sharingExtensions(adapter))
+    names.insert(std::move(extension));
+  if (adapter.pciAddress)
+    names.insert("cl_khr_pci_bus_info");
   // With this, DPC++ leaves a failed assertion to the driver.
   names.insert("cl_intel_devicelib_assert");
   // Kernels get no macro for it, as they take that for a sign of Intel's sizes.

@@ -3,6 +3,8 @@
 #include "apps/opencl/platform.h"
 #include "apps/opencl/profile.h"
 #include "apps/opencl/shared_allocations.h"
+#include "apps/opencl/sharing.h"
+#include "apps/opencl/spirv_support.h"
 #include "clast/compiler.h"
 #include "support/text.h"
 
@@ -256,6 +258,13 @@ std::vector<std::string> featuresStartingWith(const Device &device, std::string_
   return names;
 }
 
+Answer sharing(Device &device, cl_device_info name) {
+  if (const auto &address = device.adapter().pciAddress;
+      address && name == CL_DEVICE_PCI_BUS_INFO_KHR)
+    return Info::array(*address);
+  return sharingInfo({&device}, name);
+}
+
 Answer commandBuffers(Device &, cl_device_info name) {
   switch (name) {
   case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
@@ -269,19 +278,8 @@ Answer commandBuffers(Device &, cl_device_info name) {
   }
 }
 
-Info withVersions(const std::vector<std::string> &names, cl_version usual) {
-  std::vector<cl_name_version> entries;
-  entries.reserve(names.size());
-  for (const std::string &name : names)
-    entries.push_back(nameAndVersion(name, versionOfExtension(name).value_or(usual)));
-  return Info::array(entries);
-}
-
-constexpr unsigned highestSpirvMinor = 6;
-
 Answer languages(Device &device, cl_device_info name) {
   std::vector<cl_name_version> versions;
-  std::vector<std::string> spirvNames;
   switch (name) {
   case CL_DEVICE_EXTENSIONS: return Info::text(join(featuresStartingWith(device, "cl"), " "));
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
@@ -294,14 +292,6 @@ Answer languages(Device &device, cl_device_info name) {
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
     for (auto [major, minor] : {std::pair{1, 0}, {1, 1}, {1, 2}, {3, 0}})
       versions.push_back(nameAndVersion("OpenCL C", CL_MAKE_VERSION(major, minor, 0)));
-    return Info::array(versions);
-  case CL_DEVICE_IL_VERSION:
-    for (unsigned minor = 0; minor <= highestSpirvMinor; ++minor)
-      spirvNames.push_back("SPIR-V_1." + std::to_string(minor));
-    return Info::text(join(spirvNames, " "));
-  case CL_DEVICE_ILS_WITH_VERSION:
-    for (unsigned minor = 0; minor <= highestSpirvMinor; ++minor)
-      versions.push_back(nameAndVersion("SPIR-V", CL_MAKE_VERSION(1, minor, 0)));
     return Info::array(versions);
   case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return ulongInfo(atomicCapabilities(device));
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
@@ -317,7 +307,7 @@ Answer languages(Device &device, cl_device_info name) {
 
 Checked<Info> getDeviceInfo(Device &device, cl_device_info name) {
   for (auto group : {identity, execution, memory, sharedMemory, images, arithmetic, dotProducts,
-                     floatAtomics, commandBuffers, languages, absentFeatures})
+                     floatAtomics, commandBuffers, sharing, languages, spirvInfo, absentFeatures})
     if (Answer answer = group(device, name))
       return *answer;
   return ApiError{CL_INVALID_VALUE};

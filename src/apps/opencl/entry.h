@@ -148,6 +148,8 @@ void addRecordedBufferCommands(ExtensionEntries &entries);
 void addRecordedImageCommands(ExtensionEntries &entries);
 void addRecordedSvmCommands(ExtensionEntries &entries);
 void addRecordedLaunchEntries(ExtensionEntries &entries);
+void addSemaphoreEntries(ExtensionEntries &entries);
+void addExternalMemoryEntries(ExtensionEntries &entries);
 
 // Each file of entry points fills in its part of the table.
 void addPlatformEntries(cl_icd_dispatch &table);

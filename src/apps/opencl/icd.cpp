@@ -21,7 +21,8 @@ void *findExtensionFunction(const char *given) {
   ExtensionEntries entries;
   for (auto add : {addUsmEntries, addUsmCommands, addVariableCommands, addPointerArgumentExtensions,
                    addKernelExtensions, addCommandBufferEntries, addRecordedBufferCommands,
-                   addRecordedImageCommands, addRecordedSvmCommands, addRecordedLaunchEntries})
+                   addRecordedImageCommands, addRecordedSvmCommands, addRecordedLaunchEntries,
+                   addSemaphoreEntries, addExternalMemoryEntries})
     add(entries);
   return entries[name];
 }

@@ -1,4 +1,5 @@
 #include "apps/opencl/image_limits.h"
+#include "apps/opencl/memory_properties.h"
 #include "apps/opencl/transfers.h"
 
 #include <algorithm>
@@ -125,7 +126,16 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
                                    const cl_image_desc *given, void *pointer) {
   CLAST_TRY(checkMemoryFlags(flags));
   CLAST_TRY_ASSIGN(ImageDescription description, describeImage(format, given));
-  Devices able = context.devices;
+  CLAST_TRY_ASSIGN(MemoryProperties wanted,
+                   readMemoryProperties(context, properties, flags, false));
+  // Rows with a pitch, as every dma-buf has them.
+  const bool isLinear =
+      wanted.external && (wanted.external->type == VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT ||
+                          given->image_row_pitch != 0);
+  CLAST_REQUIRE(!wanted.external || !given->buffer, CL_INVALID_PROPERTY);
+  CLAST_REQUIRE(!isLinear || (description.type == ImageType::Image2D && description.mipLevels == 1),
+                CL_INVALID_IMAGE_DESCRIPTOR);
+  Devices able = wanted.external ? Devices{wanted.importer} : context.devices;
   std::erase_if(able, [&](Device *device) { return !fits(*device, description); });
   CLAST_REQUIRE(!able.empty(), CL_INVALID_IMAGE_SIZE);
   CLAST_TRY_ASSIGN(std::shared_ptr<Memory> parent, findParent(context, *given));
@@ -137,8 +147,8 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
   CLAST_TRY_ASSIGN(runtime::Pitches pitches,
                    parent && !parent->isBuffer()
                        ? pitchesOfAlias(*given, description, *parent)
-                       : readPitches(*given, description, pointer || parent));
-  bool inBuffer = parent && parent->root().isBuffer();
+                       : readPitches(*given, description, pointer || parent || isLinear));
+  bool inBuffer = isLinear || (parent && parent->root().isBuffer());
   std::erase_if(able,
                 [&](Device *one) { return !isSupported(*one, description, flags, inBuffer); });
   CLAST_REQUIRE(!able.empty(), CL_IMAGE_FORMAT_NOT_SUPPORTED);
@@ -147,7 +157,7 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
   auto image = std::make_shared<Memory>(context.shared_from_this(), given->image_type,
                                         flags != 0 ? flags : CL_MEM_READ_WRITE);
   runtime::Extent extent = runtime::extentOf(description);
-  CLAST_TRY_ASSIGN(image->properties, readMemoryProperties(properties));
+  image->properties = wanted.list;
   image->parent = parent;
   image->description = description;
   image->pitches = pitches;
@@ -160,7 +170,7 @@ NewImage createImageWithProperties(Context &context, const cl_mem_properties *pr
   CLAST_REQUIRE(!shared || shared->placement != runtime::Placement::Reserved, CL_INVALID_HOST_PTR);
   image->isMirror =
       parent ? parent->isMirror : image->hostPointer && context.sharesHostMemory() && !shared;
-  CLAST_TRY(placeMemory(*image, device));
+  CLAST_TRY(wanted.external ? importMemory(*image, wanted, isLinear) : placeMemory(*image, device));
   if (pointer && !image->isMirror) {
     CLAST_TRY_ASSIGN(const Storage *storage, image->storageOn(device));
     CLAST_TRY(image->initialize(

@@ -10,8 +10,6 @@ namespace {
 
 constexpr cl_mem_flags hostAccessFlags =
     CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
-constexpr cl_mem_flags hostPointerFlags =
-    CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
 } // namespace
 
@@ -68,6 +66,8 @@ void Memory::setStorage(const Device &device, Storage storage) {
 }
 
 Checked<Storage> Memory::allocate(Device &device) {
+  if (!parent && (sharedRange || isExternal))
+    return ApiError{CL_INVALID_OPERATION, "the object's memory belongs to another device"};
   Storage storage;
   if (!isBuffer()) {
     CLAST_TRY_ASSIGN(storage.image, allocateTexels(*this, device));
@@ -76,8 +76,6 @@ Checked<Storage> Memory::allocate(Device &device) {
   if (parent) {
     CLAST_TRY_ASSIGN(const Storage *whole, parent->storageOn(device));
     storage.range = {whole->range.buffer, whole->range.offset + origin, size};
-  } else if (sharedRange) {
-    return ApiError{CL_INVALID_OPERATION, "the buffer uses another device's shared memory"};
   } else {
     CLAST_TRY_ASSIGN(storage.range, allocateOrWait(*context, [&] {
                        return runtime::Buffer::create(device.runtime(), size);
@@ -128,8 +126,9 @@ Checked<std::byte *> Memory::mappedAddress() {
     return parentAddress + origin;
   }
   std::lock_guard lock(mutex);
-  if (std::byte *direct =
-          residence ? nullptr : findStorage(context->firstDevice())->range.buffer->hostData())
+  if (std::byte *direct = residence || isExternal
+                              ? nullptr
+                              : findStorage(context->firstDevice())->range.buffer->hostData())
     return direct;
   if (size > context->firstDevice().adapter().largestAllocation) {
     if (!largeShadow.data())
@@ -193,11 +192,6 @@ Checked<cl_mem_flags> inheritFlags(cl_mem_flags flags, const Memory &parent) {
     flags |= own == 0 ? inherited : 0;
   }
   return flags;
-}
-
-Checked<std::vector<cl_mem_properties>> readMemoryProperties(const cl_mem_properties *list) {
-  CLAST_REQUIRE(!list || *list == 0, CL_INVALID_PROPERTY);
-  return std::vector<cl_mem_properties>(list ? 1 : 0);
 }
 
 Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(const Context &context, size_t size) {

@@ -81,6 +81,8 @@ public:
   bool isMirror = false;
   /// The whole SVM or USM allocation that the host's memory lies in, and so the buffer too.
   std::optional<runtime::BufferRange> sharedRange;
+  /// Another program has exported its storage, which only one device has.
+  bool isExternal = false;
   /// Not 0 if the application may ask for it.
   cl_ulong deviceAddress = 0;
   /// Of a root whose contents move between devices.
@@ -107,13 +109,13 @@ private:
 };
 
 constexpr cl_mem_flags kernelAccessFlags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+constexpr cl_mem_flags hostPointerFlags =
+    CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
 Status checkMemoryFlags(cl_mem_flags flags);
 Status checkHostPointer(cl_mem_flags flags, const void *pointer);
 /// The flags of an object that is made from `parent`.
 Checked<cl_mem_flags> inheritFlags(cl_mem_flags flags, const Memory &parent);
-/// There are no properties of images, so only an empty list is valid.
-Checked<std::vector<cl_mem_properties>> readMemoryProperties(const cl_mem_properties *list);
 
 /// Released objects keep their memory until their commands end, so a failure waits for those and
 /// tries again.

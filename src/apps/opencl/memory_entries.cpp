@@ -1,5 +1,6 @@
 // Creating buffers, and the calls that all memory objects share.
 
+#include "apps/opencl/memory_properties.h"
 #include "apps/opencl/memory_uses.h"
 
 #include <algorithm>
@@ -8,26 +9,6 @@ namespace clast::opencl {
 namespace {
 
 using NewMemory = Checked<std::shared_ptr<Memory>>;
-
-struct BufferProperties {
-  bool isAddressed = false;
-};
-
-Checked<BufferProperties> readBufferProperties(Memory &buffer, const cl_mem_properties *list) {
-  const Context &context = *buffer.context;
-  BufferProperties wanted;
-  auto read = [&](cl_mem_properties name, cl_mem_properties value) -> Status {
-    CLAST_REQUIRE(name == CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT && value <= CL_TRUE,
-                  CL_INVALID_PROPERTY);
-    CLAST_REQUIRE(context.firstDevice().adapter().hasPointers(), CL_INVALID_OPERATION);
-    if (value && context.hasSeveralDevices())
-      return ApiError{CL_INVALID_OPERATION, "device addresses need a context of one device"};
-    wanted.isAddressed = value;
-    return {};
-  };
-  CLAST_TRY_ASSIGN(buffer.properties, readProperties(list, CL_INVALID_PROPERTY, read));
-  return wanted;
-}
 
 Status useSharedMemory(Memory &buffer, const SharedAllocation &allocation) {
   CLAST_REQUIRE(allocation.placement != runtime::Placement::Reserved, CL_INVALID_HOST_PTR);
@@ -38,7 +19,9 @@ Status useSharedMemory(Memory &buffer, const SharedAllocation &allocation) {
   return {};
 }
 
-Status giveStorage(Memory &buffer, std::byte *bytes, const BufferProperties &wanted) {
+Status giveStorage(Memory &buffer, std::byte *bytes, const MemoryProperties &wanted) {
+  if (wanted.external)
+    return importMemory(buffer, wanted, true);
   Context &context = *buffer.context;
   Device &device = context.firstDevice();
   if (auto allocation = context.allocations.find(buffer.hostPointer))
@@ -77,7 +60,8 @@ NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *
   CLAST_TRY(checkHostPointer(flags, pointer));
   auto buffer = std::make_shared<Memory>(context.shared_from_this(), CL_MEM_OBJECT_BUFFER,
                                          flags != 0 ? flags : CL_MEM_READ_WRITE);
-  CLAST_TRY_ASSIGN(BufferProperties wanted, readBufferProperties(*buffer, properties));
+  CLAST_TRY_ASSIGN(MemoryProperties wanted, readMemoryProperties(context, properties, flags, true));
+  buffer->properties = wanted.list;
   buffer->size = size;
   auto *bytes = static_cast<std::byte *>(pointer);
   if (flags & CL_MEM_USE_HOST_PTR)

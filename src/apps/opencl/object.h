@@ -6,6 +6,8 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <set>
+#include <span>
 #include <vector>
 
 namespace clast::opencl {
@@ -115,20 +117,32 @@ private:
   std::vector<std::function<void()>> callbacks;
 };
 
-/// Calls `visit(name, value)` for each pair of a list that ends with 0, and returns a copy of the
-/// list. A name that is repeated is `repeatCode`.
+/// Calls `visit(name, values)` for each property of a list that ends with 0, and returns a copy of
+/// the list. A property has one value, but those in `listNames` have any number and then a 0. A
+/// name that is repeated is `repeatCode`.
+template <class T, class Visit>
+Checked<std::vector<T>> readListProperties(const T *list, cl_int repeatCode,
+                                           const std::set<T> &listNames, const Visit &visit) {
+  std::set<T> seen;
+  const T *next = list;
+  while (next && *next != 0) {
+    const T name = *next++;
+    CLAST_REQUIRE(seen.insert(name).second, repeatCode);
+    const bool isList = listNames.contains(name);
+    size_t count = isList ? 0 : 1;
+    while (isList && next[count] != 0)
+      ++count;
+    CLAST_TRY(visit(name, std::span(next, count)));
+    next += count + isList;
+  }
+  return std::vector<T>(list, next ? next + 1 : next);
+}
+
+/// The same for pairs alone, with `visit(name, value)`.
 template <class T, class Visit>
 Checked<std::vector<T>> readProperties(const T *list, cl_int repeatCode, const Visit &visit) {
-  std::vector<T> copy;
-  for (; list && list[0] != 0; list += 2) {
-    for (size_t index = 0; index < copy.size(); index += 2)
-      CLAST_REQUIRE(copy[index] != list[0], repeatCode);
-    CLAST_TRY(visit(list[0], list[1]));
-    copy.insert(copy.end(), list, list + 2);
-  }
-  if (list)
-    copy.push_back(0);
-  return copy;
+  return readListProperties(list, repeatCode, {},
+                            [&](T name, std::span<const T> one) { return visit(name, one[0]); });
 }
 
 } // namespace clast::opencl

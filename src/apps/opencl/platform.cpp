@@ -3,6 +3,7 @@
 #include "apps/opencl/entry.h"
 #include "apps/opencl/environment.h"
 #include "apps/opencl/profile.h"
+#include "apps/opencl/sharing.h"
 #include "clast/compiler.h"
 #include "support/os/foreign_exit_handlers.h"
 #include "support/text.h"
@@ -12,7 +13,14 @@
 namespace clast::opencl {
 namespace {
 
-constexpr const char *platformExtensions[] = {"cl_khr_icd", "cl_khr_extended_versioning"};
+std::vector<std::string> commonExtensions(const Platform &platform) {
+  std::vector<std::string> names = platform.devices().front()->features();
+  std::erase_if(names, [&](const std::string &name) {
+    return !name.starts_with("cl") ||
+           !std::ranges::all_of(platform.devices(), [&](Device *one) { return one->has(name); });
+  });
+  return names;
+}
 
 runtime::Outcome<Platform *> findPlatform() {
   os::ForeignExitHandlers ofVulkan;
@@ -46,6 +54,8 @@ Status getPlatformIds(cl_uint capacity, cl_platform_id *platforms, cl_uint *coun
 }
 
 Checked<Info> getPlatformInfo(Platform &platform, cl_platform_info name) {
+  if (std::optional<Info> answer = sharingInfo(platform.devices(), name))
+    return *answer;
   auto isFull = [](const Device *device) { return hasFullProfile(device->adapter()); };
   switch (name) {
   case CL_PLATFORM_PROFILE:
@@ -55,13 +65,9 @@ Checked<Info> getPlatformInfo(Platform &platform, cl_platform_info name) {
   case CL_PLATFORM_NAME:
   case CL_PLATFORM_VENDOR:
   case CL_PLATFORM_ICD_SUFFIX_KHR: return Info::text("Clast");
-  case CL_PLATFORM_EXTENSIONS: return Info::text(join(platformExtensions, " "));
-  case CL_PLATFORM_EXTENSIONS_WITH_VERSION: {
-    std::vector<cl_name_version> extensions;
-    for (const char *extension : platformExtensions)
-      extensions.push_back(nameAndVersion(extension, CL_MAKE_VERSION(1, 0, 0)));
-    return Info::array(extensions);
-  }
+  case CL_PLATFORM_EXTENSIONS: return Info::text(join(commonExtensions(platform), " "));
+  case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+    return withVersions(commonExtensions(platform), CL_MAKE_VERSION(1, 0, 0));
   case CL_PLATFORM_HOST_TIMER_RESOLUTION: return Info::of<cl_ulong>(1);
   default: return ApiError{CL_INVALID_VALUE};
   }
@@ -124,18 +130,22 @@ void Platform::prepareForExit(os::ExitDeadline deadline, bool mayFlush) {
   scheduler.prepareForExit(deadline, mayFlush);
 }
 
-std::optional<cl_version> versionOfExtension(std::string_view name) {
-  static constexpr std::pair<std::string_view, cl_version> versions[] = {
+Info withVersions(const std::vector<std::string> &names, cl_version usual) {
+  using Row = std::pair<std::string_view, cl_version>;
+  static constexpr Row versions[] = {
       {"cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)},
       {"cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)},
       {"cl_khr_command_buffer_mutable_dispatch", CL_MAKE_VERSION(0, 9, 5)},
       {"cl_khr_external_memory", CL_MAKE_VERSION(1, 0, 1)},
       {"cl_khr_external_semaphore", CL_MAKE_VERSION(1, 0, 1)},
       {"cl_khr_integer_dot_product", CL_MAKE_VERSION(2, 0, 0)}};
-  for (auto [known, version] : versions)
-    if (name == known)
-      return version;
-  return std::nullopt;
+  std::vector<cl_name_version> entries;
+  entries.reserve(names.size());
+  for (const std::string &name : names) {
+    const Row *row = std::ranges::find(versions, name, &Row::first);
+    entries.push_back(nameAndVersion(name, row != std::end(versions) ? row->second : usual));
+  }
+  return Info::array(entries);
 }
 
 cl_name_version nameAndVersion(std::string_view name, cl_version version) {

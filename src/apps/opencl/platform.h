@@ -76,8 +76,8 @@ private:
   Devices all;
 };
 
-/// Nothing for one at version 1.0.0, or for a name that is no extension.
-std::optional<cl_version> versionOfExtension(std::string_view name);
+/// Extensions or features, each with `usual` unless it has a version of its own.
+Info withVersions(const std::vector<std::string> &names, cl_version usual);
 cl_name_version nameAndVersion(std::string_view name, cl_version version);
 
 /// "OpenCL 3.0" and Clast's version, as platforms and devices report it.
