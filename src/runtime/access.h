@@ -18,7 +18,7 @@ struct Access {
             buffer->block().mapped != nullptr};
   }
   static Access of(const std::shared_ptr<Image> &image, bool write) {
-    return {image, &image->owner(), 0, 1, write, &image->owner()};
+    return {image, &image->owner(), 0, UINT64_MAX, write, image->owner().memory()};
   }
   static Access ofEverything() { return {nullptr, nullptr, 0, UINT64_MAX, true, nullptr, true}; }
 

@@ -96,8 +96,9 @@ public:
   /// The application's own bytes, if the device can use them in place.
   std::optional<Allocation> import(std::byte *data, uint64_t size);
   Outcome<Allocation> importBuffer(const ExternalMemory &memory, uint64_t size);
+  /// `dedicatedTo` may be null.
   Outcome<Allocation> importImage(const ExternalMemory &memory,
-                                  const VkMemoryRequirements &requirements);
+                                  const VkMemoryRequirements &requirements, VkImage dedicatedTo);
   /// Whether any of these bytes are imported.
   bool isImported(const std::byte *data, uint64_t size);
   void free(const Allocation &allocation);
@@ -138,7 +139,7 @@ private:
 
   // In external_memory.cpp.
   Outcome<Allocation> importBlock(MemoryBlock block, uint32_t typeBits,
-                                  const ExternalMemory &memory);
+                                  const ExternalMemory &memory, VkImage dedicatedTo);
 
   // In memory_block.cpp.
   Outcome<MemoryBlock> createBlock(uint64_t size, uint32_t type, const Request &request);

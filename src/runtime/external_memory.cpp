@@ -36,17 +36,18 @@ Outcome<Allocation> Allocator::importBuffer(const ExternalMemory &memory, uint64
   MemoryBlock block{.size = roundUp(size, Buffer::padding), .source = memory.type};
   CLAST_TRY_ASSIGN(block.buffer, createBuffer(block.size, memory.type));
   const uint32_t typeBits = requirementsOf(block.buffer).memoryTypeBits;
-  return importBlock(std::move(block), typeBits, memory);
+  return importBlock(std::move(block), typeBits, memory, VK_NULL_HANDLE);
 }
 
 Outcome<Allocation> Allocator::importImage(const ExternalMemory &memory,
-                                           const VkMemoryRequirements &requirements) {
+                                           const VkMemoryRequirements &requirements,
+                                           VkImage dedicatedTo) {
   return importBlock({.size = requirements.size, .source = memory.type},
-                     requirements.memoryTypeBits, memory);
+                     requirements.memoryTypeBits, memory, dedicatedTo);
 }
 
 Outcome<Allocation> Allocator::importBlock(MemoryBlock block, uint32_t typeBits,
-                                           const ExternalMemory &memory) {
+                                           const ExternalMemory &memory, VkImage dedicatedTo) {
   if (memory.type == dmaBuffer) {
     VkMemoryFdPropertiesKHR file{VK_STRUCTURE_TYPE_MEMORY_FD_PROPERTIES_KHR};
     CLAST_TRY(
@@ -54,8 +55,11 @@ Outcome<Allocation> Allocator::importBlock(MemoryBlock block, uint32_t typeBits,
               "import memory"));
     typeBits &= file.memoryTypeBits;
   }
-  const VkImportMemoryFdInfoKHR source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, nullptr,
-                                       memory.type, memory.file};
+  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                                nullptr, dedicatedTo};
+  const VkImportMemoryFdInfoKHR source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+                                       dedicatedTo ? &dedicated : nullptr, memory.type,
+                                       memory.file};
   // OpenCL is not told the exporter's memory type, so the likeliest are tried first.
   Status status = Failure{Fault::InvalidArgument, "no memory type can import the file descriptor"};
   std::lock_guard lock(mutex);

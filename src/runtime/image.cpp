@@ -174,6 +174,43 @@ Image::~Image() {
   device.allocator().free(allocation);
 }
 
+const void *Image::memory() const {
+  const bool isImported = allocation.block && allocation.block->source != 0;
+  return isImported ? static_cast<const void *>(&device.allocator()) : this;
+}
+
+Outcome<bool> Image::checkSupport(const VkImageCreateInfo &info,
+                                  const ExternalMemory *external) const {
+  VkPhysicalDeviceImageFormatInfo2 question{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+                                            nullptr,
+                                            info.format,
+                                            info.imageType,
+                                            info.tiling,
+                                            info.usage,
+                                            info.flags};
+  VkImageFormatProperties2 answer{VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2};
+  const VkPhysicalDeviceExternalImageFormatInfo source{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO, nullptr,
+      external ? external->type : VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+  VkExternalImageFormatProperties imports{VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
+  if (external) {
+    question.pNext = &source;
+    answer.pNext = &imports;
+  }
+  const VkFlags &features = imports.externalMemoryProperties.externalMemoryFeatures;
+  if (device.instance().functions().GetPhysicalDeviceImageFormatProperties2(
+          device.adapter().handle, &question, &answer) != VK_SUCCESS ||
+      (external && !(features & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT)))
+    return unsupportedFormat();
+  const VkImageFormatProperties &limits = answer.imageFormatProperties;
+  const auto &[width, height, depth] = info.extent;
+  if (width - 1 >= limits.maxExtent.width || height - 1 >= limits.maxExtent.height ||
+      depth - 1 >= limits.maxExtent.depth || info.arrayLayers - 1 >= limits.maxArrayLayers ||
+      info.mipLevels > limits.maxMipLevels || !(limits.sampleCounts & info.samples))
+    return Failure{Fault::Unsupported, "the image's size is zero or past the device's limits"};
+  return (features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT) != 0;
+}
+
 Status Image::createImage(const ImageDescription &shape, const ExternalMemory *external) {
   const DeviceFunctions &vk = device.vk();
   ImageFormat stored = withoutSrgb(about.format);
@@ -193,16 +230,7 @@ Status Image::createImage(const ImageDescription &shape, const ExternalMemory *e
   if (!inBuffer && hasSrgbTwin(stored))
     info.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
 
-  VkImageFormatProperties limits;
-  if (device.instance().functions().GetPhysicalDeviceImageFormatProperties(
-          device.adapter().handle, info.format, info.imageType, info.tiling, info.usage, info.flags,
-          &limits) != VK_SUCCESS)
-    return unsupportedFormat();
-  if (shape.width - 1 >= limits.maxExtent.width || shape.height - 1 >= limits.maxExtent.height ||
-      shape.depth - 1 >= limits.maxExtent.depth || shape.layers - 1 >= limits.maxArrayLayers ||
-      shape.mipLevels > limits.maxMipLevels || !(limits.sampleCounts & shape.samples))
-    return Failure{Fault::Unsupported, "the image's size is zero or past the device's limits"};
-
+  CLAST_TRY_ASSIGN(bool isDedicated, checkSupport(info, external));
   VkExternalMemoryImageCreateInfo imported{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO};
   if (external) {
     imported.handleTypes = external->type;
@@ -212,7 +240,9 @@ Status Image::createImage(const ImageDescription &shape, const ExternalMemory *e
   CLAST_TRY_ASSIGN(image, device.create(vk.CreateImage, vk.DestroyImage, info, "create an image"));
   VkMemoryRequirements requirements;
   vk.GetImageMemoryRequirements(device.handle(), image, &requirements);
-  CLAST_TRY_ASSIGN(allocation, external ? device.allocator().importImage(*external, requirements)
+  CLAST_TRY_ASSIGN(allocation, external ? device.allocator().importImage(
+                                              *external, requirements,
+                                              isDedicated ? VkImage(image) : VK_NULL_HANDLE)
                                         : device.allocator().allocateImage(requirements));
   CLAST_TRY(check(vk.BindImageMemory(device.handle(), image, allocation.block->pieces.front(),
                                      allocation.offset),

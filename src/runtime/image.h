@@ -67,6 +67,8 @@ public:
   // a texel buffer, so every 2D image has both, one of them a stand-in.
   /// The image that has the texels: this one, unless it is an alias.
   Image &owner() { return original ? *original : *this; }
+  /// As `Buffer::memory`.
+  const void *memory() const;
   VkImage handle() const { return original ? original->image : image; }
   const ImageSupport &support() const { return abilities; }
   VkImageView sampledView(bool allLevels) const;
@@ -85,6 +87,8 @@ public:
 
 private:
   Status createImage(const ImageDescription &shape, const ExternalMemory *external = nullptr);
+  /// Whether it needs an allocation of its own. Fails if the device cannot have it.
+  Outcome<bool> checkSupport(const VkImageCreateInfo &info, const ExternalMemory *external) const;
   Status createViews();
   Outcome<Owned<VkImageView>> createView(VkImageUsageFlags usage, uint32_t firstLevel,
                                          uint32_t levels) const;

@@ -31,7 +31,7 @@ using PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR =
   X(DestroyInstance) X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices)             \
   X(GetDeviceProcAddr) X(GetPhysicalDeviceCalibrateableTimeDomainsEXT)                             \
   X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties2)                              \
-  X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties)                   \
+  X(GetPhysicalDeviceImageFormatProperties2) X(GetPhysicalDeviceMemoryProperties)                  \
   X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)                                   \
   X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)     \
   X(GetPhysicalDeviceExternalBufferProperties) X(GetPhysicalDeviceExternalSemaphoreProperties)

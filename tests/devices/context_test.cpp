@@ -18,6 +18,7 @@ constexpr const char *source = R"(
   kernel void scale(global const int *in, global int *out, int start) {
     out[get_global_id(0)] = in[start + get_global_id(0)] * 2;
   }
+  kernel void fail() { __builtin_trap(); }
   kernel void keep(global ulong *table, global int *v) { *table = (ulong)v; }
   kernel void follow(global ulong *table) { *(global int *)*table += 1; }
   kernel void shift(read_only image2d_t in, write_only image2d_t out) {
@@ -127,6 +128,17 @@ TEST_F(TwoDevices, AnEventOrdersCommandsAcrossThemWithoutAWaitingThread) {
   EXPECT_EQ(read(0, buffer), expected);
 }
 
+TEST_F(TwoDevices, AFailureOnOneFailsWhatFollowsOnTheOther) {
+  Ints values{1};
+  Handle<cl_mem> buffer = bufferOf(values);
+  cl_event failing = nullptr;
+  check(launch(0, Kernel(program, "fail"), 1, nullptr, &failing));
+  check(launch(1, Kernel(program, "step").bind(buffer, 1), 1, failing));
+  EXPECT_THROW(read(1, buffer), std::runtime_error);
+  EXPECT_EQ(read(1, buffer), values);
+  check(clReleaseEvent(failing));
+}
+
 TEST_F(TwoDevices, RandomCommandsOnPartsAgreeWithTheHost) {
   constexpr size_t unit = 64;
   constexpr size_t units = 8;
@@ -199,7 +211,8 @@ TEST_F(TwoDevices, ImagesMoveToo) {
 TEST_F(TwoDevices, AKeptPointerSeesWhatTheOtherWrote) {
   Ints zeros(2);
   Handle<cl_mem> table = bufferOf(zeros);
-  Handle<cl_mem> buffer = bufferOf(zeros);
+  // Its parent is released at once.
+  Handle<cl_mem> buffer = partOf(bufferOf(zeros), 0, 2);
   check(launch(1, Kernel(program, "keep").bind(table, buffer), 1));
   check(launch(0, Kernel(program, "step").bind(buffer, 40), 2));
   check(launch(1, Kernel(program, "follow").bind(table), 1));

@@ -70,6 +70,17 @@ TEST_F(Semaphores, ThePayloadFollowsSignalsAndWaits) {
   EXPECT_EQ(payload(semaphore), 0);
 }
 
+TEST_F(Semaphores, PassAFailureOnAndHideNone) {
+  Handle<cl_semaphore_khr> semaphore = makeSemaphore();
+  wait(queue(), semaphore);
+  Program failing("kernel void k() { __builtin_trap(); }");
+  check(clEnqueueTask(other, Kernel(failing, "k"), 0, nullptr, nullptr));
+  signal(other, semaphore);
+  EXPECT_EQ(clFinish(queue()), CL_OUT_OF_RESOURCES);
+  EXPECT_EQ(payload(semaphore), 0);
+  EXPECT_EQ(clFinish(other), CL_OUT_OF_RESOURCES);
+}
+
 TEST_F(Semaphores, AnExportedOneIsOneWithItsImport) {
   for (cl_uint type : {CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR, CL_SEMAPHORE_HANDLE_SYNC_FD_KHR}) {
     auto offered = info<std::array<cl_uint, 2>>(clGetDeviceInfo, device(),

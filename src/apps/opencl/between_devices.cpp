@@ -34,7 +34,7 @@ runtime::Status copyBetween(const Device &holder, const runtime::DeviceBox &from
   return {};
 }
 
-Work handOver(const Device &device, const Device &worker, Work work) {
+Work delegate(const Device &device, const Device &worker, Work work) {
   if (&device == &worker || !work)
     return work;
   return [&worker, work = std::move(work)](runtime::Queue &queue) -> runtime::Status {

@@ -14,6 +14,6 @@ runtime::Status copyBetween(const Device &holder, const runtime::DeviceBox &from
                             const runtime::Extent &extent);
 
 /// Work for a queue of `device` that is done by `worker`, once the commands before it have ended.
-Work handOver(const Device &device, const Device &worker, Work work);
+Work delegate(const Device &device, const Device &worker, Work work);
 
 } // namespace clast::opencl

@@ -24,6 +24,8 @@ struct Command {
   std::vector<std::shared_ptr<const void>> objects;
   /// One for each of its kernels that can fail.
   std::vector<KernelFaults> faults;
+  /// The error that kept it from running, if it still has to fail in its turn.
+  int32_t failure = 0;
   /// It comes after all earlier commands of its queue, and before all later ones.
   bool followsEarlier = true;
   bool holdsLater = true;

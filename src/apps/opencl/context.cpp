@@ -69,7 +69,8 @@ ApiError Context::report(ApiError error) const {
 }
 
 bool Context::sharesHostMemory() const {
-  return std::ranges::all_of(devices, &Device::sharesHostMemory);
+  // Each device would copy the memory in and out without regard to the others.
+  return !hasSeveralDevices() && firstDevice().sharesHostMemory();
 }
 
 Checked<Devices> chooseDevices(const Devices &among, cl_uint count, const cl_device_id *given) {

@@ -66,14 +66,13 @@ NewKernel createKernel(Program &program, const char *name) {
 
 Status createKernelsInProgram(Program &program, cl_uint capacity, cl_kernel *handles,
                               cl_uint *count) {
-  CLAST_TRY_ASSIGN(auto module, program.anyModule());
-  const std::vector<clast::Kernel> &all = module->reflection().kernels;
+  CLAST_TRY_ASSIGN(auto all, program.kernelNames());
   if (handles) {
     CLAST_REQUIRE(capacity >= all.size(), CL_INVALID_VALUE);
     std::vector<std::shared_ptr<Kernel>> kernels;
     kernels.reserve(all.size());
-    for (const clast::Kernel &kernel : all) {
-      CLAST_TRY_ASSIGN(std::shared_ptr<Kernel> created, createKernel(program, kernel.name.c_str()));
+    for (const std::string &name : all) {
+      CLAST_TRY_ASSIGN(std::shared_ptr<Kernel> created, createKernel(program, name.c_str()));
       kernels.push_back(std::move(created));
     }
     for (const std::shared_ptr<Kernel> &kernel : kernels)

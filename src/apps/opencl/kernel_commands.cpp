@@ -23,8 +23,6 @@ Checked<runtime::ArgumentValue> currentValue(const KernelArgument &argument,
   std::shared_ptr<Memory> memory = argument.memory ? argument.memory->lock() : nullptr;
   if (!memory)
     return argument.value;
-  CLAST_REQUIRE(memory->origin % device.adapter().bufferAlignment == 0,
-                CL_MISALIGNED_SUB_BUFFER_OFFSET);
   CLAST_TRY_ASSIGN(const Storage *storage, memory->storageOn(device));
   uses.pass(*memory, *storage, parameter);
   return storage->image ? Value(storage->image)

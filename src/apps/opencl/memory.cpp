@@ -74,6 +74,7 @@ Checked<Storage> Memory::allocate(Device &device) {
     return storage;
   }
   if (parent) {
+    CLAST_REQUIRE(origin % device.adapter().bufferAlignment == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET);
     CLAST_TRY_ASSIGN(const Storage *whole, parent->storageOn(device));
     storage.range = {whole->range.buffer, whole->range.offset + origin, size};
   } else {
@@ -207,7 +208,7 @@ Checked<std::shared_ptr<runtime::Buffer>> allocatePinned(const Context &context,
 Status placeMemory(Memory &memory, Device &device) {
   if (!memory.context->hasSeveralDevices())
     CLAST_TRY(memory.storageOn(device));
-  else if (!memory.parent && !memory.isMirror && !memory.sharedRange)
+  else if (!memory.parent && !memory.sharedRange)
     memory.residence = std::make_unique<Residence>();
   return {};
 }

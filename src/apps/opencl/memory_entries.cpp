@@ -19,11 +19,11 @@ Status useSharedMemory(Memory &buffer, const SharedAllocation &allocation) {
   return {};
 }
 
-Status giveStorage(Memory &buffer, std::byte *bytes, const MemoryProperties &wanted) {
+Status giveStorage(Memory &buffer, Device &device, std::byte *bytes,
+                   const MemoryProperties &wanted) {
   if (wanted.external)
     return importMemory(buffer, wanted, true);
   Context &context = *buffer.context;
-  Device &device = context.firstDevice();
   if (auto allocation = context.allocations.find(buffer.hostPointer))
     return useSharedMemory(buffer, *allocation);
   buffer.isMirror = buffer.hostPointer && context.sharesHostMemory();
@@ -34,7 +34,7 @@ Status giveStorage(Memory &buffer, std::byte *bytes, const MemoryProperties &wan
                        return runtime::Buffer::create(device.runtime(), size);
                      }));
     buffer.setStorage(device, {{storage, 0, buffer.size}});
-  } else if (buffer.isMirror && !context.hasSeveralDevices()) {
+  } else if (buffer.isMirror) {
     if (auto inPlace = runtime::Buffer::import(device.runtime(), bytes, buffer.size)) {
       buffer.isMirror = false;
       buffer.setStorage(device, {inPlace});
@@ -44,19 +44,17 @@ Status giveStorage(Memory &buffer, std::byte *bytes, const MemoryProperties &wan
   CLAST_TRY(placeMemory(buffer, device));
   if (!bytes || buffer.isMirror)
     return {};
-  auto isLargeEnough = [&](Device *one) { return buffer.size <= one->adapter().maxBufferSize; };
-  Device &holder = **std::ranges::find_if(context.devices, isLargeEnough);
-  CLAST_TRY_ASSIGN(const Storage *storage, buffer.storageOn(holder));
+  CLAST_TRY_ASSIGN(const Storage *storage, buffer.storageOn(device));
   return buffer.initialize(
-      holder, {runtime::BufferBox{storage->range.buffer}, {bytes}, {buffer.size, 1, 1}});
+      device, {runtime::BufferBox{storage->range.buffer}, {bytes}, {buffer.size, 1, 1}});
 }
 
 NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *properties,
                                      cl_mem_flags flags, size_t size, void *pointer) {
   CLAST_TRY(checkMemoryFlags(flags));
   auto isLargeEnough = [&](Device *device) { return size <= device->adapter().maxBufferSize; };
-  CLAST_REQUIRE(size != 0 && std::ranges::any_of(context.devices, isLargeEnough),
-                CL_INVALID_BUFFER_SIZE);
+  auto device = std::ranges::find_if(context.devices, isLargeEnough);
+  CLAST_REQUIRE(size != 0 && device != context.devices.end(), CL_INVALID_BUFFER_SIZE);
   CLAST_TRY(checkHostPointer(flags, pointer));
   auto buffer = std::make_shared<Memory>(context.shared_from_this(), CL_MEM_OBJECT_BUFFER,
                                          flags != 0 ? flags : CL_MEM_READ_WRITE);
@@ -66,7 +64,7 @@ NewMemory createBufferWithProperties(Context &context, const cl_mem_properties *
   auto *bytes = static_cast<std::byte *>(pointer);
   if (flags & CL_MEM_USE_HOST_PTR)
     buffer->hostPointer = bytes;
-  CLAST_TRY(giveStorage(*buffer, bytes, wanted));
+  CLAST_TRY(giveStorage(*buffer, **device, bytes, wanted));
   if (wanted.isAddressed) {
     buffer->deviceAddress = (*buffer->storageOn(context.firstDevice()))->range.pointer();
     context.addressedBuffers.add(buffer);

@@ -75,9 +75,11 @@ void MemoryUses::reachAnyBuffer(Context &context) {
     const std::shared_ptr<Memory> buffer = passed.lock();
     // The last reference must not end under the lock.
     objects.push_back(buffer);
+    // A sub-buffer stands in for a parent that the application has released.
+    if (!buffer || (buffer->parent && (buffer->parent->referenceCount() != 0 || !buffer->isMirror)))
+      continue;
     // The host may have freed the memory of one that it released, or be writing one that it mapped.
-    if (!buffer || buffer->referenceCount() == 0 ||
-        (buffer->isMirror && buffer->mappingCount() != 0))
+    if (buffer->isMirror && (buffer->referenceCount() == 0 || buffer->mappingCount() != 0))
       continue;
     // Without storage here, it has no address that the kernel could follow.
     const Storage *storage = buffer->findStorage(device);
@@ -94,8 +96,9 @@ void MemoryUses::exposeAddress(Memory &buffer) {
     return;
   std::lock_guard lock(buffer.context->passedMutex);
   auto &passed = buffer.context->passedBuffers;
-  if (passed.insert(buffer.root().weak_from_this()).second && std::has_single_bit(passed.size()))
-    std::erase_if(passed, std::mem_fn(&std::weak_ptr<Memory>::expired));
+  for (Memory *one : {&buffer, &buffer.root()})
+    if (passed.insert(one->weak_from_this()).second && std::has_single_bit(passed.size()))
+      std::erase_if(passed, std::mem_fn(&std::weak_ptr<Memory>::expired));
 }
 
 void MemoryUses::pass(Memory &memory, const Storage &storage, const Argument &parameter) {

@@ -106,10 +106,7 @@ Info binarySizes(const Program &program) {
 }
 
 Checked<Info> executableInfo(const Program &program, cl_program_info name) {
-  CLAST_TRY_ASSIGN(auto module, program.anyModule());
-  std::vector<std::string_view> names;
-  for (const clast::Kernel &kernel : module->reflection().kernels)
-    names.emplace_back(kernel.name);
+  CLAST_TRY_ASSIGN(auto names, program.kernelNames());
   return name == CL_PROGRAM_NUM_KERNELS ? Info::of<size_t>(names.size())
                                         : Info::text(join(names, ";"));
 }
@@ -202,11 +199,21 @@ void Program::setBuild(const Device &device, Build build) {
   builds[&device] = std::make_shared<Build>(std::move(build));
 }
 
-Checked<std::shared_ptr<runtime::Module>> Program::anyModule() const {
-  for (const Device *device : devices)
-    if (std::shared_ptr<runtime::Module> module = build(*device)->module)
-      return module;
-  return ApiError{CL_INVALID_PROGRAM_EXECUTABLE};
+Checked<std::vector<std::string>> Program::kernelNames() const {
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  bool isBuilt = false;
+  for (const Device *device : devices) {
+    std::shared_ptr<runtime::Module> module = build(*device)->module;
+    if (!module)
+      continue;
+    isBuilt = true;
+    for (const clast::Kernel &kernel : module->reflection().kernels)
+      if (seen.insert(kernel.name).second)
+        names.push_back(kernel.name);
+  }
+  CLAST_REQUIRE(isBuilt, CL_INVALID_PROGRAM_EXECUTABLE);
+  return names;
 }
 
 std::map<uint32_t, uint64_t> Program::specConstants() const {

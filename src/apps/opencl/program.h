@@ -38,8 +38,8 @@ public:
   /// ones.
   Checked<Builds> beginBuilds(const Devices &chosen);
   void setBuild(const Device &device, Build build);
-  /// The module of the first device that has one.
-  Checked<std::shared_ptr<runtime::Module>> anyModule() const;
+  /// Of the kernels that any device has.
+  Checked<std::vector<std::string>> kernelNames() const;
 
   std::map<uint32_t, uint64_t> specConstants() const;
   void setSpecConstant(uint32_t id, uint64_t bits);

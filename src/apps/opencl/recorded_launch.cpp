@@ -43,8 +43,15 @@ Checked<RecordedCommand> commandFor(const MutableLaunch &launch, const LaunchSta
     return requestLaunch(*queue, *state.kernel, state.range);
   };
   CLAST_TRY_ASSIGN(CommandRequest request, make());
-  if (request.staysOnDevice)
+  if (request.staysOnDevice) {
     make = nullptr;
+  } else {
+    // It is never run, and would keep every buffer that the kernel may reach.
+    request = {};
+    for (const KernelArgument &argument : state.kernel->arguments)
+      if (argument.memory)
+        request.objects.push_back(argument.memory->lock());
+  }
   return RecordedCommand{std::make_shared<CommandRequest>(std::move(request)), std::move(make)};
 }
 

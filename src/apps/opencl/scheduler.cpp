@@ -26,6 +26,11 @@ cl_int tell(const Event &event) {
   return event.status;
 }
 
+bool hasFailedUntold(const std::shared_ptr<Event> &event) {
+  return event->status < 0 &&
+         (event->queue ? event->queue->untoldFailure.has_value() : event->type != CL_COMMAND_USER);
+}
+
 } // namespace
 
 /// Holds the scheduler's mutex. Commands are destroyed once it is released, since that may run the
@@ -72,7 +77,7 @@ void Scheduler::setStatus(Event &event, cl_int status) {
   pendingCallbacks -= event.queue ? posted : 0;
 }
 
-Status Scheduler::issue(Lock &lock, Command command) {
+Status Scheduler::issue(Lock &lock, Command command, bool wasHeld) {
   Event &event = *command.event;
   Lane &lane = *event.queue->lane;
   runtime::Queue &device = lane.device;
@@ -96,9 +101,17 @@ Status Scheduler::issue(Lock &lock, Command command) {
   };
   Status status = record();
   if (!status) {
-    setStatus(event, status.error().code);
-    lock.finished.push_back(std::move(command));
-    return status;
+    command.failure = status.error().code;
+    // Unless the application learns of it otherwise, the commands after it have to fail too.
+    const bool isUntold = command.failure == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+                              ? std::ranges::any_of(command.waitList, hasFailedUntold)
+                              : wasHeld;
+    if (!isUntold) {
+      setStatus(event, command.failure);
+      lock.finished.push_back(std::move(command));
+      return status;
+    }
+    log(LogLevel::Warnings, status.error().message);
   }
   event.ticket = device.noticeableTicket();
   event.queue->lastTicket = device.ticket();
@@ -115,7 +128,7 @@ Status Scheduler::enqueue(Command command) {
   }
   Lane &lane = *command.event->queue->lane;
   // A failed dependency is the event's failure, not the call's.
-  Status status = issue(lock, std::move(command));
+  Status status = issue(lock, std::move(command), false);
   if (!status && status.error().code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
     return status;
   if (lane.issued.size() % collectInterval == 0)
@@ -126,13 +139,16 @@ Status Scheduler::enqueue(Command command) {
 
 void Scheduler::issueUnblocked(Lock &lock) {
   while (std::optional<Command> command = blocked.takeReady())
-    if (Status status = issue(lock, std::move(*command)); !status)
-      log(LogLevel::Errors, status.error().message);
+    (void)issue(lock, std::move(*command), true);
   unblocked.notify_all();
 }
 
 cl_int Scheduler::outcomeOf(const Command &command) {
   CommandQueue &queue = *command.event->queue;
+  if (command.failure != CL_SUCCESS) {
+    queue.untoldFailure = command.event->ticket;
+    return command.failure;
+  }
   for (const KernelFaults &found : command.faults) {
     if (!*found)
       continue;
@@ -158,7 +174,7 @@ void Scheduler::completeOldest(Lock &lock, Lane &lane, bool isLost) {
   Command &command = lane.issued.front();
   // The runtime has completed what this waited for in other lanes, but it may have failed.
   for (const std::shared_ptr<Event> &awaited : command.waitList)
-    while (!isLost && awaited->status > CL_COMPLETE)
+    while (!isLost && command.failure == CL_SUCCESS && awaited->status > CL_COMPLETE)
       completeOldest(lock, *awaited->queue->lane, false);
   setStatus(*command.event, isLost ? CL_OUT_OF_RESOURCES : outcomeOf(command));
   lock.finished.push_back(std::move(command));
@@ -266,13 +282,23 @@ cl_int Scheduler::wait(Event &event) {
   return status;
 }
 
-cl_int Scheduler::statusOf(Event &event) {
-  Lock lock(*this);
+void Scheduler::refresh(Lock &lock, const Event &event) {
   if (event.status > CL_COMPLETE && event.queue) {
     (void)event.queue->lane->device.flush();
     completeFinished(lock);
   }
+}
+
+cl_int Scheduler::statusOf(Event &event) {
+  Lock lock(*this);
+  refresh(lock, event);
   return tell(event);
+}
+
+cl_int Scheduler::peekStatus(Event &event) {
+  Lock lock(*this);
+  refresh(lock, event);
+  return event.status;
 }
 
 Status Scheduler::setUserStatus(Event &event, cl_int status) {

@@ -52,7 +52,10 @@ public:
   void keepForCommands(const std::shared_ptr<const void> &object);
   /// The status that the event ends with.
   cl_int wait(Event &event);
+  /// For the application, which thereby learns of a failure.
   cl_int statusOf(Event &event);
+  /// For the driver.
+  cl_int peekStatus(Event &event);
   Status setUserStatus(Event &event, cl_int status);
   void addCallback(Event &event, cl_int trigger, EventCallback callback);
   /// Lets the device finish, and completes nothing.
@@ -61,7 +64,9 @@ public:
 private:
   class Lock;
 
-  Status issue(Lock &lock, Command command);
+  /// `wasHeld` says that no call is there to return its failure.
+  Status issue(Lock &lock, Command command, bool wasHeld);
+  void refresh(Lock &lock, const Event &event);
   void issueUnblocked(Lock &lock);
   void setStatus(Event &event, cl_int status);
   cl_int outcomeOf(const Command &command);

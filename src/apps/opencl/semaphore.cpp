@@ -31,7 +31,8 @@ public:
     }
     if (external)
       return nullptr;
-    return gates.emplace_back(std::make_shared<Event>(context, nullptr, CL_COMMAND_USER, false));
+    return gates.emplace_back(
+        std::make_shared<Event>(context, nullptr, CL_COMMAND_SEMAPHORE_SIGNAL_KHR, false));
   }
 
   void noteWait(EventPointer wait) {
@@ -68,8 +69,8 @@ public:
     const EventPointer wait = lastWait;
     lock.unlock();
     Scheduler &scheduler = context->scheduler();
-    return signal && scheduler.statusOf(*signal) == CL_COMPLETE &&
-           (!isTaken || (wait && scheduler.statusOf(*wait) > CL_COMPLETE));
+    return signal && scheduler.peekStatus(*signal) == CL_COMPLETE &&
+           (!isTaken || (wait && scheduler.peekStatus(*wait) > CL_COMPLETE));
   }
 
   std::shared_ptr<ExternalSemaphore> shared() const {
@@ -102,7 +103,8 @@ public:
 private:
   mutable std::mutex mutex;
   std::shared_ptr<ExternalSemaphore> external;
-  /// Signals that no wait has taken, and user events for the waits that came before their signals.
+  /// Signals that no wait has taken, and events like a user's for the waits that came before their
+  /// signals.
   std::deque<EventPointer> signals;
   std::deque<EventPointer> gates;
   uint64_t signalCount = 0;

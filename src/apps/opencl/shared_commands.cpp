@@ -56,7 +56,7 @@ Work peerCopyWork(Device &writer, const PointedBytes &target, Device &reader,
     CLAST_TRY(copyBetween(reader, from, sideQueue(writer), to, {size, 1, 1}));
     return sideQueue(writer).finish();
   };
-  return target.around(handOver(writer, reader, source.around(std::move(copy), false)), true);
+  return target.around(delegate(writer, reader, source.around(std::move(copy), false)), true);
 }
 
 template <cl_command_type type>
@@ -83,7 +83,7 @@ Status copy(CommandQueue &queue, cl_bool blocking, void *to, const void *from, s
     work = source.around(target.copyFrom(*source.onDevice()), false);
   else
     work = hostCopyWork(writer.runtime(), hostBytes(to), hostBytes(from), size);
-  work = handOver(queue.device, writer, std::move(work));
+  work = delegate(queue.device, writer, std::move(work));
   return queue.enqueue({type, std::move(work), {}, blocking != CL_FALSE}, events);
 }
 
@@ -101,7 +101,7 @@ Status fill(CommandQueue &queue, void *to, const void *pattern, size_t patternSi
   const auto *first = static_cast<const uint8_t *>(pattern);
   auto work = [size, box = *target.onDevice(), bytes = std::vector(first, first + patternSize)](
                   runtime::Queue &device) { return device.fill(box, bytes, {size, 1, 1}); };
-  return queue.enqueue({type, handOver(queue.device, home, target.around(std::move(work), true))},
+  return queue.enqueue({type, delegate(queue.device, home, target.around(std::move(work), true))},
                        events);
 }
 
@@ -145,7 +145,7 @@ Status map(CommandQueue &queue, cl_bool blocking, cl_map_flags flags, void *poin
   SharedMapping mapping{hostBytes(pointer), size, flags != CL_MAP_READ};
   Work work = mapWork(transferFor(*allocation, mapping), isRead, mapping.isWritten);
   CLAST_TRY(queue.enqueue({CL_COMMAND_SVM_MAP,
-                           handOver(queue.device, *allocation->home, std::move(work)),
+                           delegate(queue.device, *allocation->home, std::move(work)),
                            {allocation},
                            blocking != CL_FALSE},
                           events));
@@ -161,7 +161,7 @@ Status unmap(CommandQueue &queue, void *pointer, Events events) {
   CLAST_REQUIRE(mapping || allocation->placement == runtime::Placement::Shared, CL_INVALID_VALUE);
   Work work =
       mapping && mapping->isWritten ? writeWork(transferFor(*allocation, *mapping)) : Work();
-  work = handOver(queue.device, *allocation->home, std::move(work));
+  work = delegate(queue.device, *allocation->home, std::move(work));
   Status status = queue.enqueue({CL_COMMAND_SVM_UNMAP, std::move(work), {allocation}}, events);
   if (!status && mapping)
     allocations.addMapping(*mapping);
