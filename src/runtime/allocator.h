@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/live_buffers.h"
 #include "runtime/vulkan_api.h"
 #include "support/os/pages.h"
 
@@ -107,6 +108,7 @@ public:
 
   /// Whether the host can use `Placement::Device` memory directly, at full speed.
   bool isUnified() const { return unified; }
+  LiveBuffers &liveBuffers() { return live; }
 
 private:
   struct Request {
@@ -166,6 +168,7 @@ private:
   /// By their first byte. They may overlap, so the largest size bounds a search.
   std::multimap<const std::byte *, Import> imports;
   std::multiset<uint64_t> importSizes;
+  LiveBuffers live;
 };
 
 } // namespace clast::runtime

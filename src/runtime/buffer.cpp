@@ -8,6 +8,13 @@ namespace clast::runtime {
 
 Outcome<std::shared_ptr<Buffer>> Buffer::create(Device &device, uint64_t size,
                                                 Placement placement) {
+  CLAST_TRY_ASSIGN(std::shared_ptr<Buffer> buffer, createScratch(device, size, placement));
+  buffer->expose(0, size);
+  return buffer;
+}
+
+Outcome<std::shared_ptr<Buffer>> Buffer::createScratch(Device &device, uint64_t size,
+                                                       Placement placement) {
   uint64_t limit = device.adapter().maxBufferSize;
   if (placement == Placement::Device && size > limit)
     return Failure{Fault::OutOfDeviceMemory, "a buffer of " + std::to_string(size) +
@@ -24,8 +31,23 @@ Outcome<std::shared_ptr<Buffer>> Buffer::create(Device &device, uint64_t size,
 
 std::shared_ptr<Buffer> Buffer::import(Device &device, std::byte *data, uint64_t size) {
   std::optional<Allocation> allocation = device.allocator().import(data, size);
-  return allocation ? std::make_shared<Buffer>(device.allocator(), *allocation, size, data)
-                    : nullptr;
+  if (!allocation)
+    return nullptr;
+  auto buffer = std::make_shared<Buffer>(device.allocator(), *allocation, size, data);
+  buffer->expose(0, size);
+  return buffer;
+}
+
+Buffer::~Buffer() {
+  if (exposed)
+    allocator.liveBuffers().remove(*exposed);
+  allocator.free(allocation);
+}
+
+void Buffer::expose(uint64_t offset, uint64_t size) {
+  LiveBuffers &live = allocator.liveBuffers();
+  if (auto before = std::exchange(exposed, live.add({address() + offset, size})))
+    live.remove(*before);
 }
 
 } // namespace clast::runtime

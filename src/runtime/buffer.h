@@ -16,6 +16,9 @@ public:
 
   static Outcome<std::shared_ptr<Buffer>> create(Device &device, uint64_t size,
                                                  Placement placement = Placement::Device);
+  /// One that is no part of `LiveBuffers`, as no pointer of an application leads to it.
+  static Outcome<std::shared_ptr<Buffer>> createScratch(Device &device, uint64_t size,
+                                                        Placement placement);
   /// A buffer that is the application's own bytes; null if the device cannot use those in place.
   static std::shared_ptr<Buffer> import(Device &device, std::byte *data, uint64_t size);
   static Outcome<std::shared_ptr<Buffer>> import(Device &device, const ExternalMemory &memory,
@@ -23,7 +26,10 @@ public:
   Buffer(Allocator &allocator, const Allocation &allocation, uint64_t size, std::byte *hostData)
       : allocator(allocator), allocation(allocation), bytes(size), host(hostData) {}
   Buffer(const Buffer &) = delete;
-  ~Buffer() { allocator.free(allocation); }
+  ~Buffer();
+
+  /// Tells checked kernels which of its bytes are the application's. At first, all are.
+  void expose(uint64_t offset, uint64_t size);
 
   uint64_t size() const { return bytes; }
   /// Null unless the host can reach the bytes. It must first wait for the work that uses them.
@@ -47,6 +53,7 @@ private:
   Allocation allocation;
   uint64_t bytes;
   std::byte *host;
+  std::optional<LiveBuffers::Entry> exposed;
 };
 
 /// A part of a buffer. Without a buffer it is a NULL argument.

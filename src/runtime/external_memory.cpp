@@ -82,7 +82,9 @@ Outcome<Allocation> Allocator::importBlock(MemoryBlock block, uint32_t typeBits,
 Outcome<std::shared_ptr<Buffer>> Buffer::import(Device &device, const ExternalMemory &memory,
                                                 uint64_t size) {
   CLAST_TRY_ASSIGN(Allocation allocation, device.allocator().importBuffer(memory, size));
-  return std::make_shared<Buffer>(device.allocator(), allocation, size, nullptr);
+  auto buffer = std::make_shared<Buffer>(device.allocator(), allocation, size, nullptr);
+  buffer->expose(0, size);
+  return buffer;
 }
 
 Status recordHandover(Device &device, Stream &stream, const DeviceBox &box, bool acquires) {

@@ -110,14 +110,16 @@ uint32_t preferredWorkGroup(const clast::Kernel &kernel, const Adapter &adapter)
 }
 
 Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const Range &range,
-                      const Size3 &localSize, bool mustBeOne) {
+                      const Size3 &localSize, bool mustBeOne, uint64_t shadowBytes) {
   constexpr uint64_t modestPrivateBuffer = uint64_t{256} << 20;
   Size3 counts = std::to_array(adapter.limits().maxComputeWorkGroupCount);
-  if (kernel.privateBufferBytes == 0)
+  const uint64_t groupBytes =
+      std::max(kernel.privateBufferBytes * volumeOf(localSize), shadowBytes);
+  if (groupBytes == 0)
     return counts;
   uint64_t bytes =
       std::min(largestPrivateBuffer(adapter), mustBeOne ? UINT64_MAX : modestPrivateBuffer);
-  uint64_t groups = bytes / kernel.privateBufferBytes / volumeOf(localSize);
+  uint64_t groups = bytes / groupBytes;
   for (int dimension = 0; dimension < 3; ++dimension) {
     uint64_t wanted = range.globalSize[dimension] / localSize[dimension];
     counts[dimension] = std::clamp<uint64_t>(std::min(groups, wanted), 1, counts[dimension]);

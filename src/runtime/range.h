@@ -38,9 +38,10 @@ uint32_t largestWorkGroup(const clast::Kernel &kernel, const Adapter &adapter);
 uint32_t preferredWorkGroup(const clast::Kernel &kernel, const Adapter &adapter);
 
 /// The most work-groups of this size that one dispatch of the kernel can have along each axis.
-/// Unless it `mustBeOne`, a dispatch is kept to a modest private buffer.
+/// Unless it `mustBeOne`, a dispatch is kept to a modest private buffer, and to as modest a shadow
+/// if each group takes `shadowBytes` of one.
 Size3 largestDispatch(const clast::Kernel &kernel, const Adapter &adapter, const Range &range,
-                      const Size3 &localSize, bool mustBeOne);
+                      const Size3 &localSize, bool mustBeOne, uint64_t shadowBytes = 0);
 
 /// A part of a range that one Vulkan dispatch can run.
 struct Region {

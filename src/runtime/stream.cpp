@@ -247,13 +247,13 @@ Status Stream::replay(const std::shared_ptr<const Recording> &recording) {
 
 Outcome<std::shared_ptr<Buffer>> Stream::scratch(uint64_t size, Placement placement) {
   if (recorded)
-    return Buffer::create(device, size, placement);
+    return Buffer::createScratch(device, size, placement);
   while (!isIdle() && scratchBytes() + size > maxScratchBytes)
     CLAST_TRY(waitForOldest());
-  Outcome<std::shared_ptr<Buffer>> buffer = Buffer::create(device, size, placement);
+  Outcome<std::shared_ptr<Buffer>> buffer = Buffer::createScratch(device, size, placement);
   if (!buffer && !areAllIdle()) {
     CLAST_TRY(finishAll());
-    buffer = Buffer::create(device, size, placement);
+    buffer = Buffer::createScratch(device, size, placement);
   }
   CLAST_TRY(openBatch());
   open->scratchBytes += buffer ? size : 0;

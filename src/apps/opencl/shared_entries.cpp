@@ -25,6 +25,7 @@ Checked<void *> allocate(Context &context, SharedAllocation allocation, size_t s
   if (!buffer)
     return ApiError{CL_OUT_OF_RESOURCES, buffer.error().message};
   allocation.range = {*buffer, -(*buffer)->address() % alignment, size};
+  (*buffer)->expose(allocation.range.offset, size);
   void *start = allocation.start();
   context.allocations.add(std::make_shared<SharedAllocation>(std::move(allocation)));
   return start;
