@@ -152,6 +152,23 @@ struct SpirvOptions {
   bool validate = false;
 };
 
+/// The bugs that a Vulkan module's kernels look for in themselves as they run. Only Clast's own
+/// hosts can run such a module.
+struct Checks {
+  /// Accesses that are out of bounds, null or misaligned.
+  bool bounds = false;
+  /// Integer division by zero.
+  bool division = false;
+  /// A barrier that only part of a work-group reaches.
+  bool barriers = false;
+  /// Races in local memory. This and the next include `bounds` and `barriers`.
+  bool races = false;
+  /// Reads of local memory that nothing wrote.
+  bool uninitialized = false;
+
+  bool any() const { return bounds || division || barriers || races || uninitialized; }
+};
+
 struct Options {
   Target target = Target::Vulkan1_1;
   /// Unset: that of an IR or SPIR-V input, otherwise `Arch::Spir`.
@@ -163,6 +180,7 @@ struct Options {
   /// With `lineInformation`: also functions, types and variables.
   bool variableInformation = false;
   bool zeroPrivateVariables = false;
+  Checks checks;
   LanguageOptions language;
   MathOptions math;
   InterfaceOptions interface;

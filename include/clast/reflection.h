@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clast/diagnostic.h"
 #include "clast/export.h"
 #include "clast/result.h"
 
@@ -101,6 +102,12 @@ enum class ArgumentProperty : uint32_t {
   /// For an image of integers that is written: 32 less the bits of a channel. The kernel then
   /// saturates by itself. The default of 0 leaves that to the device.
   ImageUnusedChannelBits,
+  /// For checks: the halves of the bytes in all the memory that a buffer or `local` argument points
+  /// into, and of how far into it the argument points.
+  ExtentSizeLow,
+  ExtentSizeHigh,
+  ExtentOffsetLow,
+  ExtentOffsetHigh,
 };
 
 enum class ImplicitStorage : uint32_t { SpecConstant, PushConstant, UniformBuffer, StorageBuffer };
@@ -116,6 +123,43 @@ struct ImplicitArgument {
   /// For a specialization constant.
   uint32_t specId = 0;
   uint32_t defaultValue = 0;
+};
+
+/// A place at which a checked kernel may find a bug. Modules store the numbers of its enumerations.
+struct CheckSite {
+  enum class Kind : uint32_t { Bounds, Division, Barrier, Race, Uninitialized };
+  enum class Access : uint32_t { Read, Write, AtomicRead, AtomicWrite, AtomicUpdate };
+
+  Kind kind = Kind::Bounds;
+  Access access = Access::Read;
+  /// Of an access; 0 bytes if their number varies.
+  uint32_t bytes = 0;
+  uint32_t alignment = 1;
+  SourceLocation location;
+  std::string sourceLine;
+};
+
+/// A variable that a report of a checked kernel may name.
+struct CheckedVariable {
+  std::string name;
+  uint32_t size = 0;
+};
+
+/// The storage buffers that a kernel needs for its checks, and what its reports refer to.
+struct KernelChecks {
+  /// Unless there are no sites.
+  std::optional<DescriptorBinding> reports;
+  /// For a kernel that follows device addresses: where the device's buffers are.
+  std::optional<DescriptorBinding> allocations;
+  /// For what each work-group keeps about its barriers and its local memory.
+  std::optional<DescriptorBinding> shadow;
+  /// The width of its pointers.
+  uint32_t addressBits = 32;
+  /// The bytes of local memory that one cell of the shadow stands for; 0 if it has no cells.
+  uint32_t bytesPerCell = 0;
+  /// The cells of the kernel's `local` variables, which those of its arguments follow.
+  uint32_t variableCells = 0;
+  std::vector<CheckSite> sites;
 };
 
 struct Kernel {
@@ -147,6 +191,8 @@ struct Kernel {
   /// If not empty, this is a faster form of the kernel of that name. It is right for a launch whose
   /// buffers do not overlap and start at multiples of 16 bytes, and whose range is within 31 bits.
   std::string variantOf;
+  /// If it was compiled with checks.
+  std::optional<KernelChecks> checks;
 };
 
 /// Facts about the range, each three 32-bit values in the push constants of every kernel.
@@ -256,6 +302,7 @@ struct Reflection {
   /// A storage buffer for large private variables. Its contents do not matter to the host.
   std::optional<DescriptorBinding> privateBuffer;
   std::vector<NamedVariable> namedVariables;
+  std::vector<CheckedVariable> checkedVariables;
 };
 
 /// Reads the reflection that a Vulkan module carries.

@@ -169,6 +169,10 @@ private:
     switch (op) {
     case Op::KernelProperties: return readKernelProperties();
     case Op::KernelVariant: return readKernelVariant();
+    case Op::KernelChecks: return readKernelChecks();
+    case Op::CheckBuffer: return readCheckBuffer();
+    case Op::CheckSite: return readCheckSite();
+    case Op::CheckedVariable: result.checkedVariables.push_back({text(), number()}); break;
     case Op::ImplicitArgument: return readImplicitArgument();
     case Op::ArgumentBaseType: return readArgumentBaseType();
     case Op::MoreConstantData: return readMoreData(result.constants);
@@ -207,6 +211,39 @@ private:
   void readKernelVariant() {
     Kernel &owner = kernel();
     owner.variantOf = text();
+  }
+
+  KernelChecks &kernelChecks() {
+    Kernel &owner = kernel();
+    return owner.checks ? *owner.checks : owner.checks.emplace();
+  }
+
+  void readKernelChecks() {
+    KernelChecks &checks = kernelChecks();
+    checks.addressBits = number();
+    checks.bytesPerCell = number();
+    checks.variableCells = number();
+  }
+
+  void readCheckBuffer() {
+    KernelChecks &checks = kernelChecks();
+    const uint32_t which = number();
+    require(which < checkBuffers.size(), "a buffer for checks is of an unknown kind");
+    if (!failure)
+      checks.*checkBuffers[which] = descriptor();
+  }
+
+  void readCheckSite() {
+    KernelChecks &checks = kernelChecks();
+    CheckSite site{CheckSite::Kind{number()}, CheckSite::Access{number()}, number(), number()};
+    site.location.line = number();
+    site.location.column = number();
+    site.location.file = text();
+    site.sourceLine = text();
+    require(site.kind <= CheckSite::Kind::Uninitialized &&
+                site.access <= CheckSite::Access::AtomicUpdate && site.alignment != 0,
+            "a check is of an unknown kind");
+    checks.sites.push_back(std::move(site));
   }
 
   void readRequiredWorkGroupSize() {

@@ -42,6 +42,8 @@ public:
       add(Op::KernelProperties, {id}, properties);
     if (!kernel.variantOf.empty())
       add(Op::KernelVariant, {id, builder.string(kernel.variantOf)});
+    if (kernel.checks)
+      addChecks(id, *kernel.checks);
   }
 
   void addRange(const Reflection &reflection) {
@@ -75,6 +77,8 @@ public:
           {relocation.objectOffset, relocation.pointerOffset, relocation.pointerSize});
     for (const NamedVariable &variable : reflection.namedVariables)
       add(Op::NamedVariable, {builder.string(variable.name)}, {variable.offset, variable.size});
+    for (const CheckedVariable &variable : reflection.checkedVariables)
+      add(Op::CheckedVariable, {builder.string(variable.name)}, {variable.size});
     if (reflection.printfBuffer)
       addBuffer(reflection.printfBuffer->binding, printfOps,
                 builder.uintConstant(reflection.printfBuffer->size));
@@ -142,6 +146,19 @@ private:
         {argument.ordinal, static_cast<uint32_t>(argument.property),
          static_cast<uint32_t>(argument.storage), argument.descriptor.set,
          argument.descriptor.binding, argument.offset, argument.specId, argument.defaultValue});
+  }
+
+  void addChecks(Id kernel, const KernelChecks &checks) {
+    add(Op::KernelChecks, {kernel},
+        {checks.addressBits, checks.bytesPerCell, checks.variableCells});
+    for (uint32_t number = 0; number < checkBuffers.size(); ++number)
+      if (const std::optional<DescriptorBinding> &buffer = checks.*checkBuffers[number])
+        add(Op::CheckBuffer, {kernel}, {number, buffer->set, buffer->binding});
+    for (const CheckSite &site : checks.sites)
+      add(Op::CheckSite, {kernel},
+          {static_cast<uint32_t>(site.kind), static_cast<uint32_t>(site.access), site.bytes,
+           site.alignment, site.location.line, site.location.column},
+          {builder.string(site.location.file), builder.string(site.sourceLine)});
   }
 
   void addBuffer(const ModuleBufferBinding &binding, const BufferOps &ops, Id contents) {

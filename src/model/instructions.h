@@ -66,6 +66,10 @@ enum class Op : uint32_t {
   NamedVariable = 1007,
   SpecConstantRangeHighWords = 1010,
   KernelVariant = 1011,
+  KernelChecks = 1012,
+  CheckBuffer = 1013,
+  CheckSite = 1014,
+  CheckedVariable = 1015,
 };
 
 constexpr bool isInClastSet(Op op) { return op >= Op::KernelProperties; }
@@ -75,6 +79,10 @@ constexpr uint32_t nonUniformWorkGroupsFlag = 1;
 constexpr uint32_t reachesAnyBufferFlag = 2;
 constexpr uint32_t mayFailFlag = 4;
 constexpr uint32_t ignoresWorkGroupsFlag = 8;
+
+/// In the order in which `Op::CheckBuffer` numbers them.
+constexpr std::array checkBuffers = {&KernelChecks::reports, &KernelChecks::allocations,
+                                     &KernelChecks::shadow};
 
 /// The most bytes whose hexadecimal digits fit in one OpString, in whole words.
 constexpr size_t maxBytesPerString = 131064;

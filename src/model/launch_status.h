@@ -13,6 +13,8 @@ enum class LaunchFault : uint32_t {
   LostPrintf = 4,
   /// The Vulkan driver ended a loop before its time.
   CutLoop = 8,
+  /// A check of checked mode failed, and left a report.
+  FailedCheck = 16,
   /// A cooperative matrix was misaligned, or its subgroup was not full.
   UnfitMatrix = 64,
   /// A call went through a pointer to no function, or to one that was running. A trap follows.

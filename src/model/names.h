@@ -26,6 +26,8 @@ constexpr auto propertyNames = std::to_array<std::string_view>({
     "sampler_filter_mode",  "buffer_address_low",
     "buffer_address_high",  "buffer_narrow_address",
     "buffer_size",          "image_unused_channel_bits",
+    "extent_size_low",      "extent_size_high",
+    "extent_offset_low",    "extent_offset_high",
 });
 
 std::string_view nameOf(ArgumentKind kind);

@@ -4,6 +4,7 @@
 #include "options/vendor_options.h"
 #include "options/workarounds.h"
 #include "support/text.h"
+#include "support/try.h"
 
 #include <algorithm>
 #include <bit>
@@ -45,6 +46,26 @@ Handler disableStorage(bool &storageBuffers) {
         keep, {{"ssbo", false}, {"ubo", true}, {"pushconstant", true}})(storage);
     storageBuffers &= keep;
     return found;
+  };
+}
+
+Handler chooseChecks(Checks &checks) {
+  return [&checks](std::string_view text) -> Result<void> {
+    const bool all = text == "1" || text == "true" || text == "all";
+    checks = {all, all, all, all, all};
+    if (all || text == "0" || text == "false")
+      return {};
+    for (std::string_view name : split(text, ", \t")) {
+      bool *check = nullptr;
+      CLAST_TRY(
+          OptionTable::oneOf<bool *>(check, {{"bounds", &checks.bounds},
+                                             {"division", &checks.division},
+                                             {"barriers", &checks.barriers},
+                                             {"races", &checks.races},
+                                             {"uninitialized", &checks.uninitialized}})(name));
+      *check = true;
+    }
+    return checks.any() ? Result<void>() : Error{"the value is empty"};
   };
 }
 
@@ -400,6 +421,10 @@ void CompilerOptions::addDevice(OptionTable &table) {
 
 void CompilerOptions::addReports(OptionTable &table) {
   table.group("Reports");
+  table.optionalValue("--check", "KIND,...",
+                      "Kernels report their own bugs as they run: all, or some of bounds, "
+                      "division, barriers, races and uninitialized",
+                      chooseChecks(options.checks));
   table.flag("--remarks", "Show each line that needs a slow lowering", options.remarks);
   table.flag("--time-report", "Show the time that each pass takes", options.timeReport);
   table.list("--print-after", "PASS", "Show the IR after these passes, or after 'all'",
@@ -420,7 +445,7 @@ Result<void> CompilerOptions::settleTarget(Options &settled) const {
   if (version != 0 || maxVersion != 0)
     settled.spirv.version = version != 0 ? version : maxVersion;
   if (!settled.targetsVulkan())
-    return {};
+    return settled.checks.any() ? Error{"--check is for Vulkan targets"} : Result<void>();
   if (maxVersion != 0)
     return Error{"--spirv-max-version is for --target=opencl; for Vulkan, use -spv-version"};
   Target needed = firstVulkanFor(version);

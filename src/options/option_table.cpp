@@ -98,7 +98,7 @@ Result<std::vector<std::string>> splitWords(std::string_view text) {
 
 std::string OptionTable::Option::synopsis() const {
   if (form == Form::Flag)
-    return std::string(name);
+    return std::string(name) + (valueName.empty() ? "" : "[=" + valueName + ']');
   if (form == Form::Beginning)
     return std::string(name) + '*';
   return std::string(name) +
@@ -134,6 +134,12 @@ void OptionTable::action(std::string_view name, std::string_view help, std::func
 void OptionTable::value(std::string_view name, std::string valueName, std::string_view help,
                         Handler apply) {
   all.push_back({name, Form::Value, std::move(valueName), help, currentGroup, std::move(apply)});
+}
+
+void OptionTable::optionalValue(std::string_view name, std::string valueName, std::string_view help,
+                                Handler apply) {
+  value(name, std::move(valueName), help, std::move(apply));
+  all.back().form = Form::Flag;
 }
 
 void OptionTable::joined(std::string_view name, std::string valueName, std::string_view help,

@@ -52,6 +52,9 @@ public:
   /// A flag that does something when it is on, and nothing otherwise.
   void action(std::string_view name, std::string_view help, std::function<void()> act);
   void value(std::string_view name, std::string valueName, std::string_view help, Handler apply);
+  /// A flag that also takes other values, but only after `=`. Alone, its value is 1.
+  void optionalValue(std::string_view name, std::string valueName, std::string_view help,
+                     Handler apply);
   /// The value may also follow the name directly, as in `-DNAME`.
   void joined(std::string_view name, std::string valueName, std::string_view help, Handler apply);
   void text(std::string_view name, std::string valueName, std::string_view help,

@@ -1,6 +1,7 @@
 #include "runtime/dispatch.h"
 
 #include "runtime/implicit_arguments.h"
+#include "runtime/launch_checks.h"
 #include "runtime/narrow_addresses.h"
 #include "runtime/printf_format.h"
 #include "runtime/stream.h"
@@ -74,6 +75,7 @@ public:
     if (about.reachesAnyBuffer)
       accesses.push_back(Access::ofEverything());
     CLAST_TRY(bindPrivateBuffer());
+    CLAST_TRY(bindChecks());
     CLAST_TRY(bindStatus());
     return bindModuleResources();
   }
@@ -84,8 +86,9 @@ public:
     batch.keptAlive.push_back(launch.kernel);
     CLAST_TRY(recordDescriptors(batch));
     for (const Launch::Dispatch &dispatch : launch.dispatches) {
-      // They take turns with the private buffer.
-      if (about.privateBufferBytes != 0 && &dispatch != &launch.dispatches.front())
+      // They take turns with the private buffer and the shadow.
+      if ((about.privateBufferBytes != 0 || (checks && checks->shadow)) &&
+          &dispatch != &launch.dispatches.front())
         stream.splitCommand(accesses);
       batch.keptAlive.push_back(dispatch.pipeline);
       recordDispatch(batch.commands, dispatch);
@@ -97,10 +100,11 @@ public:
             print(formatPrintfBuffer({words, buffer->size() / sizeof(uint32_t)}, strings));
           });
     if (status && launch.onFaults)
-      batch.completions.emplace_back([buffer = status, &kernel = kernel, tell = launch.onFaults] {
-        if (uint32_t bits = *reinterpret_cast<const uint32_t *>(buffer->hostData()))
-          tell(LaunchFaults(bits, kernel));
-      });
+      batch.completions.emplace_back(
+          [buffer = status, checks = checks, &kernel = kernel, tell = launch.onFaults] {
+            if (uint32_t bits = *reinterpret_cast<const uint32_t *>(buffer->hostData()))
+              tell(LaunchFaults(bits, kernel, checks.get()));
+          });
     return {};
   }
 
@@ -235,6 +239,20 @@ private:
     return {};
   }
 
+  Status bindChecks() {
+    if (!about.checks)
+      return {};
+    CLAST_TRY_ASSIGN(checks, LaunchChecks::prepare(stream, launch));
+    auto bind = [&](const auto &where, const std::shared_ptr<Buffer> &buffer, bool written) {
+      if (where)
+        bindBuffer(*where, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, buffer, written);
+    };
+    bind(about.checks->reports, checks->reports, true);
+    bind(about.checks->allocations, checks->allocations, false);
+    bind(about.checks->shadow, checks->shadow, true);
+    return {};
+  }
+
   Status bindStatus() {
     const std::optional<DescriptorBinding> &where = kernel.interface().status;
     if (!where)
@@ -335,6 +353,7 @@ private:
   std::vector<Access> accesses;
   std::shared_ptr<Buffer> printed;
   std::shared_ptr<Buffer> status;
+  std::shared_ptr<LaunchChecks> checks;
 };
 
 } // namespace

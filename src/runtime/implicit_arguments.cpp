@@ -22,9 +22,15 @@ uint32_t bufferIdentity(const BufferRange &range, const clast::Kernel &kernel,
 
 uint32_t bufferProperty(const BufferRange &range, ArgumentProperty property) {
   uint64_t address = range.pointer();
-  return property == ArgumentProperty::BufferAddressLow    ? address
-         : property == ArgumentProperty::BufferAddressHigh ? address >> 32
-                                                           : range.size - range.pointerOffset;
+  switch (property) {
+  case ArgumentProperty::BufferAddressLow: return address;
+  case ArgumentProperty::BufferAddressHigh: return address >> 32;
+  case ArgumentProperty::ExtentSizeLow: return range.size;
+  case ArgumentProperty::ExtentSizeHigh: return range.size >> 32;
+  case ArgumentProperty::ExtentOffsetLow: return range.pointerOffset;
+  case ArgumentProperty::ExtentOffsetHigh: return range.pointerOffset >> 32;
+  default: return range.size - range.pointerOffset;
+  }
 }
 
 uint32_t unusedChannelBits(uint32_t dataType) {
@@ -81,6 +87,8 @@ uint32_t implicitValue(const ImplicitArgument &implicit, const clast::Kernel &ke
     return imageProperty(**image, implicit.property);
   if (const auto *sampler = std::get_if<Sampler>(&value))
     return samplerProperty(sampler->mask, implicit.property);
+  if (const auto *memory = std::get_if<LocalMemory>(&value))
+    return memory->size;
   return implicit.defaultValue;
 }
 

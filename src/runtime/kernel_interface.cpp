@@ -211,6 +211,9 @@ Outcome<KernelInterface> describeInterface(const Module &owner, const clast::Ker
     builder.addModuleBuffer(module.printfBuffer->binding);
   if (module.privateBuffer && kernel.privateBufferBytes != 0)
     builder.addDescriptor(*module.privateBuffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+  for (auto buffer : reflection::checkBuffers)
+    if (kernel.checks && *kernel.checks.*buffer)
+      builder.addDescriptor(*(*kernel.checks.*buffer), VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
   if (kernel.mayFail || owner.mayLoseLoops())
     builder.addStatus();
   return builder.finish();

@@ -4,6 +4,7 @@
 #include "runtime/declared_formats.h"
 #include "runtime/free_groups.h"
 #include "runtime/implicit_arguments.h"
+#include "runtime/launch_checks.h"
 #include "runtime/local_sizes.h"
 #include "runtime/subgroup_size.h"
 
@@ -224,8 +225,9 @@ PipelineKey keyFor(const Launch &launch) {
 
 Outcome<std::vector<Region>> regionsOf(const Launch &launch, const WideSize3 &globalSize) {
   const Module &module = launch.kernel->module();
-  Size3 maxCount = largestDispatch(launch.kernel->reflection(), module.device().adapter(),
-                                   launch.range, launch.localSize, !module.hasRegions());
+  Size3 maxCount =
+      largestDispatch(launch.kernel->reflection(), module.device().adapter(), launch.range,
+                      launch.localSize, !module.hasRegions(), shadowBytesPerGroup(launch));
   double estimate = 1;
   for (int dimension = 0; dimension < 3; ++dimension)
     estimate *= 1 + double(globalSize[dimension]) /

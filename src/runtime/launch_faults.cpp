@@ -2,13 +2,14 @@
 
 #include "options/workaround_table.h"
 #include "runtime/device.h"
-#include "runtime/kernel.h"
+#include "runtime/launch_checks.h"
 
 namespace clast::runtime {
 namespace {
 
 /// The first fault may be the cause of the others.
-std::string explain(uint32_t status, const Module &module) {
+std::string explain(uint32_t status, const Kernel &kernel, const LaunchChecks *checks) {
+  const Module &module = kernel.module();
   auto has = [status](LaunchFault fault) { return (status & static_cast<uint32_t>(fault)) != 0; };
   const Device &device = module.device();
   if (has(LaunchFault::CutLoop))
@@ -16,6 +17,11 @@ std::string explain(uint32_t status, const Module &module) {
            std::to_string(device.loopCap()) + " trips in all. " +
            std::string(target::table::releaseWithoutLoopCap) +
            " and later versions have no such cap";
+  if (has(LaunchFault::FailedCheck) && checks) {
+    std::string text = "failed its checks:\n" + describeBugs(*checks, kernel);
+    text.pop_back();
+    return text;
+  }
   if (has(LaunchFault::UnfitMatrix))
     return "needs whole subgroups of " + std::to_string(device.adapter().subgroupSize) +
            " for its matrices, and addresses and strides that are multiples of 16 bytes or of a "
@@ -34,8 +40,8 @@ std::string explain(uint32_t status, const Module &module) {
 
 } // namespace
 
-LaunchFaults::LaunchFaults(uint32_t status, const Kernel &kernel)
-    : message("kernel '" + kernel.name() + "' " + explain(status, kernel.module())),
+LaunchFaults::LaunchFaults(uint32_t status, const Kernel &kernel, const LaunchChecks *checks)
+    : message("kernel '" + kernel.name() + "' " + explain(status, kernel, checks)),
       spoilResults(status != static_cast<uint32_t>(LaunchFault::LostPrintf)) {}
 
 } // namespace clast::runtime

@@ -7,11 +7,12 @@
 namespace clast::runtime {
 
 class Kernel;
+struct LaunchChecks;
 
 /// What went wrong while a kernel ran.
 struct LaunchFaults {
-  /// `status` has the bits of `LaunchFault`, and at least one.
-  LaunchFaults(uint32_t status, const Kernel &kernel);
+  /// `status` has the bits of `LaunchFault`, and at least one. `checks` may be null.
+  LaunchFaults(uint32_t status, const Kernel &kernel, const LaunchChecks *checks);
 
   std::string message;
   /// Otherwise only printed text was lost.

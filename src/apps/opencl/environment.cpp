@@ -20,6 +20,11 @@ bool isOn(const char *name) {
   return !value.empty() && value != "0";
 }
 
+std::string buildOptions() {
+  std::string options = variable("CLAST_OPTIONS");
+  return isOn("CLAST_CHECK") ? options + " --check=" + variable("CLAST_CHECK") : options;
+}
+
 LogLevel logLevel() {
   std::string value = variable("CLAST_LOG");
   if (value.empty())
@@ -34,7 +39,7 @@ const Environment &environment() {
   // Never destroyed, since applications call the driver from their own static destructors.
   static const auto *values = new Environment{.device = variable("CLAST_DEVICE"),
                                               .dumpFolder = variable("CLAST_DUMP_DIR"),
-                                              .buildOptions = variable("CLAST_OPTIONS"),
+                                              .buildOptions = buildOptions(),
                                               .logLevel = logLevel(),
                                               .validate = isOn("CLAST_VALIDATE"),
                                               .stageTransfers = isOn("CLAST_STAGE_TRANSFERS")};

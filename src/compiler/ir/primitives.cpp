@@ -13,7 +13,7 @@ namespace {
 constexpr StringLiteral prefix = "clast.";
 constexpr auto kindNames = std::to_array<StringLiteral>(
     {"op", "glsl", "builtin", "spec", "element", "work_item", "property", "word", "range",
-     "in_space", "printf", "note_fault", "has_fault"});
+     "in_space", "printf", "note_fault", "has_fault", "check"});
 
 void appendTypeName(raw_ostream &name, const Type *type) {
   name << '.';

@@ -40,6 +40,8 @@ enum class Primitive {
   NoteFault,
   /// Whether that status has the code.
   HasFault,
+  /// A step of checked mode. The code is a `checks::Step`.
+  Check,
 };
 
 /// What the optimizer must assume of a primitive.

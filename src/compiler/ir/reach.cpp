@@ -24,4 +24,18 @@ std::vector<Function *> functionsRunWith(Module &module, InstructionTest test) {
   return calleesFirst(functionsReaching(module, test).getArrayRef());
 }
 
+SetVector<Constant *> constantsOf(Function &kernel) {
+  SetVector<Constant *> found;
+  auto addOperands = [&](User &user) {
+    for (Value *operand : user.operand_values())
+      if (isa<GlobalVariable, ConstantExpr, ConstantAggregate>(operand))
+        found.insert(cast<Constant>(operand));
+  };
+  for (Function *function : calleesFirst(&kernel))
+    for_each(instructions(function), addOperands);
+  for (size_t next = 0; next < found.size(); ++next)
+    addOperands(*found[next]);
+  return found;
+}
+
 } // namespace clast::ir

@@ -15,4 +15,7 @@ FunctionSet functionsReaching(llvm::Module &module, InstructionTest test);
 /// Those, and all that they call: the code that may run in one launch with such an instruction.
 std::vector<llvm::Function *> functionsRunWith(llvm::Module &module, InstructionTest test);
 
+/// The constants that a kernel's code names, and those that they lead to.
+llvm::SetVector<llvm::Constant *> constantsOf(llvm::Function &kernel);
+
 } // namespace clast::ir

@@ -128,7 +128,8 @@ void abandonOnLlvmFailure(Supervisor &supervisor) {
 CompileResult runJob(const CompileRequest &request, Supervisor &supervisor) {
   if (supervisor.ownsProcess())
     abandonOnLlvmFailure(supervisor);
-  bool withLines = request.options.lineInformation || request.options.remarks;
+  bool withLines =
+      request.options.lineInformation || request.options.remarks || request.options.checks.any();
   const std::clock_t start = std::clock();
   Attempt first = attempt(request, withLines, supervisor);
   const bool hasTimeForAnother =

@@ -11,6 +11,7 @@
 #include "compiler/lower/transforms/wrap_called_kernels.h"
 #include "compiler/lower/vulkan/assertions.h"
 #include "compiler/lower/vulkan/check_legal.h"
+#include "compiler/lower/vulkan/checks/checks.h"
 #include "compiler/lower/vulkan/constructors/constructors.h"
 #include "compiler/lower/vulkan/control_flow/endless_waits.h"
 #include "compiler/lower/vulkan/control_flow/small_switches.h"
@@ -57,6 +58,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
                               Reflection &reflection, Diagnostics &diagnostics) {
   using namespace vulkan;
   Interface interface;
+  checks::Plan checkPlan;
   PointsTo pointsTo;
   ImageUses imageUses;
   ir::Structure structure;
@@ -80,7 +82,11 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("constructors", [&] { runConstructors(module, options, diagnostics); });
   route.add("local-initializers", [&] { storeLocalInitializers(module); });
   route.add("shared-restrict", [&] { transforms::shareRestrictedMemory(module); });
+  route.add("insert-checks", Needs{"describe-kernels"},
+            [&] { checkPlan = checks::insertChecks(module, interface, options); });
   route.add("inline", [&] { transforms::inlineCalls(module, options, diagnostics); });
+  route.add("fold-extents", Needs{"describe-kernels"},
+            [&] { checks::foldExtents(module, interface, options); });
   route.add("promote-matrices", [&] { promoteMatrices(module, /*isLast=*/false); });
   route.add("work-group-size", Needs{"describe-kernels"},
             [&] { foldRequiredWorkGroupSizes(module, interface); });
@@ -94,6 +100,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("matrix-arrays", [&] { promoteMatrices(module, /*isLast=*/true); });
   route.add("spin-locks", [&] { encloseCriticalSections(module); });
   route.add("float-order", [&] { transforms::keepFloatOrder(module); });
+  route.add("runaway-loops", [&] { checks::endRunawayLoops(module, options); });
   route.add("endless-waits", [&] { endWaitsAtTraps(module); });
   route.add("assertions", [&] { printFailedAssertions(module, options); });
   route.add("traps", [&] { lowerTraps(module); });
@@ -109,6 +116,9 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
             [&] { freeGrouping(module, interface, options); });
   route.add("image-choices", [&] { separateImageChoices(module, diagnostics); });
   route.add("simplify-accesses", [&] { simplifyAccesses(module, diagnostics); });
+  route.add("guard-accesses", Needs{"describe-kernels", "simplify-accesses"},
+            [&] { checks::guardAccesses(module, interface, options); });
+  route.add("frame-kernels", [&] { checks::frameKernels(module, options); });
   route.add("sequential-atomics", [&] { orderAtomicsSequentially(module); });
   route.add("specialize", Needs{"describe-kernels", "simplify-accesses"},
             [&] { pointsTo = specializeFunctions(module, interface, options, diagnostics); });
@@ -129,6 +139,8 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
             [&] { outlineWideChoices(pointsTo, options, diagnostics); });
   route.add("memory", Needs{"bindings"},
             [&] { lowerMemory(module, pointsTo, interface, options, diagnostics); });
+  route.add("lower-checks", Needs{"insert-checks", "memory"},
+            [&] { checks::lowerChecks(module, checkPlan, interface, options); });
   route.add("module-buffers", Needs{"memory"}, [&] { addressModuleBuffers(module, interface); });
   route.add("interface-reads", Needs{"memory"},
             [&] { lowerInterfaceReads(module, interface, options); });

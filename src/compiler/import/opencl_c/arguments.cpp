@@ -106,8 +106,13 @@ Standard standardOf(const std::string &name, const Options &options) {
 Arguments clangArguments(const std::string &name, const Options &options) {
   Arguments arguments = {"-triple", options.arch == Arch::Spir64 ? "spir64" : "spir"};
   // -O2 only makes Clang emit all that an optimizer can use; it runs no pass here.
-  append(arguments, {"-O2", "-disable-lifetime-markers", "-discard-value-names",
-                     "-cl-kernel-arg-info", "-fgnuc-version=4.2.1"});
+  append(arguments,
+         {"-O2", "-disable-lifetime-markers", "-cl-kernel-arg-info", "-fgnuc-version=4.2.1"});
+  // The reports of checks name variables, and quote the source.
+  if (options.checks.any())
+    append(arguments, {"-dwarf-version=5", "-gembed-source"});
+  else
+    append(arguments, {"-discard-value-names"});
   // Kernels cast pointers freely, and vendors' compilers let them.
   append(arguments, {"-relaxed-aliasing"});
   // The output must not depend on the time or the folder.

@@ -1,6 +1,7 @@
 #include "compiler/lower/transforms/early_loads.h"
 
 #include "compiler/ir/conventions.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/lower/transforms/strided_updates.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -34,7 +35,8 @@ public:
       if (stores.size() == mostStoresPassed)
         close();
       stores.push_back(store);
-    } else if (instruction.mayHaveSideEffects()) {
+    } else if (instruction.mayHaveSideEffects() &&
+               !ir::isPrimitive(instruction, ir::Primitive::Check)) {
       close();
     } else if (load && isFromBuffer(*load) && !stores.empty()) {
       StoreInst *writer = lastWriterOf(*load);

@@ -38,34 +38,6 @@ bool vulkanCanCall(const Function &function) {
          all_of(function.getFunctionType()->params(), canPass);
 }
 
-/// Clang assigns to one lane by loading, changing and storing the whole vector, which would undo
-/// what another work-item stores in the other lanes.
-void storeSingleLanes(Function &function) {
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    auto *store = dyn_cast<StoreInst>(&instruction);
-    auto *insert = store ? dyn_cast<InsertElementInst>(store->getValueOperand()) : nullptr;
-    auto *load = insert ? dyn_cast<LoadInst>(insert->getOperand(0)) : nullptr;
-    if (!load || load->getPointerOperand() != store->getPointerOperand() ||
-        load->getNextNode() != insert || insert->getNextNode() != store || store->isAtomic() ||
-        isa<AllocaInst>(store->getPointerOperand()))
-      continue;
-    Type *lane = insert->getType()->getElementType();
-    unsigned laneBits = lane->getPrimitiveSizeInBits();
-    if (laneBits < 8 || !isPowerOf2_32(laneBits))
-      continue;
-    IRBuilder<> builder(store);
-    Value *index = builder.CreateZExtOrTrunc(insert->getOperand(2), builder.getInt32Ty());
-    builder.CreateAlignedStore(
-        insert->getOperand(1), builder.CreateInBoundsGEP(lane, store->getPointerOperand(), index),
-        commonAlignment(store->getAlign(), laneBits / 8), store->isVolatile());
-    store->eraseFromParent();
-    if (insert->use_empty())
-      insert->eraseFromParent();
-    if (load->use_empty())
-      load->eraseFromParent();
-  }
-}
-
 /// A kernel that ends in its only call of a function has no more use for its own variables, so the
 /// function need not copy those that it takes by value.
 void handOverVariables(CallBase &call) {
@@ -255,6 +227,32 @@ private:
 };
 
 } // namespace
+
+void storeSingleLanes(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *store = dyn_cast<StoreInst>(&instruction);
+    auto *insert = store ? dyn_cast<InsertElementInst>(store->getValueOperand()) : nullptr;
+    auto *load = insert ? dyn_cast<LoadInst>(insert->getOperand(0)) : nullptr;
+    if (!load || load->getPointerOperand() != store->getPointerOperand() ||
+        load->getNextNode() != insert || insert->getNextNode() != store || store->isAtomic() ||
+        isa<AllocaInst>(store->getPointerOperand()))
+      continue;
+    Type *lane = insert->getType()->getElementType();
+    unsigned laneBits = lane->getPrimitiveSizeInBits();
+    if (laneBits < 8 || !isPowerOf2_32(laneBits))
+      continue;
+    IRBuilder<> builder(store);
+    Value *index = builder.CreateZExtOrTrunc(insert->getOperand(2), builder.getInt32Ty());
+    builder.CreateAlignedStore(
+        insert->getOperand(1), builder.CreateInBoundsGEP(lane, store->getPointerOperand(), index),
+        commonAlignment(store->getAlign(), laneBits / 8), store->isVolatile());
+    store->eraseFromParent();
+    if (insert->use_empty())
+      insert->eraseFromParent();
+    if (load->use_empty())
+      load->eraseFromParent();
+  }
+}
 
 void inlineCalls(Module &module, const Options &options, Diagnostics &diagnostics) {
   Inliner(module, options, diagnostics).run(ir::calleesFirst(ir::exportsOf(module)));

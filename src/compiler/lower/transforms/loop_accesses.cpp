@@ -1,5 +1,7 @@
 #include "compiler/lower/transforms/loop_accesses.h"
 
+#include "compiler/ir/primitives.h"
+
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -19,7 +21,8 @@ namespace {
 bool isWatched(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   return instruction.isAtomic() || instruction.isVolatile() ||
-         (call && (call->isConvergent() || call->mayWriteToMemory()));
+         (call && (call->isConvergent() ||
+                   (call->mayWriteToMemory() && !ir::isPrimitive(*call, ir::Primitive::Check))));
 }
 
 bool hasFixedAccess(const Loop &loop) {

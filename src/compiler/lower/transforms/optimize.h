@@ -4,10 +4,15 @@
 #include "support/diagnostics.h"
 
 namespace llvm {
+class Function;
 class Module;
-}
+} // namespace llvm
 
 namespace clast::transforms {
+
+/// Clang assigns to one lane by loading, changing and storing the whole vector, which would undo
+/// what another work-item stores in the other lanes. `inlineCalls` starts with this.
+void storeSingleLanes(llvm::Function &function);
 
 /// Inlines the calls that the target needs inlined and those that pay, and brings every function
 /// into SSA form, at every optimization level. A Vulkan driver inlines what is left, so a call pays

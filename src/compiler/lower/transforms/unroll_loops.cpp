@@ -99,6 +99,9 @@ std::optional<unsigned> sizeIfCopied(const Loop &loop) {
   unsigned size = 0;
   for (const BasicBlock *block : loop.blocks())
     for (const Instruction &instruction : *block) {
+      if (ir::isPrimitive(instruction, ir::Primitive::Check) &&
+          !cast<CallInst>(instruction).isConvergent())
+        continue;
       // A call or a division may stand for a long function.
       if ((isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction)) ||
           instruction.getOpcode() == Instruction::FDiv || instruction.isAtomic() ||

@@ -158,7 +158,7 @@ void assignBindings(Module &module, Interface &interface, const Options &options
     KernelBinder(*function, interface, options, diagnostics).bind(interface.sharedPushConstants);
   }
   // clvk leaves out an empty set, and so would look for the later ones in the wrong places.
-  if (!areDistinct && any_of(reflection.kernels, hasDescriptors))
+  if (!areDistinct && (options.checks.any() || any_of(reflection.kernels, hasDescriptors)))
     interface.newDescriptorSet();
 }
 

@@ -31,9 +31,7 @@ void returnInsteadOf(Instruction &rest) {
 void returnIfTrapped(CallInst &call) {
   Instruction *next = call.getNextNode();
   IRBuilder<> builder(next);
-  Value *trapped = ir::emitPrimitive(builder, {ir::Primitive::HasFault, trapBit},
-                                     builder.getInt1Ty(), {}, ir::Effects::ReadsHidden);
-  returnInsteadOf(*SplitBlockAndInsertIfThen(trapped, next, /*Unreachable=*/true));
+  returnInsteadOf(*SplitBlockAndInsertIfThen(emitHasTrapped(builder), next, /*Unreachable=*/true));
 }
 
 GlobalVariable *createStatus(Module &module) {
@@ -65,6 +63,11 @@ bool isTrapFunction(const Function &callee) {
                                             "__devicelib_assert_fail"};
   return callee.isDeclaration() &&
          is_contained(names, StringRef(demangle(callee.getName())).split('(').first);
+}
+
+Value *emitHasTrapped(IRBuilderBase &builder) {
+  return ir::emitPrimitive(builder, {ir::Primitive::HasFault, trapBit}, builder.getInt1Ty(), {},
+                           ir::Effects::ReadsHidden);
 }
 
 Value *emitHasAnyTrapped(IRBuilderBase &builder) {

@@ -11,6 +11,9 @@ bool isTrapFunction(const llvm::Function &callee);
 /// Notes a fault in the work-item's status.
 llvm::Instruction *emitFault(llvm::IRBuilderBase &builder, LaunchFault fault);
 
+/// Whether this work-item has noted a trap.
+llvm::Value *emitHasTrapped(llvm::IRBuilderBase &builder);
+
 /// Whether any work-item of the launch has noted a trap.
 llvm::Value *emitHasAnyTrapped(llvm::IRBuilderBase &builder);
 

@@ -3,30 +3,14 @@
 #include "compiler/ir/branches.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/reach.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/SetVector.h>
-#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace clast::vulkan {
 namespace {
-
-/// The constants that a kernel's code names, and those that they lead to.
-SetVector<Constant *> constantsOf(Function &kernel) {
-  SetVector<Constant *> found;
-  auto addOperands = [&](User &user) {
-    for (Value *operand : user.operand_values())
-      if (isa<GlobalVariable, ConstantExpr, ConstantAggregate>(operand))
-        found.insert(cast<Constant>(operand));
-  };
-  for (Function *function : ir::calleesFirst(&kernel))
-    for_each(instructions(function), addOperands);
-  for (size_t next = 0; next < found.size(); ++next)
-    addOperands(*found[next]);
-  return found;
-}
 
 /// Without a `source`, it stores zeros.
 void emitFill(IRBuilderBase &builder, GlobalVariable &variable, GlobalVariable *source) {
@@ -73,7 +57,7 @@ void storeLocalInitializers(Module &module) {
   for (Function *kernel : ir::kernelsOf(module)) {
     IRBuilder<> builder(&*kernel->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     bool stored = false;
-    for (Constant *constant : constantsOf(*kernel))
+    for (Constant *constant : ir::constantsOf(*kernel))
       if (auto *found = sources.find(dyn_cast<GlobalVariable>(constant)); found != sources.end()) {
         emitFill(builder, *found->first, found->second);
         stored = true;

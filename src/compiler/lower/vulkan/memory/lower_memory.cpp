@@ -3,6 +3,8 @@
 #include "clast/options.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/lower/vulkan/checks/lookups.h"
+#include "compiler/lower/vulkan/checks/steps.h"
 #include "compiler/lower/vulkan/matrices/matrices.h"
 #include "compiler/lower/vulkan/memory/accesses.h"
 
@@ -134,6 +136,9 @@ private:
     } else if (ir::isPrimitive(instruction, ir::Primitive::IsInAddressSpace)) {
       retire(instruction,
              emitIsInSpace(instruction.getOperand(0), ir::asPrimitive(instruction)->code));
+    } else if (checks::stepOf(instruction) == checks::Step::Lookup) {
+      retire(instruction, checks::emitLookup(builder, instruction.getOperand(0), lowering.analyses,
+                                             parts, lowering.interface.reflection));
     } else if (Function *callee = ir::definedCallee(instruction);
                lowering.replacements.contains(callee)) {
       retire(instruction, emitCall(cast<CallInst>(instruction), *callee));
@@ -213,6 +218,8 @@ private:
 
 void lowerMemory(Module &module, const PointsTo &pointsTo, Interface &interface,
                  const Options &options, Diagnostics &diagnostics) {
+  if (options.checks.any())
+    checks::listEscapingVariables(pointsTo, interface.reflection);
   OffsetUnits units(pointsTo);
   Tags tags(pointsTo, interface);
   StoragePlan plan = planStorage(module, pointsTo, findUsage(pointsTo, units, options.device), tags,

@@ -3,6 +3,7 @@
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/conventions.h"
 #include "compiler/ir/distinct_pointers.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/ir/reach.h"
 #include "compiler/ir/synchronization.h"
 #include "compiler/lower/transforms/kernel_aliases.h"
@@ -40,7 +41,7 @@ SmallVector<LoadInst *> loadsIfOnlyRead(llvm::Argument &buffer) {
         pointers.insert(user);
       else if (load && load->isSimple())
         loads.push_back(load);
-      else if (!isa<ICmpInst>(user) &&
+      else if (!isa<ICmpInst>(user) && !ir::isPrimitive(*user, ir::Primitive::Check) &&
                !(copy && !copy->isVolatile() && &use == &copy->getRawSourceUse()))
         return {};
     }
