@@ -65,9 +65,18 @@ const Enumerant *findExecutionMode(uint32_t value) {
 
 const Enumerant *findBuiltIn(uint32_t value) {
   const auto *found = std::ranges::find(valuesOfBuiltIn, value, &Enumerant::value);
-  return found == std::end(valuesOfBuiltIn) ? nullptr : found;
+  return found == std::end(valuesOfBuiltIn) ? byValue(std::span(newerBuiltIns), value) : found;
 }
 
-const Enumerant *findBuiltIn(std::string_view name) { return byName(valuesOfBuiltIn, name); }
+const Enumerant *findBuiltIn(std::string_view name) {
+  const Enumerant *found = byName(valuesOfBuiltIn, name);
+  return found ? found : byName(newerBuiltIns, name);
+}
+
+const SmallFloat *findSmallFloat(uint32_t encoding) {
+  return byValue(std::span(smallFloats), encoding);
+}
+
+const SmallFloat *findSmallFloat(std::string_view name) { return byName(smallFloats, name); }
 
 } // namespace clast::ir

@@ -37,6 +37,23 @@ struct InstructionInfo {
   bool isLiteral(size_t operand) const { return (literals >> std::min<size_t>(operand, 31)) & 1; }
 };
 
+/// The struct of the three operands of an OpConstantPipeStorage. Pipe storage is a pointer to one.
+constexpr std::string_view pipeStorageName = "spirv.ConstantPipeStorage";
+
+/// A float of 8 bits or fewer. LLVM has no such type, so an integer holds its bits.
+struct SmallFloat {
+  std::string_view name;
+  /// The second operand of OpTypeFloat.
+  uint32_t value;
+  unsigned exponentBits;
+  unsigned fractionBits;
+  /// How many of the highest magnitudes are no numbers: the first is infinity, unless it is the
+  /// only one, and the others are NaN.
+  unsigned specials;
+
+  unsigned bits() const { return 1 + exponentBits + fractionBits; }
+};
+
 /// Each of these gives null for what the grammar lacks.
 const InstructionInfo *findInstruction(uint32_t opcode);
 const InstructionInfo *findInstruction(std::string_view name);
@@ -47,5 +64,7 @@ const Enumerant *findCapability(std::string_view name);
 const Enumerant *findExecutionMode(uint32_t value);
 const Enumerant *findBuiltIn(uint32_t value);
 const Enumerant *findBuiltIn(std::string_view name);
+const SmallFloat *findSmallFloat(uint32_t encoding);
+const SmallFloat *findSmallFloat(std::string_view name);
 
 } // namespace clast::ir

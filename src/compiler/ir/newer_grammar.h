@@ -45,6 +45,20 @@ constexpr InstructionInfo newerInstructions[] = {
   {"JointMatrixUUMadINTEL", 6130, by("JointMatrixINTEL"), true, true, 3, 0},
   {"JointMatrixWorkItemLengthINTEL", 6410, by("JointMatrixINTEL"), true, true, 1, 0},
 
+  {"FmaKHR", 4427, by("FMAKHR"), true, true, 3, 0},
+  {"TypeVectorIdEXT", 5288, by("LongVectorEXT"), false, true, 2, 0},
+  {"CompositeConstructContinuedINTEL", 6096, by("LongConstantCompositeINTEL"), false, false, 0, 0},
+  {"TypeTokenINTEL", 6113, by("TokenTypeINTEL"), false, true, 0, 0},
+  {"FSigmoidINTEL", 6168, by("SigmoidINTEL"), true, true, 1, 0},
+  {"ClampConvertFToFINTEL", 6216, by("FloatConversionsFtoFINTEL"), true, true, 1, 0},
+  {"StochasticRoundFToFINTEL", 6217, by("FloatConversionsFtoFINTEL"), true, true, 2, 0},
+  {"ClampStochasticRoundFToFINTEL", 6218, by("FloatConversionsFtoFINTEL"), true, true, 2, 0},
+  {"ClampStochasticRoundFToSINTEL", 6219, by("FloatConversionsFtoSINTEL"), true, true, 2, 0},
+  {"ClampConvertFToSINTEL", 6424, by("FloatConversionsFtoSINTEL"), true, true, 1, 0},
+  {"PredicatedLoadINTEL", 6258, by("PredicatedIOINTEL"), true, true, 3, literalsFrom(3)},
+  {"PredicatedStoreINTEL", 6259, by("PredicatedIOINTEL"), false, false, 3, literalsFrom(3)},
+  {"SubgroupScaledMatrixMultiplyAccumulateINTEL", 6264, by("SubgroupScaledMatrixMultiplyAccumulateINTEL"), true, true, 6, literalsFrom(6)},
+
   {"ConvertFToBF16INTEL", 6116, by("BFloat16ConversionINTEL"), true, true, 1, 0},
   {"ConvertBF16ToFINTEL", 6117, by("BFloat16ConversionINTEL"), true, true, 1, 0},
   {"ArithmeticFenceEXT", 6145, by("ArithmeticFenceEXT"), true, true, 1, 0},
@@ -69,14 +83,22 @@ constexpr Enumerant newerCapabilities[] = {
   {"BFloat16TypeKHR", 5116, in("SPV_KHR_bfloat16")},
   {"BFloat16DotProductKHR", 5117, in("SPV_KHR_bfloat16")},
   {"BFloat16CooperativeMatrixKHR", 5118, in("SPV_KHR_bfloat16")},
+  {"LongVectorEXT", 5425, in("SPV_EXT_long_vector")},
   {"CooperativeMatrixKHR", 6022, in("SPV_KHR_cooperative_matrix")},
+  {"FMAKHR", 6030, in("SPV_KHR_fma")},
+  {"TokenTypeINTEL", 6112, in("SPV_INTEL_token_type")},
   {"BFloat16ConversionINTEL", 6115, in("SPV_INTEL_bfloat16_conversion")},
   {"JointMatrixINTEL", 6118, in("SPV_INTEL_joint_matrix")},
+  {"HWThreadQueryINTEL", 6134, in("SPV_INTEL_hw_thread_queries")},
   {"ArithmeticFenceEXT", 6144, in("SPV_EXT_arithmetic_fence")},
   {"GlobalVariableDecorationsINTEL", 6146, in("SPV_INTEL_global_variable_decorations")},
+  {"SigmoidINTEL", 6167, in("SPV_INTEL_sigmoid")},
   {"FPMaxErrorINTEL", 6169, in("SPV_INTEL_fp_max_error")},
+  {"DeviceBarrierINTEL", 6185, in("SPV_INTEL_device_barrier")},
   {"GlobalVariableHostAccessINTEL", 6187, in("SPV_INTEL_global_variable_host_access")},
   {"CooperativeMatrixCheckedInstructionsINTEL", 6192, in("SPV_INTEL_joint_matrix")},
+  {"FloatConversionsFtoFINTEL", 6215, in("SPV_INTEL_fp_conversions")},
+  {"FloatConversionsFtoSINTEL", 6216, in("SPV_INTEL_fp_conversions")},
   {"SubgroupBufferPrefetchINTEL", 6220, in("SPV_INTEL_subgroup_buffer_prefetch")},
   {"BFloat16ArithmeticINTEL", 6226, in("SPV_INTEL_bfloat16_arithmetic")},
   {"Subgroup2DBlockIOINTEL", 6228, in("SPV_INTEL_2d_block_io")},
@@ -88,6 +110,9 @@ constexpr Enumerant newerCapabilities[] = {
   {"UntypedVariableLengthArrayINTEL", 6243, in("SPV_INTEL_variable_length_array")},
   {"AtomicBFloat16AddINTEL", 6255, in("SPV_INTEL_16bit_atomics")},
   {"AtomicBFloat16MinMaxINTEL", 6256, in("SPV_INTEL_16bit_atomics")},
+  {"PredicatedIOINTEL", 6257, in("SPV_INTEL_predicated_io")},
+  {"SubgroupScaledMatrixMultiplyAccumulateINTEL", 6263, in("SPV_INTEL_subgroup_scaled_matrix_multiply_accumulate")},
+  {"RoundedDivideSqrtINTEL", 6265, in("SPV_INTEL_rounded_divide_sqrt")},
   {"CooperativeMatrixPrefetchINTEL", 6411, in("SPV_INTEL_joint_matrix")},
   {"TensorFloat32RoundingINTEL", 6425, in("SPV_INTEL_tensor_float32_conversion")},
   {"MaskedGatherScatterINTEL", 6427, in("SPV_INTEL_masked_gather_scatter")},
@@ -102,6 +127,22 @@ constexpr Enumerant newerExecutionModes[] = {
   {"NamedSubgroupSizeINTEL", 6446, by("SubgroupRequirementsINTEL")},
   {"MaximumRegistersINTEL", 6461, by("RegisterLimitsINTEL")},
   {"NamedMaximumRegistersINTEL", 6463, by("RegisterLimitsINTEL")},
+};
+
+constexpr Enumerant newerBuiltIns[] = {
+  {"SubDeviceIDINTEL", 6135, by("HWThreadQueryINTEL")},
+  {"GlobalHWThreadIDINTEL", 6136, by("HWThreadQueryINTEL")},
+  {"DeviceBarrierValidINTEL", 6186, by("DeviceBarrierINTEL")},
+};
+
+// Name, encoding, bits of the exponent and of the fraction, magnitudes that are no numbers.
+constexpr SmallFloat smallFloats[] = {
+  {"E4M3", 4214, 4, 3, 1},
+  {"E5M2", 4215, 5, 2, 4},
+  {"E2M3", 4223, 2, 3, 0},
+  {"E3M2", 4224, 3, 2, 0},
+  {"E2M1", 4225, 2, 1, 0},
+  {"E2M1", 6214, 2, 1, 0},
 };
 // clang-format on
 

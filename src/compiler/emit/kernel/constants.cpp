@@ -120,6 +120,16 @@ Id KernelWriter::writeExpression(const ConstantExpr &expression) {
 Id KernelWriter::writeConstant(const Constant &constant) {
   if (const auto *expression = dyn_cast<ConstantExpr>(&constant))
     return writeExpression(*expression);
+  if (isPipeStorage(constant.getType())) {
+    IdList literals;
+    for (unsigned index = 0; index < 3; ++index)
+      if (auto *number = dyn_cast_or_null<ConstantInt>(constant.getAggregateElement(index)))
+        literals.push_back(number->getLimitedValue());
+    if (literals.size() != 3)
+      report("pipe storage needs a size, an alignment and a capacity");
+    return builder.addValue(Section::Globals, spv::OpConstantPipeStorage, pipeStorageType(),
+                            literals);
+  }
   if (!isa<ConstantAggregate>(constant) || !holdsAddress(&constant))
     return ModuleWriter::writeConstant(constant);
   IdList members;

@@ -98,12 +98,20 @@ Id KernelWriter::builtInVariable(spv::BuiltIn builtIn, Type *type) {
     return id;
   if (builtIn >= spv::BuiltInSubgroupEqMask && builtIn <= spv::BuiltInSubgroupLtMask)
     require(spv::CapabilityGroupNonUniformBallot);
+  if (const ir::Enumerant *known = ir::findBuiltIn(builtIn); known->name.ends_with("INTEL"))
+    require(known->needs, known->name);
   Id pointer = builder.type(spv::OpTypePointer, {spv::StorageClassInput, typeOf(type)});
   id = builder.addValue(Section::Globals, spv::OpVariable, pointer, {spv::StorageClassInput});
   builder.name(id, "__spirv_BuiltIn" + std::string(ir::findBuiltIn(builtIn)->name));
   builder.decorate(id, spv::DecorationBuiltIn, {builtIn});
   builder.decorate(id, spv::DecorationConstant);
   return id;
+}
+
+Id KernelWriter::loadPipeStorage(const Value &pointer) {
+  const Id type =
+      builder.type(spv::OpTypePointer, {storageOf(pointerTypeOf(&pointer)), pipeStorageType()});
+  return emit(spv::OpLoad, pipeStorageType(), {emit(spv::OpBitcast, type, {idOf(&pointer)})});
 }
 
 void KernelWriter::writeSpirvCall(const CallInst &call, const ir::SpirvFunction &function) {
@@ -128,15 +136,23 @@ void KernelWriter::writeSpirvCall(const CallInst &call, const ir::SpirvFunction 
   if (!fits || operands.size() < info.requiredOperands || StringRef(info.name).contains("Constant"))
     return report("the call of '" + call.getCalledFunction()->getName().str() +
                   "' does not fit its instruction");
+  if (info.name == "CreatePipeFromPipeStorage" && call.getArgOperand(0)->getType()->isPointerTy())
+    operands[0] = loadPipeStorage(*call.getArgOperand(0));
+  // The Khronos translator takes this mask for an ID, so one that says nothing is left out.
+  if (info.name.starts_with("Predicated") && operands.size() == 4 && operands.back() == 0)
+    operands.pop_back();
   requireFor(call, function);
   if (function.isOpenclStd)
-    return defineExtended(call, "OpenCL.std", info.value, operands);
-  if (!info.hasType)
+    defineExtended(call, "OpenCL.std", info.value, operands);
+  else if (info.hasType)
+    define(call, function.opcode(), operands);
+  else
     return add(function.opcode(), operands);
-  define(call, function.opcode(), operands);
-  if (!StringRef(info.name).contains("Convert"))
+  const ir::ConversionMode mode = ir::ConversionMode::fromName(function.suffix);
+  if (mode.rounding && (info.name == "FDiv" || info.name == "sqrt"))
+    requireCapability("RoundedDivideSqrtINTEL");
+  else if (!StringRef(info.name).contains("Convert"))
     return;
-  ir::ConversionMode mode = ir::ConversionMode::fromName(function.suffix);
   if (mode.saturates && !info.name.starts_with("Sat"))
     builder.decorate(idOf(&call), spv::DecorationSaturatedConversion);
   if (mode.rounding)

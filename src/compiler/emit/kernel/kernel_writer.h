@@ -32,6 +32,7 @@ private:
   bool isAllowed(const ir::Availability &needs) const;
   void requireFor(const llvm::CallInst &call, const ir::SpirvFunction &function);
   void requireForImageOperands(const llvm::CallInst &call, unsigned first);
+  void requireForPackedFloats(uint64_t matrixOperands);
   void requireHalf();
 
   // types.cpp
@@ -39,6 +40,8 @@ private:
   Id writeOpaqueType(llvm::Type *type) override;
   Id imageType(llvm::TargetExtType &type);
   Id handleType(llvm::TargetExtType &type);
+  static bool isPipeStorage(const llvm::Type *type);
+  Id pipeStorageType();
   llvm::Type *typeOfValue(const llvm::Value &value) const override;
   llvm::TypedPointerType *pointerTypeOf(const llvm::Value *pointer) const;
   spv::StorageClass storageOf(const llvm::TypedPointerType *type);
@@ -69,6 +72,7 @@ private:
   bool isImported(const llvm::Function &declaration) const;
   bool writeCall(const llvm::CallInst &call);
   void writeSpirvCall(const llvm::CallInst &call, const ir::SpirvFunction &function);
+  Id loadPipeStorage(const llvm::Value &pointer);
   void writeLoopMerge(const llvm::BasicBlock &header);
   void noteFlags(const llvm::Instruction &instruction);
   void decorateWrapping();

@@ -95,6 +95,16 @@ void KernelWriter::requireForImageOperands(const CallInst &call, unsigned first)
     require(spv::CapabilityImageMipmap);
 }
 
+/// These operands of Intel's matrix products have extensions, but no capabilities.
+void KernelWriter::requireForPackedFloats(uint64_t matrixOperands) {
+  if (matrixOperands & 0x3c000)
+    require({"", "SPV_INTEL_subgroup_matrix_multiply_accumulate_float8", ir::noVersion},
+            "a product of 8-bit floats");
+  if (matrixOperands & 0xc0000)
+    require({"", "SPV_INTEL_subgroup_matrix_multiply_accumulate_float4", ir::noVersion},
+            "a product of 4-bit floats");
+}
+
 void KernelWriter::requireFor(const CallInst &call, const ir::SpirvFunction &function) {
   StringRef name = function.instruction->name;
   auto isBFloat = [](const Value *value) {
@@ -131,6 +141,11 @@ void KernelWriter::requireFor(const CallInst &call, const ir::SpirvFunction &fun
     require(dotProductCapability(call.getArgOperand(0)->getType()));
   } else if (opcode == spv::OpDot && hasBFloats) {
     requireCapability("BFloat16DotProductKHR");
+  } else if (name.ends_with("MatrixMultiplyAccumulateINTEL")) {
+    requireForPackedFloats(literalOf(call, function.instruction->requiredOperands));
+  } else if (opcode == spv::OpControlBarrier && literalOf(call, 0) == spv::ScopeDevice &&
+             target::allowsExtension(options, "SPV_INTEL_device_barrier")) {
+    requireCapability("DeviceBarrierINTEL");
   } else if (opcode == spv::OpImageQueryLevels) {
     require(spv::CapabilityImageMipmap);
   } else if (opcode == spv::OpImageRead || opcode == spv::OpImageSampleExplicitLod ||

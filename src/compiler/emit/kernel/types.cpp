@@ -19,6 +19,8 @@ Id KernelWriter::writeType(Type *type) {
   if (const auto *vector = dyn_cast<FixedVectorType>(type);
       vector && !is_contained({2U, 3U, 4U, 8U, 16U}, vector->getNumElements()))
     require(spv::CapabilityVectorAnyINTEL);
+  if (isPipeStorage(type))
+    return pipeStorageType();
   auto *record = dyn_cast<StructType>(type);
   if (!record)
     return ModuleWriter::writeType(type);
@@ -77,6 +79,17 @@ Id KernelWriter::handleType(TargetExtType &type) {
   for (unsigned number : type.int_params())
     operands.push_back(info->isLiteral(operands.size()) ? number : builder.uintConstant(number));
   return builder.type(static_cast<spv::Op>(info->value), operands);
+}
+
+bool KernelWriter::isPipeStorage(const Type *type) {
+  const auto *record = dyn_cast<StructType>(type);
+  return record && record->hasName() && record->getName().starts_with(ir::pipeStorageName);
+}
+
+Id KernelWriter::pipeStorageType() {
+  require(spv::CapabilityPipes);
+  require(spv::CapabilityPipeStorage);
+  return builder.type(spv::OpTypePipeStorage);
 }
 
 Type *KernelWriter::typeOfValue(const Value &value) const {

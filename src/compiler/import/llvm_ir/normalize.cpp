@@ -4,9 +4,11 @@
 #include "compiler/import/llvm_ir/passes.h"
 #include "compiler/import/llvm_ir/rounding.h"
 #include "compiler/ir/calls.h"
+#include "compiler/ir/decorations.h"
 #include "compiler/ir/empty_assembly.h"
 #include "compiler/ir/kernel_arguments.h"
 #include "compiler/ir/types.h"
+#include "options/profile.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
@@ -46,7 +48,8 @@ void normalizeCalls(Function &function, const Options &options, Diagnostics &dia
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallBase>(&instruction)) {
       // A route refuses it too, but only for the kernels that reach it.
-      if (call->isInlineAsm() && !options.skipFailingKernels)
+      if (call->isInlineAsm() && !options.skipFailingKernels &&
+          options.outputFormat < OutputFormat::LlvmText)
         diagnostics.error(ir::locationOf(*call), "inline assembly is not supported, but '" +
                                                      function.getName().str() + "' has some");
       // SPIR-V has one convention, and LLVM would make a call that names another unreachable.
@@ -91,6 +94,24 @@ void verify(const Module &module, Diagnostics &diagnostics) {
                       "invalid LLVM IR: " + StringRef(problems).take_front(1000).trim().str());
 }
 
+/// The Kernel flavour's writer does this for what it writes.
+void checkDecorations(const Module &module, Diagnostics &diagnostics) {
+  auto check = [&](const Value &value) {
+    for (const MDNode *decoration : ir::decorationsOf(value))
+      if (const uint64_t kind = *ir::numberAt(decoration, 0); !ir::isUnderstoodDecoration(kind))
+        diagnostics.error({module.getSourceFileName()}, "the decoration " + std::to_string(kind) +
+                                                            " of '" + value.getName().str() +
+                                                            "' is not supported");
+  };
+  for_each(module.global_objects(), check);
+  for (const Function &function : module) {
+    for_each(function.args(), check);
+    for (const Instruction &instruction : instructions(function))
+      if (instruction.hasMetadataOtherThanDebugLoc())
+        check(instruction);
+  }
+}
+
 void dropVariableLocations(Module &module) {
   for (Function &function : module)
     for (Instruction &instruction : instructions(function))
@@ -127,7 +148,10 @@ bool adopt(Module &module, const Options &options, Diagnostics &diagnostics) {
     applyRoundingModes(module, options, diagnostics);
 
   if (options.outputFormat < OutputFormat::LlvmText && !diagnostics.hasErrors()) {
+    if (target::profileOf(options).flavour != target::Flavour::Kernel)
+      checkDecorations(module, diagnostics);
     defineByteFunctions(module);
+    expandSmallConversions(module);
     lowerBFloats(module, options, diagnostics);
     if (!options.variableInformation)
       dropVariableLocations(module);

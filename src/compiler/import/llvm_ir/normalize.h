@@ -14,7 +14,8 @@ namespace clast::normalize {
 /// 14, and keeps the numbers of the lines: constant expressions in functions become instructions.
 std::string upgradeText(std::string_view text);
 
-/// Verifies a module, and refuses a foreign triple and inline assembly. Returns false on an error.
+/// Verifies a module, and refuses a foreign triple, and inline assembly unless the output is IR.
+/// Returns false on an error.
 ///
 /// Leaves: Clang's triple and data layout; handles of `target("spirv.*")` types; kernels with
 /// argument metadata.

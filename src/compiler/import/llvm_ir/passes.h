@@ -29,6 +29,13 @@ void respellSpirvNames(llvm::Module &module);
 ///   fadd bfloat %a, %b   =>   round(fadd float (%a << 16), (%b << 16))
 void lowerBFloats(llvm::Module &module, const Options &options, Diagnostics &diagnostics);
 
+/// Does in integers the conversions from and to floats of 8 bits and fewer, which are calls with
+/// the Khronos translator's names. Leaves those of matrices, and those that round at random.
+///
+///   call i8 @__builtin_spirv_ClampConvertFP16ToE4M3INTEL(half %h)   =>   shifts, sums and a
+///   minimum
+void expandSmallConversions(llvm::Module &module);
+
 /// Expands the intrinsics that only other producers than Clast's front end make, and that no later
 /// pass needs to know: masked accesses, shuffles, fixed point, constrained floats and `llvm.spv.*`.
 void expandRareIntrinsics(llvm::Module &module);

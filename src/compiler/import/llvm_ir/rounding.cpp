@@ -73,6 +73,27 @@ Value *emitCallInMode(IRBuilderBase &builder, CallInst &call, ConversionMode mod
   return ir::emitOverloadedCall(builder, name.str() + mode.suffix(), call.getType(), argument);
 }
 
+/// As SPV_INTEL_rounded_divide_sqrt has them. Null for any other operation.
+Value *emitRoundedDivideOrRoot(ConstrainedFPIntrinsic &call, RoundingMode mode) {
+  const bool divides = call.getIntrinsicID() == Intrinsic::experimental_constrained_fdiv;
+  Type *type = call.getType();
+  if ((!divides && call.getIntrinsicID() != Intrinsic::experimental_constrained_sqrt) ||
+      type->getScalarType()->isBFloatTy() || mode == RoundingMode::NearestTiesToAway)
+    return nullptr;
+  const ConversionMode named = {false, mode == RoundingMode::TowardZero ? spv::FPRoundingModeRTZ
+                                       : mode == RoundingMode::TowardPositive
+                                           ? spv::FPRoundingModeRTP
+                                           : spv::FPRoundingModeRTN};
+  SmallVector<ir::TypedArgument> arguments = {call.getArgOperand(0)};
+  if (divides)
+    arguments.emplace_back(call.getArgOperand(1));
+  IRBuilder<> builder(&call);
+  return ir::emitOverloadedCall(builder,
+                                (divides ? "__spirv_FDiv_R" : "__spirv_ocl_sqrt_R") +
+                                    ir::nameOfType(type) + named.suffix(),
+                                type, arguments);
+}
+
 void forbidContraction(Instruction &instruction) {
   if (!isa<FPMathOperator>(instruction))
     return;
@@ -123,6 +144,14 @@ void applyDecorations(Instruction &instruction, const MDNode &list, Diagnostics 
   } else if (mode.rounding != spv::FPRoundingModeRTE) {
     refuse(instruction, "the FPRoundingMode " + modeNames[*mode.rounding], diagnostics);
   }
+}
+
+void applyDirection(ConstrainedFPIntrinsic &call, RoundingMode mode, const Options &options,
+                    Diagnostics &diagnostics) {
+  if (target::profileOf(options).hasDirectedRounding)
+    if (Value *result = emitRoundedDivideOrRoot(call, mode))
+      return ir::replaceCall(call, result);
+  refuse(call, "the rounding mode " + *convertRoundingModeToStr(mode), diagnostics);
 }
 
 bool hasFloatsOf(Function &kernel, uint64_t width) {
@@ -226,10 +255,10 @@ void applyRoundingModes(Module &module, const Options &options, Diagnostics &dia
   const bool isLowered = options.outputFormat < OutputFormat::LlvmText;
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-      const auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&instruction);
+      auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&instruction);
       if (const auto mode = constrained ? constrained->getRoundingMode() : std::nullopt;
           mode && isLowered)
-        refuse(instruction, "the rounding mode " + *convertRoundingModeToStr(*mode), diagnostics);
+        applyDirection(*constrained, *mode, options, diagnostics);
       else if (const MDNode *list = instruction.getMetadata(decorations))
         applyDecorations(instruction, *list, diagnostics);
     }

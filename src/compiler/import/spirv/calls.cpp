@@ -52,6 +52,11 @@ Value *readPrintf(State &state, const Op &op) {
   return ir::emitCall(state.builder, ir::declare(state.module, "printf", type), arguments);
 }
 
+std::string conversionSuffix(State &state, const Op &op) {
+  bool isUnsigned = op.opcode == spv::OpUConvert || op.info->name.ends_with("ToU");
+  return resultSuffix(state, op, !isUnsigned) + conversionModeOf(state.index, op).suffix();
+}
+
 Value *readExtended(State &state, const Op &op) {
   const ir::InstructionInfo *info = ir::findOpenclInstruction(op[1]);
   require(info != nullptr, "an instruction of OpenCL.std is unknown");
@@ -60,6 +65,8 @@ Value *readExtended(State &state, const Op &op) {
   std::string name = "__spirv_ocl_" + std::string(info->name);
   if (info->name.starts_with("vload"))
     name += resultSuffix(state, op);
+  if (isRoundedDivideOrRoot(state.index, op))
+    name += conversionSuffix(state, op);
   return emitInstruction(state, op, name, *info, op.from(2));
 }
 
@@ -78,22 +85,20 @@ Value *readAssemblyCall(State &state, const Op &op) {
   auto *type = FunctionType::get(result, types, false);
   require(!errorToBool(InlineAsm::verify(type, constraints)),
           "the constraints of inline assembly do not fit its call");
-  return state.builder.CreateCall(
+  InlineAsm *callee =
       InlineAsm::get(type, text, constraints,
-                     state.index.isDecorated(assembly.result, spv::DecorationSideEffectsINTEL)),
-      arguments);
-}
-
-std::string conversionSuffix(State &state, const Op &op) {
-  ir::ConversionMode mode = {
-      state.index.isDecorated(op.result, spv::DecorationSaturatedConversion)};
-  if (std::optional<uint32_t> rounding =
-          state.index.decoration(op.result, spv::DecorationFPRoundingMode)) {
-    require(*rounding <= spv::FPRoundingModeRTN, "a rounding mode is unknown");
-    mode.rounding = static_cast<spv::FPRoundingMode>(*rounding);
+                     state.index.isDecorated(assembly.result, spv::DecorationSideEffectsINTEL));
+  CallInst *call = state.builder.CreateCall(callee, arguments);
+  unsigned index = 0;
+  for (const InlineAsm::ConstraintInfo &constraint : callee->ParseConstraints()) {
+    if (!constraint.hasArg())
+      continue;
+    if (constraint.isIndirect)
+      call->addParamAttr(index, Attribute::get(state.context, Attribute::ElementType,
+                                               state.pointeeOfValue(op[index + 1])));
+    ++index;
   }
-  bool isUnsigned = op.opcode == spv::OpUConvert || op.info->name.ends_with("ToU");
-  return resultSuffix(state, op, !isUnsigned) + mode.suffix();
+  return call;
 }
 
 std::string suffixOf(State &state, const Op &op) {
@@ -102,7 +107,7 @@ std::string suffixOf(State &state, const Op &op) {
     return op[1] == spv::StorageClassCrossWorkgroup ? "_ToGlobal"
            : op[1] == spv::StorageClassWorkgroup    ? "_ToLocal"
                                                     : "_ToPrivate";
-  if (name.contains("Convert"))
+  if (name.contains("Convert") || isRoundedDivideOrRoot(state.index, op))
     return conversionSuffix(state, op);
   bool isOpen = is_contained({spv::OpImageRead, spv::OpImageSampleExplicitLod,
                               spv::OpImageQuerySize, spv::OpImageQuerySizeLod, spv::OpReadClockKHR},
@@ -122,7 +127,40 @@ bool canBeCalled(const Op &op) {
                                        [&](const char *word) { return name.contains(word); });
 }
 
+/// Small floats are integers in IR, so an instruction that calculates would lose their meaning.
+void checkSmallFloats(const Index &index, const Op &op) {
+  if (any_of(std::array{"Load", "Store", "Construct", "Bitcast", "Dynamic", "Prefetch", "Length"},
+             [&](const char *word) { return StringRef(op.info->name).contains(word); }))
+    return;
+  SmallVector<Id> types = {op.type};
+  for (auto [position, word] : enumerate(op.operands))
+    if (!op.info->isLiteral(position))
+      types.push_back(index.definition(word).type);
+  for (Id type : types)
+    if (const ir::SmallFloat *small = type != 0 ? index.smallFloatOf(type) : nullptr)
+      throw Refusal("this instruction is not supported on " + std::string(small->name) + " floats");
+}
+
 } // namespace
+
+ir::ConversionMode conversionModeOf(const Index &index, const Op &op) {
+  ir::ConversionMode mode = {index.isDecorated(op.result, spv::DecorationSaturatedConversion)};
+  if (std::optional<uint32_t> rounding =
+          index.decoration(op.result, spv::DecorationFPRoundingMode)) {
+    require(*rounding <= spv::FPRoundingModeRTN, "a rounding mode is unknown");
+    mode.rounding = static_cast<spv::FPRoundingMode>(*rounding);
+  }
+  return mode;
+}
+
+bool isRoundedDivideOrRoot(const Index &index, const Op &op) {
+  if (op.opcode != spv::OpFDiv && (op.opcode != spv::OpExtInst || op[1] != OpenCLLIB::Sqrt))
+    return false;
+  const std::optional<spv::FPRoundingMode> rounding = conversionModeOf(index, op).rounding;
+  return rounding &&
+         (rounding != spv::FPRoundingModeRTE ||
+          is_contained(index.capabilities, ir::findCapability("RoundedDivideSqrtINTEL")->value));
+}
 
 Value *readAsCall(State &state, const Op &op) {
   if (op.opcode == spv::OpExtInst)
@@ -147,6 +185,7 @@ Value *readAsCall(State &state, const Op &op) {
   }
   if (!canBeCalled(op))
     throw Refusal("this instruction is not supported in a function");
+  checkSmallFloats(state.index, op);
   return emitInstruction(state, op, "__spirv_" + std::string(op.info->name) + suffixOf(state, op),
                          *op.info, op.operands);
 }

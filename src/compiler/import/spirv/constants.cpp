@@ -89,6 +89,24 @@ Constant *nullValue(State &state, const Op &op) {
   return Constant::getNullValue(type);
 }
 
+/// As in the IR of OpenCL C++, it is the address of a variable with the three operands.
+Constant *pipeStorage(State &state, const Op &op) {
+  Type *word = state.builder.getInt32Ty();
+  StructType *type = StructType::getTypeByName(state.context, ir::pipeStorageName);
+  if (!type || !equal(type->elements(), std::array{word, word, word}))
+    type = StructType::create(ir::pipeStorageName, word, word, word);
+  Constant *value =
+      ConstantStruct::get(type, state.builder.getInt32(op[0]), state.builder.getInt32(op[1]),
+                          state.builder.getInt32(op[2]));
+  return new GlobalVariable(state.module, type, false, GlobalValue::InternalLinkage, value,
+                            "pipe_storage", nullptr, GlobalValue::NotThreadLocal, ir::Global);
+}
+
+/// The Khronos translator writes LLVM's lists of constructors and of used globals as they are.
+bool isListOfLlvm(StringRef name) {
+  return name.starts_with("llvm.global_") || name == "llvm.used" || name == "llvm.compiler.used";
+}
+
 void readHostAccess(const Index &index, Id id, GlobalVariable &variable) {
   // Intel's two extensions have different numbers for it, both newer than Debian's headers.
   constexpr uint32_t hostAccess[] = {6147, 6188};
@@ -126,6 +144,7 @@ Constant *readConstant(State &state, const Op &op) {
   case spv::OpSpecConstantComposite: return composite(state, op);
   case spv::OpSpecConstantOp: return evaluate(state, op);
   case spv::OpConstantNull: return nullValue(state, op);
+  case spv::OpConstantPipeStorage: return pipeStorage(state, op);
   case spv::OpUndef: return UndefValue::get(state.sizedType(op.type));
   default: return nullptr;
   }
@@ -156,7 +175,7 @@ void applyLinkage(State &state, Id id, GlobalValue &global) {
                                                                  : GlobalValue::ExternalLinkage);
   // An intrinsic that the producer did not know is imported.
   require(!linkage->name.starts_with("llvm.") || linkage->type == spv::LinkageTypeImport ||
-              (isa<GlobalVariable>(global) && linkage->name.starts_with("llvm.global_")),
+              (isa<GlobalVariable>(global) && isListOfLlvm(linkage->name)),
           "a name is reserved");
   claimName(global, linkage->name);
 }
@@ -168,14 +187,29 @@ std::pair<Type *, Id> contentsOf(const State &state, const Op &variable) {
           variable.size() > initializer ? variable[initializer] : 0};
 }
 
+Id literalSamplerIn(const Index &index, Id pointer) {
+  const Op &variable = index.definition(pointer);
+  return variable.opcode == spv::OpVariable && variable.size() > 1 &&
+                 variable[0] == spv::StorageClassUniformConstant &&
+                 index.definition(variable[1]).opcode == spv::OpConstantSampler
+             ? variable[1]
+             : 0;
+}
+
 void readGlobalVariable(State &state, const Op &op) {
   const Index &index = state.index;
   const auto [type, initializer] = contentsOf(state, op);
-  // The Khronos translator gives a Private variable a pointer type of Function.
+  if (literalSamplerIn(index, op.result) != 0) {
+    if (index.linkageOf(op.result))
+      throw Refusal("a sampler that other modules can use is not supported");
+    return;
+  }
+  // The Khronos translator gives a Private variable a pointer type of Function. It and LLVM's back
+  // end also write Generic variables.
   const uint32_t storage = op[0] == spv::StorageClassPrivate ? spv::StorageClassFunction : op[0];
   require(state.type(op.type)->isPointerTy() &&
               is_contained({op[0], storage}, index.definition(op.type)[0]) &&
-              op[0] != spv::StorageClassFunction && op[0] != spv::StorageClassGeneric,
+              op[0] != spv::StorageClassFunction,
           "a variable has the wrong storage class");
   unsigned space = state.type(op.type)->getPointerAddressSpace();
   bool isConstant = space == ir::Constant || op[0] == spv::StorageClassInput ||
@@ -201,8 +235,7 @@ void readGlobalVariable(State &state, const Op &op) {
                                  : Constant::getNullValue(type));
   variable->setAlignment(alignmentOf(state, op.result, type));
   readHostAccess(index, op.result, *variable);
-  // The Khronos translator writes LLVM's lists of constructors and destructors as they are.
-  if (variable->getName().starts_with("llvm.global_"))
+  if (isListOfLlvm(variable->getName()))
     variable->setLinkage(GlobalValue::AppendingLinkage);
 }
 

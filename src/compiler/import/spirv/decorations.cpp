@@ -21,10 +21,22 @@ void addAttribute(GlobalObject &global, const std::string &name, const std::stri
     function->addFnAttr(Attribute::get(context, kind));
 }
 
+/// OpenCL has no use for these, so they become metadata that a compile refuses.
+bool isOnlyForIr(uint32_t kind) {
+  return kind == spv::DecorationBinding || kind == spv::DecorationDescriptorSet;
+}
+
 } // namespace
+
+bool isReadDecoration(uint32_t kind) {
+  return ir::isUnderstoodDecoration(kind) || isOnlyForIr(kind) ||
+         kind == spv::DecorationSideEffectsINTEL || kind == saturatedToLargest;
+}
 
 void keepDecorations(const State &state, Id id, Value &value) {
   for (const auto &[kind, operands] : state.index.decorationsOf(id)) {
+    if (isOnlyForIr(kind) && !operands.empty())
+      ir::addDecoration(value, ir::makeDecoration(state.context, {kind, operands[0]}));
     const ir::DecorationInfo *known = ir::findDecoration(kind);
     if (!known || !known->isReadBack)
       continue;

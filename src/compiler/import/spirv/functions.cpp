@@ -80,10 +80,13 @@ private:
   }
 
   Value *readValue(const Op &op) {
+    if (isRoundedDivideOrRoot(state.index, op))
+      return readAsCall(state, op);
     if (state.index.decoration(op.result, spv::DecorationFPRoundingMode)
             .value_or(spv::FPRoundingModeRTE) != spv::FPRoundingModeRTE)
       require(StringRef(op.info->name).contains("Convert"),
-              "an FPRoundingMode other than RTE is supported only on conversions");
+              "an FPRoundingMode other than RTE is supported only on conversions, divisions and "
+              "square roots");
     if (op.opcode == spv::OpUndef)
       return readConstant(state, op);
     if (op.opcode == spv::OpFunctionCall)
@@ -93,7 +96,8 @@ private:
     if (op.opcode == spv::OpPhi)
       return phis.emplace_back(&op, builder.CreatePHI(state.sizedType(op.type), op.size() / 2))
           .second;
-    for (auto read : {readArithmetic, readMemory, readComposite})
+    for (auto read :
+         {readSmallConversion, readArithmetic, readMemory, readComposite, readLinearAlgebra})
       if (Value *value = read(state, op))
         return value;
     return readAsCall(state, op);

@@ -24,6 +24,9 @@ void checkVersion(uint32_t version) {
 // Decoration groups multiply, so a small module could otherwise fill the memory.
 constexpr size_t maxDecorationsPerId = 256;
 
+// The Khronos translator's own number for it, which can reach its modules.
+constexpr uint32_t internalLinkage = spv::LinkageTypeMax - 1;
+
 } // namespace
 
 Index::Index(Words module) {
@@ -60,6 +63,11 @@ void Index::add(const spirv::Instruction &instruction, size_t position, uint32_t
   if (!info)
     refuse("unknown opcode " + std::to_string(instruction.opcode));
   Op op = {instruction.opcode, info, position};
+  // Producers write none of these with a result, whatever some grammars say.
+  if (info->name.ends_with("ContinuedINTEL")) {
+    op.operands = instruction.operands;
+    return continueLast(op);
+  }
   size_t head = size_t{info->hasType} + size_t{info->hasResult};
   if (instruction.operands.size() < head + info->requiredOperands)
     refuse("too few operands for " + op.name());
@@ -76,6 +84,16 @@ void Index::add(const spirv::Instruction &instruction, size_t position, uint32_t
   all.push_back(op);
 }
 
+void Index::continueLast(const Op &rest) {
+  require(!all.empty() && rest.info->name == std::string(all.back().info->name) + "ContinuedINTEL",
+          "an instruction continues one of another kind");
+  Op &last = all.back();
+  spirv::Words &words =
+      joined.try_emplace(last.position, last.operands.begin(), last.operands.end()).first->second;
+  words.insert(words.end(), rest.operands.begin(), rest.operands.end());
+  last.operands = words;
+}
+
 void Index::noteMemoryModel(const Op &op) {
   if (op[1] != spv::MemoryModelOpenCL ||
       (op[0] != spv::AddressingModelPhysical32 && op[0] != spv::AddressingModelPhysical64))
@@ -87,6 +105,7 @@ void Index::noteMemoryModel(const Op &op) {
 void Index::note(const Op &op) {
   switch (op.opcode) {
   case spv::OpExtInstImport: return checkInstructionSet(spirv::readString(op.operands));
+  case spv::OpCapability: return capabilities.push_back(op[0]);
   case spv::OpEntryPoint: return entryPoints.push_back(&op);
   case spv::OpExecutionMode:
   case spv::OpExecutionModeId: return executionModes.push_back(&op);
@@ -118,10 +137,19 @@ const Op &Index::definition(Id id) const {
 
 Id Index::pointeeOf(Id pointerType) const {
   const Op &type = definition(pointerType);
-  if (type.opcode == newer::OpTypeUntypedPointer)
+  if (type.opcode == newer::OpTypeUntypedPointer || type.opcode == spv::OpTypePipeStorage)
     return 0;
   require(type.opcode == spv::OpTypePointer, "a pointer is expected");
   return type[1];
+}
+
+const ir::SmallFloat *Index::smallFloatOf(Id type) const {
+  const Op *scalar = &definition(type);
+  if (scalar->info->name.starts_with("TypeVector") ||
+      scalar->info->name.find("Matrix") != std::string_view::npos)
+    scalar = &definition((*scalar)[0]);
+  return scalar->opcode == spv::OpTypeFloat && scalar->size() > 1 ? ir::findSmallFloat((*scalar)[1])
+                                                                  : nullptr;
 }
 
 std::string Index::nameOf(Id id) const {
@@ -148,6 +176,8 @@ std::optional<uint32_t> Index::decoration(Id id, spv::Decoration kind) const {
 std::optional<Linkage> Index::linkageOf(Id id) const {
   for (const Decoration &candidate : decorationsOf(id))
     if (candidate.kind == spv::DecorationLinkageAttributes) {
+      if (!candidate.operands.empty() && candidate.operands.back() == internalLinkage)
+        return std::nullopt;
       require(candidate.operands.size() >= 2 &&
                   candidate.operands.back() <= spv::LinkageTypeLinkOnceODR,
               "LinkageAttributes needs a name and a type");

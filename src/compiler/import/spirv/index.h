@@ -3,6 +3,7 @@
 #include "compiler/ir/grammar.h"
 #include "spirv/parser.h"
 
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <unordered_map>
@@ -64,6 +65,8 @@ public:
   const Op &definition(Id id) const;
   /// The type that a pointer's type points to; 0 if it is untyped.
   Id pointeeOf(Id pointerType) const;
+  /// The encoding of a type, or of its components, if that is a float of 8 bits or fewer.
+  const ir::SmallFloat *smallFloatOf(Id type) const;
   std::string stringOf(Id id) const;
   /// The name of an extended instruction's set.
   std::string setOf(const Op &extended) const;
@@ -78,16 +81,20 @@ public:
   /// The registered number of the tool that made the module.
   uint32_t generator = 0;
   unsigned pointerBits = 0;
+  std::vector<uint32_t> capabilities;
   std::vector<const Op *> entryPoints;
   std::vector<const Op *> executionModes;
   std::vector<std::string> strings;
 
 private:
   void add(const spirv::Instruction &instruction, size_t position, uint32_t bound);
+  void continueLast(const Op &rest);
   void note(const Op &op);
   void noteMemoryModel(const Op &op);
 
   std::vector<Op> all;
+  /// By position, the operands of each instruction that others continue.
+  std::map<size_t, spirv::Words> joined;
   std::unordered_map<Id, size_t> definitions;
   std::unordered_map<Id, Words> names;
   std::unordered_map<Id, std::vector<Decoration>> decorations;

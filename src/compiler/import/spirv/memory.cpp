@@ -107,12 +107,19 @@ Value *copy(State &state, const Op &op) {
                                     source.alignment, size, target.isVolatile || source.isVolatile);
 }
 
+/// Of a pointer, or of a vector of them.
+Type *pointeeOfLanes(const State &state, Id pointers) {
+  const Op &type = state.index.definition(state.index.definition(pointers).type);
+  return state.pointeeOfType(type.opcode == spv::OpTypeVector ? type[0] : type.result);
+}
+
 Value *accessChain(State &state, Op op) {
   const StringRef name = op.info->name;
   const bool hasElement = name.contains("Ptr");
-  Type *source = name.starts_with("Untyped") ? state.type(op[0]) : state.pointeeOfValue(op[0]);
+  Type *source = name.starts_with("Untyped") ? state.type(op[0]) : pointeeOfLanes(state, op[0]);
   op.operands = op.from(name.starts_with("Untyped") ? 1 : 0);
-  Value *base = state.pointer(op[0]);
+  Value *base = state.value(op[0]);
+  require(base->getType()->isPtrOrPtrVectorTy(), "a pointer is expected");
   // Producers index a pointer to an opaque type only by zero.
   if (!source->isSized())
     source = state.builder.getInt8Ty();
@@ -184,6 +191,8 @@ Value *readMemory(State &state, const Op &op) {
   case newer::OpMaskedGather:
   case newer::OpMaskedScatter: return gatherOrScatter(state, op);
   case spv::OpLoad: {
+    if (Id sampler = literalSamplerIn(state.index, op[0]))
+      return state.value(sampler);
     Type *type = state.sizedType(op.type);
     Words words = op.from(1);
     Access access = accessOf(state, op[0], type, words);

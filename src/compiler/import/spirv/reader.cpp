@@ -2,7 +2,6 @@
 
 #include "clast/options.h"
 #include "compiler/import/spirv/debug_reader.h"
-#include "compiler/ir/decorations.h"
 #include "compiler/ir/matrices.h"
 #include "compiler/ir/types.h"
 #include "spirv/newer.h"
@@ -31,7 +30,8 @@ bool isAnnotation(const Index &index, const Op &op) {
 
 /// The flags of OpenCL C that say the same as an OpConstantSampler.
 uint32_t samplerFlags(const Op &op) {
-  require(op[0] <= spv::SamplerAddressingModeRepeatMirrored && op[1] <= 1 && op[2] <= 1,
+  // The Khronos translator writes -1 for a sampler whose flags name no filter.
+  require(op[0] <= spv::SamplerAddressingModeRepeatMirrored && op[1] <= 1 && op[2] + 1 <= 2,
           "a sampler's mode is unknown");
   return op[0] << 1 | op[1] | (op[2] + 1) << 4;
 }
@@ -76,6 +76,35 @@ void readGlobal(State &state, const Op &op, FunctionAddresses &addresses) {
     throw Refusal("this instruction is not supported outside a function");
 }
 
+/// Whether a constant or a variable is made of one that has not been read.
+bool comesTooEarly(const State &state, const Op &op) {
+  const bool isOperation = op.opcode == spv::OpSpecConstantOp;
+  if (!isOperation && op.opcode != spv::OpVariable && op.opcode != newer::OpUntypedVariable &&
+      !op.info->name.ends_with("ConstantComposite"))
+    return false;
+  const ir::InstructionInfo *info = isOperation ? ir::findInstruction(op[0]) : op.info;
+  return info && any_of(enumerate(op.from(isOperation ? 1 : 0)), [&](auto operand) {
+           return !info->isLiteral(operand.index()) && !state.lookup(operand.value()) &&
+                  state.index.definition(operand.value()).type != 0;
+         });
+}
+
+/// The Khronos translator writes the address of a function after the constants that hold it.
+void readPostponed(State &state, std::vector<const Op *> waiting, FunctionAddresses &addresses) {
+  while (!waiting.empty()) {
+    std::vector<const Op *> later;
+    for (const Op *op : waiting) {
+      state.current = op;
+      if (comesTooEarly(state, *op))
+        later.push_back(op);
+      else
+        readGlobal(state, *op, addresses);
+    }
+    require(later.size() < waiting.size(), "a constant is made of itself, or of no constant");
+    waiting = std::move(later);
+  }
+}
+
 void recordLanguageVersion(State &state) {
   // OpSource holds 120000 or 102000 for OpenCL C 1.2, depending on the producer.
   for (const Op &op : state.index.instructions())
@@ -95,7 +124,7 @@ void checkDecorations(State &state) {
   for (const Op &op : state.index.instructions()) {
     state.current = &op;
     if ((op.opcode == spv::OpDecorate || op.opcode == spv::OpDecorateString) &&
-        !ir::isUnderstoodDecoration(op[1]))
+        !isReadDecoration(op[1]))
       throw Refusal("the decoration " + std::to_string(op[1]) + " is not supported");
   }
 }
@@ -112,10 +141,14 @@ void readModule(State &state) {
   std::span<const Op> all = state.index.instructions();
   std::vector<std::span<const Op>> functions;
   FunctionAddresses addresses;
+  std::vector<const Op *> postponed;
   for (auto next = all.begin(); next != all.end(); ++next) {
     state.current = &*next;
     if (next->opcode != spv::OpFunction) {
-      readGlobal(state, *next, addresses);
+      if (comesTooEarly(state, *next))
+        postponed.push_back(&*next);
+      else
+        readGlobal(state, *next, addresses);
       continue;
     }
     auto end = std::ranges::find(next, all.end(), spv::OpFunctionEnd, &Op::opcode);
@@ -124,6 +157,7 @@ void readModule(State &state) {
     declareFunction(state, functions.emplace_back(next, end + 1));
     next = end;
   }
+  readPostponed(state, std::move(postponed), addresses);
   resolve(state, addresses);
   DebugReader debug(state);
   for (std::span<const Op> function : functions)

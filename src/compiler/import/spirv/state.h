@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/import/spirv/index.h"
+#include "compiler/ir/calls.h"
 #include "options/forward.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -79,8 +80,19 @@ llvm::Constant *readConstant(State &state, const Op &op);
 llvm::Value *readArithmetic(State &state, const Op &op);
 llvm::Value *readComposite(State &state, const Op &op);
 llvm::Value *readMemory(State &state, const Op &op);
+/// The products and the transposition of OpTypeMatrix.
+llvm::Value *readLinearAlgebra(State &state, const Op &op);
+/// A conversion from or to a float of 8 bits or fewer, or one that clamps or rounds at random.
+llvm::Value *readSmallConversion(State &state, const Op &op);
 /// Any instruction that has no counterpart in LLVM, as a call.
 llvm::Value *readAsCall(State &state, const Op &op);
+
+/// The decoration that makes a conversion to a small float saturate.
+constexpr auto saturatedToLargest = static_cast<spv::Decoration>(4216);
+/// What the decorations of an instruction say.
+ir::ConversionMode conversionModeOf(const Index &index, const Op &op);
+/// Whether an instruction must round as SPV_INTEL_rounded_divide_sqrt says, which is exactly.
+bool isRoundedDivideOrRoot(const Index &index, const Op &op);
 
 /// The integer of that width at the start of `words`, which are enough.
 llvm::APInt integerLiteral(Words words, unsigned bits);
@@ -90,6 +102,9 @@ llvm::Align alignmentOf(const State &state, Id id, llvm::Type *type);
 
 /// The type of a variable, and the ID of its initial value or 0.
 std::pair<llvm::Type *, Id> contentsOf(const State &state, const Op &variable);
+/// The OpConstantSampler that a constant variable holds, or 0. LLVM has no constant samplers, so
+/// such a variable is only loaded from.
+Id literalSamplerIn(const Index &index, Id pointer);
 void readGlobalVariable(State &state, const Op &op);
 /// `instructions` runs from OpFunction to OpFunctionEnd.
 void declareFunction(State &state, std::span<const Op> instructions);
@@ -99,6 +114,8 @@ void applyLinkage(State &state, Id id, llvm::GlobalValue &global);
 /// Names a global, taking the name from an internal one if need be.
 void claimName(llvm::GlobalValue &global, const std::string &name);
 
+/// Whether a decoration is applied, kept, or a hint that may be dropped.
+bool isReadDecoration(uint32_t kind);
 /// Turns the decorations that LLVM has no other form for into metadata.
 void keepDecorations(const State &state, Id id, llvm::Value &value);
 /// Restores the attributes and the metadata of NonSemantic.AuxData.

@@ -13,8 +13,12 @@ constexpr uint64_t maxObjectSize = uint64_t{1} << 40;
 Type *floatType(State &state, const Op &op) {
   if (op.size() > 1 && op[0] == 16 && op[1] == newer::EncodingBFloat16)
     return state.builder.getBFloatTy();
+  if (const ir::SmallFloat *small = state.index.smallFloatOf(op.result)) {
+    require(op[0] == small->bits(), "a float does not have the width of its encoding");
+    return state.builder.getIntNTy(op[0]);
+  }
   if (op.size() > 1)
-    throw Refusal("floating-point encodings other than IEEE 754 and bfloat16 are not supported");
+    throw Refusal("the floating-point encoding " + std::to_string(op[1]) + " is not supported");
   require(op[0] == 16 || op[0] == 32 || op[0] == 64, "a float has 16, 32 or 64 bits");
   return op[0] == 16   ? state.builder.getHalfTy()
          : op[0] == 32 ? state.builder.getFloatTy()
@@ -25,8 +29,17 @@ Type *vectorType(State &state, const Op &op) {
   Type *lane = state.type(op[0]);
   require(lane->isIntegerTy() || lane->isFloatingPointTy() || lane->isPointerTy(),
           "a vector's components are no scalars");
-  require(op[1] >= 1 && op[1] <= limits::vectorLanes, "a vector has an impossible length");
-  return FixedVectorType::get(lane, op[1]);
+  const uint64_t lanes = op.opcode == spv::OpTypeVector ? op[1] : state.constantInteger(op[1]);
+  require(lanes >= 1 && lanes <= limits::vectorLanes, "a vector has an impossible length");
+  return FixedVectorType::get(lane, lanes);
+}
+
+/// A matrix that one work-item holds is an array of its columns.
+Type *columnsType(State &state, const Op &op) {
+  Type *column = state.type(op[0]);
+  require(column->isVectorTy() && column->isFPOrFPVectorTy(), "a vector of floats is expected");
+  require(op[1] >= 2 && op[1] <= 4, "a matrix has 2 to 4 columns");
+  return ArrayType::get(column, op[1]);
 }
 
 Type *arrayType(State &state, const Op &op) {
@@ -97,10 +110,13 @@ Type *translateType(State &state, const Op &op) {
   case spv::OpTypeVoid: return state.builder.getVoidTy();
   case spv::OpTypeBool: return state.builder.getInt1Ty();
   case spv::OpTypeInt:
-    require(op[0] >= 2 && op[0] <= limits::integerBits, "an integer type has an impossible width");
+    // As for IR, the limit on integers applies to what is compiled.
+    require(op[0] >= 2 && op[0] <= IntegerType::MAX_INT_BITS,
+            "an integer type has an impossible width");
     return state.builder.getIntNTy(op[0]);
   case spv::OpTypeFloat: return floatType(state, op);
   case spv::OpTypeVector: return vectorType(state, op);
+  case spv::OpTypeMatrix: return columnsType(state, op);
   case spv::OpTypeArray:
   case spv::OpTypeRuntimeArray: return arrayType(state, op);
   case spv::OpTypeStruct: return structType(state, op);
@@ -117,6 +133,8 @@ Type *translateType(State &state, const Op &op) {
   case spv::OpTypeSampledImage: return sampledImageType(state, op);
   case spv::OpTypeBufferSurfaceINTEL:
   case spv::OpTypePipe: return ir::handleType(state.context, op.info->name.substr(4), {}, op[0]);
+  case spv::OpTypePipeStorage: return pointerType(state, spv::StorageClassCrossWorkgroup);
+  case spv::OpTypeNamedBarrier:
   case spv::OpTypeSampler:
   case spv::OpTypeEvent:
   case spv::OpTypeDeviceEvent:
@@ -125,7 +143,9 @@ Type *translateType(State &state, const Op &op) {
   default:
     if (op.opcode == newer::OpTypeUntypedPointer)
       return pointerType(state, op[0]);
-    if (op.info->name.starts_with("TypeAvc"))
+    if (op.info->name == "TypeVectorIdEXT")
+      return vectorType(state, op);
+    if (op.info->name.starts_with("TypeAvc") || op.info->name == "TypeTokenINTEL")
       return ir::handleType(state.context, op.info->name.substr(4));
     if (op.info->name == "TypeJointMatrixINTEL" || op.info->name == "TypeCooperativeMatrixKHR")
       return matrixType(state, op);

@@ -115,9 +115,28 @@ Value *countBits(const SpirvCall &call) {
                                         call.resultType);
 }
 
+/// A narrower type is calculated in float, whose exponential does not overflow so early.
+Value *sigmoid(const SpirvCall &call) {
+  if (!call.takes("f") || call[0]->getType() != call.resultType)
+    return nullptr;
+  IRBuilderBase &builder = call.builder;
+  Type *wide = call.resultType->getScalarSizeInBits() < 32
+                   ? call.resultType->getWithNewType(builder.getFloatTy())
+                   : call.resultType;
+  Value *one = ConstantFP::get(wide, 1);
+  Value *power = call.call("exp", {builder.CreateFNeg(builder.CreateFPExt(call[0], wide))}, wide);
+  return builder.CreateFPTrunc(builder.CreateFDiv(one, builder.CreateFAdd(one, power)),
+                               call.resultType);
+}
+
 } // namespace
 
 Value *rewriteArithmetic(const SpirvCall &call) {
+  if (call.name() == "FSigmoidINTEL")
+    return sigmoid(call);
+  if (call.name() == "FmaKHR" && takesAlike(call, "fff") &&
+      call[2]->getType() == call[0]->getType())
+    return call.builder.CreateFMA(call[0], call[1], call[2]);
   spv::Op opcode = call.opcode();
   if (std::optional<CmpInst::Predicate> predicate = ir::floatPredicateOf(opcode))
     return takesAlike(call, "ff")

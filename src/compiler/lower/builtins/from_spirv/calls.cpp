@@ -7,6 +7,7 @@
 #include "options/profile.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -48,9 +49,36 @@ Value *construct(const SpirvCall &call) {
   return result;
 }
 
+/// A load or a store in a block of its own. Memory operands may follow the three others.
+Value *accessIf(const SpirvCall &call, bool stores) {
+  Value *condition = call[stores ? 2 : 1];
+  Value *data = call[stores ? 1 : 2];
+  if (!call.takes("p") || !condition->getType()->isIntegerTy(1) ||
+      call.resultType != (stores ? call.builder.getVoidTy() : data->getType()))
+    return nullptr;
+  const bool isVolatile = (call.constant(3).value_or(0) & spv::MemoryAccessVolatileMask) != 0;
+  const uint32_t bytes = call.constant(3).value_or(0) & spv::MemoryAccessAlignedMask
+                             ? call.constant(4).value_or(0)
+                             : 0;
+  const MaybeAlign alignment(isPowerOf2_32(bytes) ? bytes : 0);
+  const BasicBlock::iterator place = call.builder.GetInsertPoint();
+  BasicBlock *before = place->getParent();
+  IRBuilder<> guarded(SplitBlockAndInsertIfThen(condition, place, false));
+  if (stores)
+    return guarded.CreateAlignedStore(data, call[0], alignment, isVolatile);
+  PHINode *result = IRBuilder<>(&*place).CreatePHI(data->getType(), 2);
+  result->addIncoming(guarded.CreateAlignedLoad(data->getType(), call[0], alignment, isVolatile),
+                      guarded.GetInsertBlock());
+  result->addIncoming(data, before);
+  call.builder.SetInsertPoint(&*place);
+  return result;
+}
+
 Value *rewrite(const SpirvCall &call, const Options &options) {
   if (call.isOpenclStd)
     return rewriteOpenclStd(call);
+  if (call.name().starts_with("Predicated"))
+    return accessIf(call, call.name().contains("Store"));
   IRBuilderBase &builder = call.builder;
   switch (call.opcode()) {
   case spv::OpPtrCastToGeneric:

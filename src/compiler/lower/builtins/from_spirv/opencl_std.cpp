@@ -71,6 +71,9 @@ Value *rewriteOpenclStd(const SpirvCall &call) {
     return print(call);
   if (name == "prefetch")
     return prefetch(call);
+  // No function of OpenCL C rounds a root in a given direction.
+  if (name == "sqrt" && ir::ConversionMode::fromName(call.suffix).rounding)
+    return nullptr;
 
   bool isSigned = !name.consume_front("u_");
   name.consume_front("s_");

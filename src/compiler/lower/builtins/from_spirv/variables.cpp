@@ -123,6 +123,24 @@ void rewriteCalls(Function &declaration, const ComponentReader &function, unsign
   }
 }
 
+void replaceByCalls(GlobalVariable &variable, Diagnostics &diagnostics) {
+  Type *component = componentOf(variable);
+  if (!component->isIntegerTy())
+    return;
+  rewriteVariable(
+      variable,
+      [&](IRBuilderBase &builder, Value *index) {
+        SmallVector<ir::TypedArgument, 1> arguments;
+        if (component != variable.getValueType())
+          arguments.emplace_back(index);
+        return ir::emitOverloadedCall(builder, variable.getName(), component, arguments);
+      },
+      diagnostics);
+  variable.removeDeadConstantUsers();
+  if (variable.use_empty())
+    variable.eraseFromParent();
+}
+
 } // namespace
 
 void readSpirvVariables(Module &module, Diagnostics &diagnostics) {
@@ -130,8 +148,13 @@ void readSpirvVariables(Module &module, Diagnostics &diagnostics) {
   for (GlobalObject *global : globals) {
     std::optional<ir::SpirvVariable> name = ir::parseSpirvVariable(global->getName());
     const Builtin *function = name ? functionFor(name->builtIn) : nullptr;
-    if (!function)
+    if (!function) {
+      // OpenCL C has no function for those of Intel's extensions, and the writer takes calls.
+      if (auto *variable = dyn_cast<GlobalVariable>(global);
+          variable && name && ir::findBuiltIn(name->builtIn)->name.ends_with("INTEL"))
+        replaceByCalls(*variable, diagnostics);
       continue;
+    }
     const ComponentReader reader = [&](IRBuilderBase &builder, Value *index) {
       return callOpenCLC(builder, *function, index);
     };
@@ -146,23 +169,9 @@ void readSpirvVariables(Module &module, Diagnostics &diagnostics) {
 }
 
 void callSpirvVariables(Module &module, Diagnostics &diagnostics) {
-  for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
-    Type *component = componentOf(variable);
-    if (!ir::parseSpirvVariable(variable.getName()) || !component->isIntegerTy())
-      continue;
-    rewriteVariable(
-        variable,
-        [&](IRBuilderBase &builder, Value *index) {
-          SmallVector<ir::TypedArgument, 1> arguments;
-          if (component != variable.getValueType())
-            arguments.emplace_back(index);
-          return ir::emitOverloadedCall(builder, variable.getName(), component, arguments);
-        },
-        diagnostics);
-    variable.removeDeadConstantUsers();
-    if (variable.use_empty())
-      variable.eraseFromParent();
-  }
+  for (GlobalVariable &variable : make_early_inc_range(module.globals()))
+    if (ir::parseSpirvVariable(variable.getName()))
+      replaceByCalls(variable, diagnostics);
 }
 
 } // namespace clast::builtins
