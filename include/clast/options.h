@@ -20,7 +20,7 @@ enum class Target { Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3, OpenCL, OpenCL1_
 /// The width of pointers and of `size_t`.
 enum class Arch { Spir, Spir64 };
 
-enum class Standard { CL1_0, CL1_1, CL1_2, CL2_0, CL3_0, Cpp1_0, Cpp2021 };
+enum class Standard { CL1_0, CL1_1, CL1_2, CL2_0, CL3_0, CL3_1, Cpp1_0, Cpp2021 };
 
 enum class Optimization { O0, O1, O2, O3, Os, Oz };
 

@@ -228,12 +228,14 @@ void CompilerOptions::addLanguage(OptionTable &table) {
       OptionTable::oneOf<InputLanguage>(options.inputLanguage, {{"cl", InputLanguage::OpenCLC},
                                                                 {"ir", InputLanguage::LlvmIr},
                                                                 {"spirv", InputLanguage::Spirv}}));
-  table.value("-cl-std", "VERSION", "CL1.0, CL1.1, CL1.2 (default), CL2.0, CL3.0, CLC++, CLC++2021",
+  table.value("-cl-std", "VERSION",
+              "CL1.0, CL1.1, CL1.2 (default), CL2.0, CL3.0, CL3.1, CLC++, CLC++2021",
               OptionTable::oneOf<Standard>(language.standard, {{"CL1.0", Standard::CL1_0},
                                                                {"CL1.1", Standard::CL1_1},
                                                                {"CL1.2", Standard::CL1_2},
                                                                {"CL2.0", Standard::CL2_0},
                                                                {"CL3.0", Standard::CL3_0},
+                                                               {"CL3.1", Standard::CL3_1},
                                                                {"CLC++", Standard::Cpp1_0},
                                                                {"CLC++1.0", Standard::Cpp1_0},
                                                                {"CLC++2021", Standard::Cpp2021}}));

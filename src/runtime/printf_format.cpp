@@ -50,6 +50,16 @@ int consumeNumber(std::string_view &text) {
   return number;
 }
 
+/// `z` and `t` take the whole of their argument, whatever its size.
+unsigned consumeLength(std::string_view &text) {
+  static constexpr std::pair<std::string_view, unsigned> lengths[] = {
+      {"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", 8}, {"t", 8}};
+  for (auto [modifier, bytes] : lengths)
+    if (consume(text, modifier))
+      return bytes;
+  return 0;
+}
+
 /// `text` starts after the percent sign, and is left after the conversion if there is one.
 std::optional<Conversion> consumeConversion(std::string_view &text) {
   std::string_view rest = text;
@@ -63,11 +73,7 @@ std::optional<Conversion> consumeConversion(std::string_view &text) {
     conversion.precision = consumeNumber(rest);
   if (consume(rest, "v"))
     conversion.lanes = consumeNumber(rest);
-  conversion.length = consume(rest, "hh")                                               ? 1
-                      : consume(rest, "hl")                                             ? 4
-                      : consume(rest, "h")                                              ? 2
-                      : consume(rest, "ll") || consume(rest, "l") || consume(rest, "z") ? 8
-                                                                                        : 0;
+  conversion.length = consumeLength(rest);
   conversion.specifier = rest.empty() ? '\0' : rest[0];
   if (!conversion.isOneOf("diouxXfFeEgGaAcsp") || conversion.lanes < 1 || conversion.lanes > 16)
     return std::nullopt;

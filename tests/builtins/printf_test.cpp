@@ -20,6 +20,11 @@ TEST_P(Printf, Scalars) {
             "-3  0.25 b 10000000000 % -1\nplain\n");
 }
 
+TEST_P(Printf, SizesAndDifferences) {
+  EXPECT_EQ(print("", R"(printf("%zu %td %tx", sizeof(int) * v[3], v - (v + v[2]), v + 31 - v);)"),
+            "12 -2 1f");
+}
+
 TEST_P(Printf, Vectors) {
   EXPECT_EQ(print("", R"(uchar4 x = vload4(0, v);
                          printf("%v2hhu|%v3hhu|%v3hd|%.1v3hlf|%v2ld|%v8hlx", x.zw, x.yzw,

@@ -1,4 +1,5 @@
-clast_gtest(opencl)
+find_package(Vulkan REQUIRED)
+clast_gtest(opencl DEPENDS Vulkan::Vulkan)
 foreach(version 1_0 1_1 1_2)
   target_compile_definitions(opencl_tests PRIVATE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()

@@ -143,6 +143,17 @@ TEST(Kernels, ANullSamplerIsInvalid) {
             CL_INVALID_SAMPLER);
 }
 
+TEST(Kernels, ALocalArgumentMayBeEmptyFromOpenCl31On) {
+  const bool isNew = info<cl_version>(clGetDeviceInfo, device(), CL_DEVICE_NUMERIC_VERSION) >=
+                     CL_MAKE_VERSION(3, 1, 0);
+  EXPECT_EQ(isNew, deviceHas("cl_khr_subgroup_shuffle_relative"));
+  Kernel kernel(Program("kernel void k(global int *v, local int *t) { *v = *v ? *t : 5; }"), "k");
+  ASSERT_EQ(clSetKernelArg(kernel, 1, 0, nullptr), isNew ? CL_SUCCESS : CL_INVALID_ARG_SIZE);
+  std::vector<int> value{0};
+  kernel.bind(value, Local{isNew ? 0U : 4U}).run({{1}});
+  EXPECT_EQ(value[0], 5);
+}
+
 TEST(Kernels, TheSuggestedWorkGroupIsTheDefault) {
   auto suggest = reinterpret_cast<clGetKernelSuggestedLocalWorkSizeKHR_fn>(
       clGetExtensionFunctionAddressForPlatform(

@@ -34,7 +34,7 @@ void setDefaults(Options &defaults, const command::Job &asked, bool isForDevice,
   }
   const Options &options = asked.options;
   defaults.language.defines = {"cl_khr_subgroups"};
-  if (options.language.standard == Standard::CL3_0)
+  if (options.language.standard == Standard::CL3_0 || options.language.standard == Standard::CL3_1)
     defaults.language.featureMacros.emplace();
   if (options.language.standard >= Standard::CL2_0) {
     defaults.interface.regions = !options.interface.uniformWorkGroups;

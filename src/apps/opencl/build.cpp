@@ -68,6 +68,8 @@ Result<Options> optionsFor(const Device &device, const Job &job, const std::stri
     return Error{"the device cannot run this --target"};
   if (options.interface.physicalStorageBuffers && !device.adapter().hasDeviceAddresses())
     return Error{"the device has no buffer addresses, which -physical-storage-buffers needs"};
+  if (options.language.standard == Standard::CL3_1 && device.version() < openCL31)
+    return Error{"OpenCL C 3.1 needs subgroups, which the device lacks"};
   options.inputLanguage = job.language;
   options.outputFormat = job.product == CL_PROGRAM_BINARY_TYPE_EXECUTABLE
                              ? OutputFormat::Spirv

@@ -51,6 +51,9 @@ Options optionsFor(const runtime::Adapter &adapter, const DeviceFeatures &featur
 
 std::vector<std::string> listFeatures(const runtime::Adapter &adapter) {
   Options options = optionsFor(adapter, *adapter.features);
+  // A user who defines cl_khr_subgroups for every build gets it reported too.
+  if (Result<Options> forAll = parseOptions(environment().buildOptions, options))
+    options.language.defines = forAll->language.defines;
   options.language.standard = Standard::CL3_0;
   std::vector<std::string> compiled = supportedFeatures(options);
   std::set<std::string> names(compiled.begin(), compiled.end());
@@ -86,6 +89,11 @@ Device::Device(Platform &platform, const runtime::Instance &instance,
 
 bool Device::has(std::string_view feature) const {
   return std::ranges::binary_search(featureNames, feature, std::less());
+}
+
+cl_version Device::version() const {
+  // Of all that OpenCL 3.1 requires, only subgroups depend on the device.
+  return has("cl_khr_subgroup_shuffle_relative") ? openCL31 : openCL30;
 }
 
 bool Device::sharesHostMemory() const {

@@ -29,8 +29,8 @@ Answer identity(Device &device, cl_device_info name) {
   case CL_DEVICE_VENDOR_ID: return uintInfo(adapter.properties.vendorID);
   case CL_DRIVER_VERSION: return Info::text(std::string(version()) + " on " + adapter.driver);
   case CL_DEVICE_PROFILE: return Info::text(profileName(adapter));
-  case CL_DEVICE_VERSION: return Info::text(versionText());
-  case CL_DEVICE_NUMERIC_VERSION: return uintInfo(openCLVersion);
+  case CL_DEVICE_VERSION: return Info::text(versionText(device.version()));
+  case CL_DEVICE_NUMERIC_VERSION: return uintInfo(device.version());
   case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return Info::text("v0000-01-01-00");
   case CL_DEVICE_PLATFORM: return Info::of<cl_platform_id>(device.platform().handle());
   case CL_DEVICE_UUID_KHR: return Info::array(adapter.deviceUuid);
@@ -285,13 +285,15 @@ Answer languages(Device &device, cl_device_info name) {
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
     return withVersions(featuresStartingWith(device, "cl"), CL_MAKE_VERSION(1, 0, 0));
   case CL_DEVICE_OPENCL_C_FEATURES:
-    return withVersions(featuresStartingWith(device, "__opencl_c_"), openCLVersion);
+    return withVersions(featuresStartingWith(device, "__opencl_c_"), openCL30);
   case CL_DEVICE_OPENCL_C_VERSION: return Info::text("OpenCL C 1.2 Clast");
   case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return uintInfo(CL_MAKE_VERSION(1, 2, 0));
   case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: return uintInfo(CL_MAKE_VERSION(1, 0, 0));
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
     for (auto [major, minor] : {std::pair{1, 0}, {1, 1}, {1, 2}, {3, 0}})
       versions.push_back(nameAndVersion("OpenCL C", CL_MAKE_VERSION(major, minor, 0)));
+    if (device.version() >= openCL31)
+      versions.push_back(nameAndVersion("OpenCL C", openCL31));
     return Info::array(versions);
   case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return ulongInfo(atomicCapabilities(device));
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:

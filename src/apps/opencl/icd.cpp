@@ -8,7 +8,7 @@ namespace clast::opencl {
 namespace {
 
 void *findExtensionFunction(const char *given) {
-  const cl_icd_dispatch &table = dispatchTable();
+  const DispatchTable &table = dispatchTable();
   std::string_view name = given ? given : "";
   if (name == "clIcdGetPlatformIDsKHR")
     return reinterpret_cast<void *>(table.clGetPlatformIDs);
@@ -18,22 +18,25 @@ void *findExtensionFunction(const char *given) {
     return reinterpret_cast<void *>(table.clCreateCommandQueueWithProperties);
   if (name == "clGetKernelSubGroupInfoKHR")
     return reinterpret_cast<void *>(table.clGetKernelSubGroupInfo);
+  if (name == "clGetKernelSuggestedLocalWorkSizeKHR")
+    return reinterpret_cast<void *>(table.clGetKernelSuggestedLocalWorkSize);
   ExtensionEntries entries;
   for (auto add : {addUsmEntries, addUsmCommands, addVariableCommands, addPointerArgumentExtensions,
-                   addKernelExtensions, addCommandBufferEntries, addRecordedBufferCommands,
-                   addRecordedImageCommands, addRecordedSvmCommands, addRecordedLaunchEntries,
-                   addSemaphoreEntries, addExternalMemoryEntries})
+                   addCommandBufferEntries, addRecordedBufferCommands, addRecordedImageCommands,
+                   addRecordedSvmCommands, addRecordedLaunchEntries, addSemaphoreEntries,
+                   addExternalMemoryEntries})
     add(entries);
   return entries[name];
 }
 
-cl_icd_dispatch makeTable() {
-  cl_icd_dispatch table{};
+DispatchTable makeTable() {
+  DispatchTable table{};
+  addKernelCommands(table);
   for (auto add :
        {addPlatformEntries, addDeviceEntries, addContextEntries, addQueueEntries, addEventEntries,
         addMemoryEntries, addBufferCommands, addMapCommands, addImageEntries, addImageCommands,
-        addSamplerEntries, addProgramEntries, addBuildEntries, addKernelEntries, addKernelCommands,
-        addSvmEntries, addSvmCommands, addPointerArgumentEntries, addAbsentEntries})
+        addSamplerEntries, addProgramEntries, addBuildEntries, addKernelEntries, addSvmEntries,
+        addSvmCommands, addPointerArgumentEntries, addAbsentEntries})
     add(table);
   table.clGetExtensionFunctionAddress = findExtensionFunction;
   table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char *name) {
@@ -44,8 +47,8 @@ cl_icd_dispatch makeTable() {
 
 } // namespace
 
-const cl_icd_dispatch &dispatchTable() {
-  static const cl_icd_dispatch table = makeTable();
+const DispatchTable &dispatchTable() {
+  static const DispatchTable table = makeTable();
   return table;
 }
 

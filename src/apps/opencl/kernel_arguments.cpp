@@ -68,7 +68,7 @@ Checked<KernelArgument> readArgument(const Kernel &kernel, const Argument &param
   case ValueClass::Image: return imageArgument(kernel, parameter, size, value);
   case ValueClass::Local:
     CLAST_REQUIRE(!value, CL_INVALID_ARG_VALUE);
-    CLAST_REQUIRE(size != 0, CL_INVALID_ARG_SIZE);
+    CLAST_REQUIRE(size != 0 || Platform::get()->version() >= openCL31, CL_INVALID_ARG_SIZE);
     return KernelArgument{runtime::LocalMemory{size}};
   case ValueClass::Sampler: {
     CLAST_TRY_ASSIGN(cl_sampler handle, readHandle<cl_sampler>(size, value));

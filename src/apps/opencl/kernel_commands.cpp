@@ -140,11 +140,8 @@ Checked<CommandRequest> requestLaunch(CommandQueue &queue, const Kernel &kernel,
   return request;
 }
 
-void addKernelExtensions(ExtensionEntries &entries) {
-  CLAST_EXTENSION_ENTRY(clGetKernelSuggestedLocalWorkSizeKHR, suggestLocalSize);
-}
-
-void addKernelCommands(cl_icd_dispatch &table) {
+void addKernelCommands(DispatchTable &table) {
+  CLAST_ENTRY(clGetKernelSuggestedLocalWorkSize, suggestLocalSize);
   CLAST_ENTRY(clSetKernelArg, setKernelArgument);
   CLAST_ENTRY(clEnqueueNDRangeKernel, enqueueKernel);
   CLAST_ENTRY(clEnqueueTask, enqueueTask);

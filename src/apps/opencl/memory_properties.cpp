@@ -58,7 +58,8 @@ Checked<MemoryProperties> readMemoryProperties(const Context &context,
     if (name == CL_MEM_DEVICE_HANDLE_LIST_KHR) {
       CLAST_TRY_ASSIGN(importers, readDeviceList(context.devices, values));
     } else if (VkFlags type = findHandleType(memoryHandleTypes, name)) {
-      CLAST_REQUIRE(!wanted.external && int(values[0]) >= 0, CL_INVALID_PROPERTY);
+      CLAST_REQUIRE(!wanted.external, CL_INVALID_PROPERTY);
+      CLAST_REQUIRE(int(values[0]) >= 0, CL_INVALID_VALUE);
       wanted.external = {VkExternalMemoryHandleTypeFlagBits(type), int(values[0])};
     } else {
       CLAST_REQUIRE(isBuffer && name == CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT && values[0] <= CL_TRUE,
@@ -90,7 +91,7 @@ Status importMemory(Memory &memory, const MemoryProperties &properties, bool isL
   Device &device = *properties.importer;
   auto storage = importStorage(memory, device.runtime(), properties.external.value(), isLinear);
   if (!storage)
-    return memory.context->report({CL_INVALID_PROPERTY, storage.error().message});
+    return memory.context->report({CL_INVALID_VALUE, storage.error().message});
   memory.setStorage(device, std::move(*storage));
   memory.isExternal = true;
   return {};

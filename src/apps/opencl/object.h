@@ -12,7 +12,14 @@
 
 namespace clast::opencl {
 
-const cl_icd_dispatch &dispatchTable();
+/// Debian's headers end the loader's table before the function that OpenCL 3.1 adds.
+struct DispatchTable : cl_icd_dispatch {
+  clGetKernelSuggestedLocalWorkSizeKHR_fn clGetKernelSuggestedLocalWorkSize;
+};
+static_assert(sizeof(cl_icd_dispatch) ==
+              offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void *));
+
+const DispatchTable &dispatchTable();
 
 /// What the ICD loader expects at the address of every handle.
 struct Dispatchable {

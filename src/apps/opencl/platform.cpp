@@ -60,8 +60,8 @@ Checked<Info> getPlatformInfo(Platform &platform, cl_platform_info name) {
   switch (name) {
   case CL_PLATFORM_PROFILE:
     return Info::text(profileName(std::ranges::max(platform.devices(), {}, isFull)->adapter()));
-  case CL_PLATFORM_VERSION: return Info::text(versionText());
-  case CL_PLATFORM_NUMERIC_VERSION: return Info::of<cl_version>(openCLVersion);
+  case CL_PLATFORM_VERSION: return Info::text(versionText(platform.version()));
+  case CL_PLATFORM_NUMERIC_VERSION: return Info::of<cl_version>(platform.version());
   case CL_PLATFORM_NAME:
   case CL_PLATFORM_VENDOR:
   case CL_PLATFORM_ICD_SUFFIX_KHR: return Info::text("Clast");
@@ -110,6 +110,10 @@ void Platform::add(const runtime::Instance &instance, const runtime::Adapter &ad
   all.push_back(device.get());
 }
 
+cl_version Platform::version() const {
+  return std::ranges::max(all, {}, &Device::version)->version();
+}
+
 Checked<Devices> Platform::devicesOfType(cl_device_type wanted) const {
   constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU |
                                    CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR |
@@ -154,7 +158,9 @@ cl_name_version nameAndVersion(std::string_view name, cl_version version) {
   return entry;
 }
 
-std::string versionText() { return std::string("OpenCL 3.0 Clast ") + version(); }
+std::string versionText(cl_version ofOpenCL) {
+  return "OpenCL 3." + std::to_string(CL_VERSION_MINOR(ofOpenCL)) + " Clast " + version();
+}
 
 void addPlatformEntries(cl_icd_dispatch &table) {
   CLAST_ENTRY(clGetPlatformIDs, getPlatformIds);

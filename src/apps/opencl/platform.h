@@ -27,6 +27,8 @@ public:
   /// The extensions and OpenCL C features, sorted.
   const std::vector<std::string> &features() const { return featureNames; }
   bool has(std::string_view feature) const;
+  /// Of OpenCL.
+  cl_version version() const;
 
   /// Whether commands work on the memory that is given with CL_MEM_USE_HOST_PTR, mapped or not.
   bool sharesHostMemory() const;
@@ -64,6 +66,8 @@ public:
   void add(const runtime::Instance &instance, const runtime::Adapter &adapter);
   /// The best first.
   const Devices &devices() const { return all; }
+  /// The highest of theirs.
+  cl_version version() const;
   /// Those that an application gets when it asks for `wanted`; at least one.
   Checked<Devices> devicesOfType(cl_device_type wanted) const;
 
@@ -80,9 +84,10 @@ private:
 Info withVersions(const std::vector<std::string> &names, cl_version usual);
 cl_name_version nameAndVersion(std::string_view name, cl_version version);
 
-/// "OpenCL 3.0" and Clast's version, as platforms and devices report it.
-std::string versionText();
+constexpr cl_version openCL30 = CL_MAKE_VERSION(3, 0, 0);
+constexpr cl_version openCL31 = CL_MAKE_VERSION(3, 1, 0);
 
-constexpr cl_version openCLVersion = CL_MAKE_VERSION(3, 0, 0);
+/// OpenCL's version and Clast's, as platforms and devices report them.
+std::string versionText(cl_version ofOpenCL);
 
 } // namespace clast::opencl

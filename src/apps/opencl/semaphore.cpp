@@ -31,8 +31,7 @@ public:
     }
     if (external)
       return nullptr;
-    return gates.emplace_back(
-        std::make_shared<Event>(context, nullptr, CL_COMMAND_SEMAPHORE_SIGNAL_KHR, false));
+    return gates.emplace_back(makeGate());
   }
 
   void noteWait(EventPointer wait) {
@@ -81,10 +80,18 @@ public:
   Status import(cl_properties file) {
     auto type = ExternalSemaphore::Type(findHandleType(semaphoreHandleTypes, importedType));
     CLAST_REQUIRE(device->adapter().sharing.importedSemaphores & type, CL_INVALID_DEVICE);
+    CLAST_REQUIRE(int(file) >= (importedType == CL_SEMAPHORE_HANDLE_SYNC_FD_KHR ? -1 : 0),
+                  CL_INVALID_VALUE);
     auto imported = ExternalSemaphore::import(device->runtime(), type, int(file));
     if (!imported)
       return ApiError{CL_INVALID_VALUE, imported.error().message};
     share(*imported);
+    // That stands for a signal which has come already.
+    if (int(file) == -1) {
+      EventPointer signal = makeGate();
+      signal->status = CL_COMPLETE;
+      noteSignal(signal);
+    }
     return {};
   }
 
@@ -101,6 +108,10 @@ public:
   cl_uint exportedType = 0;
 
 private:
+  EventPointer makeGate() const {
+    return std::make_shared<Event>(context, nullptr, CL_COMMAND_SEMAPHORE_SIGNAL_KHR, false);
+  }
+
   mutable std::mutex mutex;
   std::shared_ptr<ExternalSemaphore> external;
   /// Signals that no wait has taken, and events like a user's for the waits that came before their

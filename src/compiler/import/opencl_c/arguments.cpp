@@ -17,9 +17,13 @@ void append(Arguments &arguments, std::initializer_list<std::string> more) {
 }
 
 void addLanguage(Arguments &arguments, Standard standard, const Options &options) {
-  constexpr std::array<const char *, 7> names = {"CL1.0", "CL1.1",    "CL1.2",    "CL2.0",
-                                                 "CL3.0", "CLC++1.0", "CLC++2021"};
-  append(arguments, {std::string("-cl-std=") + names[static_cast<size_t>(standard)]});
+  // To Clang, OpenCL C 3.1 is 3.0: all that it adds was an extension of that.
+  constexpr std::array names = {"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
+                                "CL3.0", "CL3.0", "CLC++1.0", "CLC++2021"};
+  append(arguments,
+         {std::string("-cl-std=") + names[static_cast<size_t>(standard)], "-DCL_VERSION_3_1=310"});
+  if (standard == Standard::CL3_1)
+    append(arguments, {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"});
   if (standard >= Standard::Cpp1_0)
     append(arguments, {"-x", "clcpp", "-fno-rtti", "-fno-threadsafe-statics",
                        "-fc++-static-destructors=none"});
