@@ -140,6 +140,11 @@ cl_int run(Build &build, const Device &device, Job job, const ProgramBinary *exe
     auto module = loadModule(device, executable->code);
     build.module = module ? *module : nullptr;
     build.log = module ? "" : "error: " + module.error().message + '\n';
+    auto lacksChecks = [](const clast::Kernel &kernel) { return !kernel.checks; };
+    if (module && options->checks.any() &&
+        std::ranges::any_of(build.module->reflection().kernels, lacksChecks))
+      log(LogLevel::Warnings, "warning: a program's binary was built without --check, so it runs "
+                              "unchecked; the application may have it from a cache of its own");
     return module ? CL_SUCCESS : CL_INVALID_BINARY;
   }
   CompileRequest request{std::move(job.sources), std::move(job.headers), std::move(*options)};
