@@ -114,6 +114,8 @@ Json toJson(const Kernel &kernel) {
     json["reachesAnyBuffer"] = true;
   if (kernel.mayFail)
     json["mayFail"] = true;
+  if (kernel.checks)
+    json["checked"] = true;
   if (kernel.ignoresWorkGroups)
     json["ignoresWorkGroups"] = true;
   if (!kernel.variantOf.empty())

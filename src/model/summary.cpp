@@ -99,6 +99,8 @@ std::string describe(const Kernel &kernel) {
     text += "  allows non-uniform work-groups\n";
   if (kernel.usesPrintf)
     text += "  uses printf\n";
+  if (kernel.checks)
+    text += "  sites of checks: " + to_string(kernel.checks->sites.size()) + '\n';
   return text;
 }
 

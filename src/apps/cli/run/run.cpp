@@ -130,6 +130,10 @@ Result<Program> loadProgram(command::Job &job, command::Files &files, const Cons
     if (Result<Reflection> reflection = reflect(words)) {
       if (Result<void> valid = spirv::validate(words, job.options.target); !valid)
         return Error{job.inputs[0] + ": invalid module: " + valid.error().message};
+      if (job.options.checks.any() &&
+          std::ranges::any_of(reflection->kernels,
+                              [](const Kernel &kernel) { return !kernel.checks; }))
+        return Error{job.inputs[0] + " has no checks: give --check when compiling it"};
       return Program{std::move(words), std::move(*reflection)};
     }
   }
