@@ -1,5 +1,7 @@
 #include "compiler/lower/transforms/gpu_cost_model.h"
 
+#include "compiler/ir/primitives.h"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -29,6 +31,16 @@ bool indexesSmallPrivateArray(const Loop &loop) {
   return false;
 }
 
+/// The tests of checked mode multiply a loop's size, and fold away once it is unrolled.
+unsigned thresholdFor(const Loop &loop) {
+  auto isCheck = [](const Instruction &step) {
+    return ir::isPrimitive(step, ir::Primitive::Check);
+  };
+  const bool hasChecks =
+      any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, isCheck); });
+  return hasChecks ? 4 * unrolledSize : unrolledSize;
+}
+
 class GpuCostModel final : public TargetTransformInfoImplCRTPBase<GpuCostModel> {
 public:
   explicit GpuCostModel(const DataLayout &layout) : TargetTransformInfoImplCRTPBase(layout) {}
@@ -39,7 +51,7 @@ public:
   // Drivers unroll for speed themselves, knowing their registers.
   void getUnrollingPreferences(Loop *loop, ScalarEvolution &, TTI::UnrollingPreferences &unrolling,
                                OptimizationRemarkEmitter *) const override {
-    unrolling.Threshold = indexesSmallPrivateArray(*loop) ? unrolledSize : 0;
+    unrolling.Threshold = indexesSmallPrivateArray(*loop) ? thresholdFor(*loop) : 0;
     unrolling.MaxIterationsCountToAnalyze = 0;
   }
 };

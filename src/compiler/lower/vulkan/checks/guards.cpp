@@ -6,6 +6,7 @@
 #include "compiler/lower/transforms/pass_runner.h"
 #include "compiler/lower/vulkan/checks/checks.h"
 #include "compiler/lower/vulkan/checks/extents.h"
+#include "compiler/lower/vulkan/checks/upper_bounds.h"
 #include "compiler/lower/vulkan/matrices/matrices.h"
 #include "compiler/lower/vulkan/memory/simple_accesses.h"
 #include "compiler/lower/vulkan/memory/usage.h"
@@ -42,7 +43,7 @@ public:
           addGuard(instruction);
     }
     extents.finish();
-    dropProvenTests();
+    simplifyTests();
     groupNotes();
     for (auto &[access, fits] : reverse(guarded))
       if (!match(&*fits, m_One()))
@@ -63,8 +64,9 @@ private:
     if (!fits) {
       const Extent extent = extents.of(pointer);
       fits = emitFits(builder, extent, builder.getInt64(bytes), alignment);
-      if (auto *test = dyn_cast<ICmpInst>(fits))
-        tests.push_back(test);
+      if (auto *test = dyn_cast<ICmpInst>(fits);
+          test && pointer->getType()->getPointerAddressSpace() == ir::Local)
+        localTests.push_back(test);
     }
     return fits;
   }
@@ -89,21 +91,21 @@ private:
                                                 vulkan::accessAlignment(access)));
   }
 
-  /// Also tests in 32 bits where those hold all that a position and its limit can be.
-  void dropProvenTests() {
+  /// A test of local memory needs only 32 bits if those hold every position, and none if the size
+  /// of the work-group shows it to pass.
+  void simplifyTests() {
     auto &evolution = runner.analysis<ScalarEvolutionAnalysis>(function);
-    for (ICmpInst *test : tests) {
-      const ConstantRange position =
-          evolution.getSignedRange(evolution.getSCEV(test->getOperand(0)));
-      const ConstantRange limit =
-          evolution.getUnsignedRange(evolution.getSCEV(test->getOperand(1)));
+    for (ICmpInst *test : localTests) {
       IRBuilder<> builder(test);
-      if (position.icmp(ICmpInst::ICMP_ULT, limit)) {
-        test->replaceAllUsesWith(builder.getTrue());
-      } else if (position.getMinSignedBits() <= 32 && limit.getActiveBits() < 32) {
-        for (Use &operand : test->operands())
-          operand = builder.CreateTrunc(operand, builder.getInt32Ty());
-      }
+      Value *position = test->getOperand(0);
+      Value *most = emitUpperBound(builder, position, evolution);
+      if (!most && evolution.getSignedRange(evolution.getSCEV(position)).getMinSignedBits() > 32)
+        continue;
+      Value *limit = builder.CreateTrunc(test->getOperand(1), builder.getInt32Ty());
+      Value *fits = builder.CreateICmpULT(builder.CreateTrunc(position, limit->getType()), limit);
+      if (Value *all = most ? builder.CreateICmpULT(most, limit) : nullptr)
+        fits = match(all, m_One()) ? all : builder.CreateOr(fits, all);
+      test->replaceAllUsesWith(fits);
     }
     runner.forget(function);
   }
@@ -152,7 +154,7 @@ private:
   Extents extents;
   /// Within one block.
   std::map<std::tuple<Value *, uint64_t, Align>, Value *> conditions;
-  std::vector<ICmpInst *> tests;
+  std::vector<ICmpInst *> localTests;
   std::vector<std::pair<Instruction *, WeakTrackingVH>> guarded;
 };
 
@@ -199,10 +201,9 @@ void passExtents(Function &function) {
   function.eraseFromParent();
 }
 
-/// Positions in local memory then fit 32 bits. A module may meet a larger device than its own.
-void boundLocalIds(Module &module, const Options &options) {
-  const ConstantRange range(APInt(32, 0),
-                            APInt(32, std::max(options.device.maxWorkGroupSize, 4096U) + 1));
+/// Most positions in local memory then fit 32 bits.
+void boundLocalIds(Module &module) {
+  const ConstantRange range(APInt(32, 0), APInt(32, largestLocalSize + 1));
   for (CallInst *call : ir::callsOf(module, ir::Primitive::WorkItem))
     if (const ir::WorkItem what{static_cast<int>(ir::asPrimitive(*call)->code)};
         what == ir::WorkItem::LocalId || what == ir::WorkItem::LocalSize)
@@ -230,7 +231,7 @@ bool isCompilersOwn(const Value *pointer) {
 void guardAccesses(Module &module, vulkan::Interface &interface, const Options &options) {
   if (!options.checks.any())
     return;
-  boundLocalIds(module, options);
+  boundLocalIds(module);
   transforms::PassRunner runner(module);
   for (Function *function : ir::calleesFirst(ir::kernelsOf(module))) {
     Guards(*function, interface.reflection, runner).run(withImplied(options.checks).bounds);

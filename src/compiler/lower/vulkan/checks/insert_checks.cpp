@@ -16,8 +16,10 @@
 #include "compiler/lower/vulkan/checks/used_lanes.h"
 #include "compiler/lower/vulkan/memory/usage.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -315,6 +317,27 @@ void inlineBarriers(Module &module) {
     }
 }
 
+/// A work-item reports only its first bug, so a mark that follows an equal one has none to add.
+/// Without it, a branch may have nothing left in it.
+bool dropRepeatedMarks(Function &function) {
+  const DominatorTree tree(function);
+  DenseMap<std::tuple<Value *, Value *, Value *>, Instruction *> latest;
+  bool dropped = false;
+  for (const DomTreeNode *node : depth_first(tree.getRootNode()))
+    for (Instruction &mark : make_early_inc_range(*node->getBlock())) {
+      if (stepOf(mark) != Step::Access)
+        continue;
+      Instruction *&equal = latest[{mark.getOperand(1), mark.getOperand(2), mark.getOperand(3)}];
+      if (equal && tree.dominates(equal->getParent(), mark.getParent())) {
+        mark.eraseFromParent();
+        dropped = true;
+      } else {
+        equal = &mark;
+      }
+    }
+  return dropped;
+}
+
 } // namespace
 
 Plan insertChecks(Module &module, vulkan::Interface &interface, const Options &options) {
@@ -344,7 +367,8 @@ void foldExtents(Module &module, vulkan::Interface &interface, const Options &op
   for (Function *function : ir::calleesFirst(ir::kernelsOf(module)))
     for (int round = 0; round < mostRounds; ++round) {
       removeUnreachableBlocks(*function);
-      if (!Extents(*function, interface.reflection).finish())
+      const bool answered = Extents(*function, interface.reflection).finish();
+      if (!dropRepeatedMarks(*function) && !answered)
         break;
       if (options.optimization == Optimization::O0)
         runner.promoteVariables(*function);

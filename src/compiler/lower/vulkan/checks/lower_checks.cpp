@@ -5,6 +5,7 @@
 #include "compiler/ir/calls.h"
 #include "compiler/lower/vulkan/checks/extents.h"
 #include "compiler/lower/vulkan/checks/shadow.h"
+#include "compiler/lower/vulkan/work_items.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -168,6 +169,27 @@ private:
   std::optional<WordBuffer> allocations;
 };
 
+/// A driver that knows the size of a `local` argument can drop most of its tests.
+void specializeLocalSizes(Module &module, vulkan::Interface &interface) {
+  constexpr ArgumentProperty size = ArgumentProperty::ExtentSizeLow;
+  for (CallInst *read : ir::callsOf(module, ir::Primitive::ArgumentProperty)) {
+    Kernel &kernel = interface.kernelOf(*read->getFunction());
+    const uint32_t ordinal = ir::constantArgument(*read, 0);
+    if (ArgumentProperty{ir::asPrimitive(*read)->code} != size ||
+        kernel.arguments[ordinal].kind != ArgumentKind::Local)
+      continue;
+    std::vector<ImplicitArgument> &implicit = kernel.implicitArguments;
+    auto known = find_if(implicit, [&](const ImplicitArgument &argument) {
+      return argument.ordinal == ordinal && argument.property == size;
+    });
+    if (known == implicit.end())
+      known = implicit.insert(
+          known, {.ordinal = ordinal, .property = size, .specId = interface.newSpecId()});
+    IRBuilder<> builder(read);
+    ir::replaceCall(*read, vulkan::emitSpecConstant(builder, known->specId, 0));
+  }
+}
+
 } // namespace
 
 void lowerChecks(Module &module, const Plan &plan, vulkan::Interface &interface,
@@ -178,6 +200,7 @@ void lowerChecks(Module &module, const Plan &plan, vulkan::Interface &interface,
   for (Function *kernel : ir::kernelsOf(module))
     KernelLowering(*kernel, plan, interface, findings).run(options.checks);
   ir::eraseUnused(module);
+  specializeLocalSizes(module, interface);
 }
 
 } // namespace clast::checks
