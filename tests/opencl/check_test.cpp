@@ -281,6 +281,23 @@ TEST(CheckedLaunches, NameTheLowestOfManyWorkItems) {
       "work-item \\(9, 107\\) and " + std::to_string(247 * 156 - 1) + " more");
 }
 
+TEST(CheckedLaunches, ReuseTheShadowInSeveralDispatches) {
+  const Program program(R"(kernel void k(local char *s, global int *v) {
+    int l = get_local_id(0);
+    if (get_group_id(0) != 1099) s[l] = l;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    v[get_global_id(0)] = s[63 - l];
+  })",
+                        "--check");
+  // A group's shadow takes 256 KiB, so a dispatch has less than 1,024 of them.
+  constexpr size_t size = 1100 * groupSize;
+  const Handle<cl_mem> out = makeBuffer(std::vector<int>(size));
+  EXPECT_PRED2(matches,
+               reportOf(Kernel(program, "k").bind(Local{16384}, out), {{size}, {groupSize}}),
+               "^[^\n]*\n[^\n]*nothing has written.*work-item 70336 and 63 more\n$");
+  EXPECT_EQ(readBuffer<int>(out)[size - 2 * groupSize], 63);
+}
+
 TEST(CheckedLaunches, FollowSharedPointers) {
   if (info<cl_bitfield>(clGetDeviceInfo, device(), CL_DEVICE_SVM_CAPABILITIES) == 0)
     GTEST_SKIP() << "the device has no SVM";
