@@ -305,15 +305,23 @@ void listLocalVariables(Module &module, Plan &plan, Reflection &reflection) {
             cast<ConstantInt>(extentOfVariable(*constant, reflection).object)->getZExtValue()));
 }
 
+/// A pointer may become an offset, a tag and the three parts of its extent.
+bool mayNeedTooManyParameters(const Function &function) {
+  constexpr size_t mostInSpirv = 255;
+  const size_t pointers = count_if(function.getFunctionType()->params(), IsaPred<PointerType>);
+  return function.arg_size() + 4 * pointers > mostInSpirv;
+}
+
 /// Only in a kernel can barriers become one.
-void inlineBarriers(Module &module) {
-  for (Function *function : ir::functionsReaching(module, [](const Instruction &instruction) {
-         return stepOf(instruction) == Step::Barrier;
-       }))
-    if (!ir::isKernel(*function)) {
-      function->removeFnAttr(Attribute::OptimizeNone);
-      function->removeFnAttr(Attribute::NoInline);
-      function->addFnAttr(Attribute::AlwaysInline);
+void forceInlining(Module &module) {
+  const ir::FunctionSet waiting = ir::functionsReaching(
+      module, [](const Instruction &instruction) { return stepOf(instruction) == Step::Barrier; });
+  for (Function &function : module)
+    if (!function.isDeclaration() && !ir::isKernel(function) &&
+        (waiting.contains(&function) || mayNeedTooManyParameters(function))) {
+      function.removeFnAttr(Attribute::OptimizeNone);
+      function.removeFnAttr(Attribute::NoInline);
+      function.addFnAttr(Attribute::AlwaysInline);
     }
 }
 
@@ -354,7 +362,7 @@ Plan insertChecks(Module &module, vulkan::Interface &interface, const Options &o
     prepare(*function);
     Inserter(*function, sites, interface.reflection, checks).run();
   }
-  inlineBarriers(module);
+  forceInlining(module);
   return plan;
 }
 
