@@ -46,15 +46,6 @@ Size3 rangeValue(PushConstantKind kind, const Launch &launch, const Region &regi
   return value;
 }
 
-/// Programs do write buffers that they created read-only, and cast `const` away, but hardly both.
-bool mayWrite(const Argument &argument, const BufferRange &range) {
-  if (argument.kind == ArgumentKind::UniformBuffer)
-    return false;
-  const std::optional<ArgumentInfo> &info = argument.info;
-  return !info || (info->addressQualifier != CL_KERNEL_ARG_ADDRESS_CONSTANT &&
-                   !(range.readOnly && info->typeQualifier & CL_KERNEL_ARG_TYPE_CONST));
-}
-
 class LaunchRecorder {
 public:
   LaunchRecorder(Stream &stream, const Launch &launch)
@@ -357,6 +348,15 @@ private:
 };
 
 } // namespace
+
+/// Programs do write buffers that they created read-only, and cast `const` away, but hardly both.
+bool mayWrite(const Argument &argument, const BufferRange &range) {
+  if (argument.kind == ArgumentKind::UniformBuffer)
+    return false;
+  const std::optional<ArgumentInfo> &info = argument.info;
+  return !info || (info->addressQualifier != CL_KERNEL_ARG_ADDRESS_CONSTANT &&
+                   !(range.readOnly && info->typeQualifier & CL_KERNEL_ARG_TYPE_CONST));
+}
 
 Status recordLaunch(Stream &stream, const Launch &launch) {
   if (launch.dispatches.empty())

@@ -6,6 +6,8 @@ namespace clast::runtime {
 
 class Stream;
 
+bool mayWrite(const Argument &argument, const BufferRange &range);
+
 /// Binds a launch's arguments as reflection says, and records its dispatches.
 Status recordLaunch(Stream &stream, const Launch &launch);
 

@@ -33,6 +33,7 @@ Status giveStorage(Memory &buffer, Device &device, std::byte *bytes,
     CLAST_TRY_ASSIGN(auto storage, allocateOrWait(context, [&] {
                        return runtime::Buffer::create(device.runtime(), size);
                      }));
+    storage->expose(0, buffer.size);
     buffer.setStorage(device, {{storage, 0, buffer.size}});
   } else if (buffer.isMirror) {
     if (auto inPlace = runtime::Buffer::import(device.runtime(), bytes, buffer.size)) {

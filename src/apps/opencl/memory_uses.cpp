@@ -2,6 +2,7 @@
 
 #include "apps/opencl/between_devices.h"
 #include "runtime/device_copy.h"
+#include "runtime/dispatch.h"
 
 #include <bit>
 
@@ -14,13 +15,6 @@ runtime::HostBox onHost(Memory &memory, const runtime::DeviceBox &box) {
     return {memory.hostPointer + memory.pitches.offsetOf(texels->origin), memory.pitches, true};
   const auto &bytes = std::get<runtime::BufferBox>(box);
   return {memory.root().hostPointer + bytes.offset, bytes.pitches, true};
-}
-
-bool mayWrite(const Argument &argument, const Memory &buffer) {
-  const std::optional<ArgumentInfo> &info = argument.info;
-  return !info ||
-         (info->addressQualifier != CL_KERNEL_ARG_ADDRESS_CONSTANT &&
-          !(buffer.flags & CL_MEM_READ_ONLY && info->typeQualifier & CL_KERNEL_ARG_TYPE_CONST));
 }
 
 Transfer wholeOf(const Memory &memory, const Storage &storage) {
@@ -114,7 +108,7 @@ void MemoryUses::pass(Memory &memory, const Storage &storage, const Argument &pa
       parameter.kind == ArgumentKind::UniformTexelBuffer)
     return;
   if (!memory.isMirror) {
-    if (!memory.isBuffer() || mayWrite(parameter, memory))
+    if (!memory.isBuffer() || runtime::mayWrite(parameter, memory.asArgument(storage, 0)))
       overwrite(memory, whole.device, whole.extent);
     return;
   }

@@ -1,6 +1,7 @@
 #include "compiler/lower/vulkan/checks/checks.h"
 
 #include "clast/options.h"
+#include "compiler/ir/branches.h"
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/matrices.h"
 #include "compiler/ir/reach.h"
@@ -127,6 +128,8 @@ void joinBarriers(Function &kernel, ArrayRef<CallInst *> marks, ReturnInst &end)
              builder.CreateAnd(diverged, builder.CreateICmpEQ(place, after)));
     mark->eraseFromParent();
   }
+  // Other groups may be waiting for what this one would have done.
+  ir::emitIf(builder, diverged, [&] { vulkan::emitFault(builder, LaunchFault::Trap); });
   restoreDominance(kernel);
 }
 

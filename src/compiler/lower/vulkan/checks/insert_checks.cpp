@@ -79,12 +79,18 @@ bool mayAcquire(Instruction &atomic) {
   steps.insert(&atomic);
   for (size_t next = 0; next < steps.size() && next < mostSteps; ++next)
     for (User *user : steps[next]->users()) {
-      if (isa<BranchInst, SwitchInst, ReturnInst>(user))
+      if (isa<BranchInst, SwitchInst>(user))
         return true;
-      if (!user->getType()->isPointerTy())
+      if (auto *end = dyn_cast<ReturnInst>(user))
+        steps.insert_range(end->getFunction()->users());
+      else if (!user->getType()->isPointerTy())
         steps.insert(user);
     }
   return steps.size() > mostSteps;
+}
+
+Value *emitMixed(IRBuilderBase &builder, Value *hash, Value *word) {
+  return builder.CreateAdd(builder.CreateMul(hash, builder.getInt32(31)), word);
 }
 
 Value *emitHash(IRBuilderBase &builder, Value *value) {
@@ -96,15 +102,16 @@ Value *emitHash(IRBuilderBase &builder, Value *value) {
     return builder.getInt32(0);
   Value *hash = builder.getInt32(0);
   const auto *vector = dyn_cast<FixedVectorType>(type);
-  // The fourth lane may only be padding.
-  const unsigned lanes = vector ? std::min(vector->getNumElements(), 3U) : 1;
-  for (unsigned lane = 0; lane < lanes; ++lane) {
+  const auto *shuffle = dyn_cast<ShuffleVectorInst>(value);
+  for (unsigned lane = 0; lane < (vector ? vector->getNumElements() : 1); ++lane) {
+    // A vector of three is stored with a lane of padding.
+    if (shuffle && shuffle->getMaskValue(lane) == PoisonMaskElem)
+      continue;
     Value *bits = builder.CreateBitCast(vector ? builder.CreateExtractElement(value, lane) : value,
                                         builder.getIntNTy(type->getScalarSizeInBits()));
     if (type->getScalarSizeInBits() > 32)
       bits = builder.CreateXor(bits, builder.CreateLShr(bits, 32));
-    hash = builder.CreateAdd(builder.CreateMul(hash, builder.getInt32(31)),
-                             builder.CreateZExtOrTrunc(builder.CreateFreeze(bits), word));
+    hash = emitMixed(builder, hash, builder.CreateZExtOrTrunc(builder.CreateFreeze(bits), word));
   }
   return hash;
 }
@@ -116,8 +123,17 @@ Value *emitWrittenHash(IRBuilderBase &builder, Instruction &write) {
     if (!length || length->isZero())
       return builder.getInt32(0);
     const Align alignment = copy->getSourceAlign().valueOrOne();
-    Type *first = builder.getIntNTy(8 * MinAlign(alignment.value(), length->getZExtValue() | 4));
-    return emitHash(builder, builder.CreateAlignedLoad(first, copy->getRawSource(), alignment));
+    constexpr uint64_t mostPieces = 16;
+    const uint64_t piece = MinAlign(alignment.value(), length->getZExtValue() | 4);
+    Value *hash = builder.getInt32(0);
+    for (uint64_t index = 0; index < std::min(length->getZExtValue() / piece, mostPieces);
+         ++index) {
+      Value *at =
+          builder.CreateConstGEP1_64(builder.getInt8Ty(), copy->getRawSource(), index * piece);
+      Value *bits = builder.CreateAlignedLoad(builder.getIntNTy(8 * piece), at, Align(piece));
+      hash = emitMixed(builder, hash, emitHash(builder, bits));
+    }
+    return hash;
   }
   return emitHash(builder, write.getOperand(isa<StoreInst>(write) ? 0 : 1));
 }

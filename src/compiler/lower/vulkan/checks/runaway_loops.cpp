@@ -27,7 +27,8 @@ void endRunawayLoops(Module &module, const Options &options) {
     return;
   transforms::PassRunner runner(module);
   for (Function *function : ir::functionsRunWith(module, [](const Instruction &instruction) {
-         return stepOf(instruction) == Step::Access || stepOf(instruction) == Step::Note;
+         return stepOf(instruction) == Step::Access || stepOf(instruction) == Step::Note ||
+                stepOf(instruction) == Step::Barrier;
        })) {
     SmallVector<BasicBlock *> headers;
     for (const Loop *loop : runner.analysis<LoopAnalysis>(*function).getLoopsInPreorder())
