@@ -43,6 +43,24 @@ IdSet functionsCalledBy(Id entry, const Instructions &instructions) {
   return reached;
 }
 
+/// Vulkan counts these against a pipeline's limit too. A literal may pass for a use.
+IdSet unusedLocalVariables(const Instructions &instructions) {
+  IdSet unused;
+  for (const Instruction &instruction : instructions)
+    if (instruction.opcode == spv::OpVariable &&
+        operandOf(instruction, 2) == spv::StorageClassWorkgroup)
+      unused.insert(resultOf(instruction));
+  bool inFunctions = false;
+  for (const Instruction &instruction : instructions) {
+    inFunctions |= instruction.opcode == spv::OpFunction;
+    if (!unused.empty() && instruction.opcode != spv::OpLine &&
+        (inFunctions || instruction.opcode == spv::OpEntryPoint))
+      for (uint32_t operand : instruction.operands)
+        unused.erase(operand);
+  }
+  return unused;
+}
+
 } // namespace
 
 Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_view name) {
@@ -79,9 +97,12 @@ Result<Words> extractEntryPoint(std::span<const uint32_t> module, std::string_vi
     else
       kept.push_back(instruction);
   }
+  droppedIds.merge(unusedLocalVariables(kept));
 
   Words words = headerOf(module);
   for (const Instruction &instruction : kept) {
+    if (instruction.opcode == spv::OpVariable && droppedIds.contains(resultOf(instruction)))
+      continue;
     bool annotates = instruction.opcode == spv::OpName || instruction.opcode == spv::OpDecorate;
     if (!annotates || !droppedIds.contains(operandOf(instruction, 0)))
       append(words, instruction);

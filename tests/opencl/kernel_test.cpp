@@ -143,6 +143,18 @@ TEST(Kernels, ANullSamplerIsInvalid) {
             CL_INVALID_SAMPLER);
 }
 
+TEST(Kernels, EachOfAProgramMayUseMostOfTheLocalMemory) {
+  const cl_ulong count = info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_LOCAL_MEM_SIZE) / 6;
+  Program program(R"(
+    #define KERNEL(name, n) kernel void name(global int *v) { \
+      local int t[COUNT]; t[*v] = n; barrier(CLK_LOCAL_MEM_FENCE); *v = t[v[1]]; }
+    KERNEL(first, 1) KERNEL(second, 2))",
+                  "-DCOUNT=" + std::to_string(count));
+  std::vector<int> values{7, 7};
+  program.run("second", {{1}}, values);
+  EXPECT_EQ(values[0], 2);
+}
+
 TEST(Kernels, ALocalArgumentMayBeEmptyFromOpenCl31On) {
   const bool isNew = info<cl_version>(clGetDeviceInfo, device(), CL_DEVICE_NUMERIC_VERSION) >=
                      CL_MAKE_VERSION(3, 1, 0);

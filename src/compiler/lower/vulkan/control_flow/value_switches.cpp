@@ -14,8 +14,8 @@ constexpr unsigned mostCases = 4;
 constexpr size_t longestArm = 4;
 
 bool isCheap(const Instruction &instruction) {
-  return instruction.getType()->isIntegerTy() && isa<BinaryOperator, CastInst>(instruction) &&
-         !instruction.isIntDivRem();
+  return instruction.getType()->isIntOrIntVectorTy() &&
+         isa<BinaryOperator, CastInst>(instruction) && !instruction.isIntDivRem();
 }
 
 bool isNeverTaken(const BasicBlock *arm) { return isa<UnreachableInst>(arm->front()); }
@@ -34,7 +34,7 @@ BasicBlock *joinOf(SwitchInst &choice) {
     join = end;
   }
   const bool takesValue =
-      join && hasSingleElement(join->phis()) && join->front().getType()->isIntegerTy();
+      join && hasSingleElement(join->phis()) && join->front().getType()->isIntOrIntVectorTy();
   auto comesFromChoice = [&](const BasicBlock *source) {
     return source == choice.getParent() || source->getUniquePredecessor() == choice.getParent();
   };
