@@ -6,7 +6,7 @@
 #include <llvm/IR/Verifier.h>
 
 /// LLVM's archives are not instrumented, so they would not undo the poisoning that its headers do.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name.
+// NOLINTNEXTLINE(clang-diagnostic-reserved-identifier): the sanitizer looks for this name.
 extern "C" __attribute__((visibility("default"))) const char *__asan_default_options() {
   return "allow_user_poisoning=0";
 }

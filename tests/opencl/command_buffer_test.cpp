@@ -22,7 +22,7 @@ protected:
     return KHR(clEnqueueCommandBuffer)(0, nullptr, commands, after ? 1 : 0,
                                        after ? &after : nullptr, nullptr);
   }
-  cl_int update(std::vector<opencl::DispatchUpdate> updates) const {
+  cl_int update(const std::vector<opencl::DispatchUpdate> &updates) const {
     std::vector<cl_uint> types(updates.size(), opencl::DispatchUpdate::type);
     std::vector<const void *> pointers;
     pointers.reserve(updates.size());

@@ -28,7 +28,7 @@ struct Dispatchable {
 
 } // namespace clast::opencl
 
-// NOLINTBEGIN(bugprone-reserved-identifier): OpenCL's headers name them
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): OpenCL's headers name them
 struct _cl_platform_id : clast::opencl::Dispatchable {};
 struct _cl_device_id : clast::opencl::Dispatchable {};
 struct _cl_context : clast::opencl::Dispatchable {};
@@ -41,7 +41,7 @@ struct _cl_event : clast::opencl::Dispatchable {};
 struct _cl_command_buffer_khr : clast::opencl::Dispatchable {};
 struct _cl_mutable_command_khr : clast::opencl::Dispatchable {};
 struct _cl_semaphore_khr : clast::opencl::Dispatchable {};
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 namespace clast::opencl {
 
