@@ -108,6 +108,11 @@ enum class ArgumentProperty : uint32_t {
   ExtentSizeHigh,
   ExtentOffsetLow,
   ExtentOffsetHigh,
+  /// The channel order of an image that the kernel must filter itself. The default of 0 leaves
+  /// that to the device.
+  ImageNeedsFilter,
+  /// For such an image: the sum of a linear sampler's `CLK_*` values, and 0 for any other sampler.
+  SamplerLinearMask,
 };
 
 enum class ImplicitStorage : uint32_t { SpecConstant, PushConstant, UniformBuffer, StorageBuffer };

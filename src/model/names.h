@@ -28,6 +28,7 @@ constexpr auto propertyNames = std::to_array<std::string_view>({
     "buffer_size",          "image_unused_channel_bits",
     "extent_size_low",      "extent_size_high",
     "extent_offset_low",    "extent_offset_high",
+    "image_needs_filter",   "sampler_linear_mask",
 });
 
 std::string_view nameOf(ArgumentKind kind);

@@ -213,6 +213,18 @@ inline constexpr Workaround workarounds[] = {
    "images/features_test.cpp",
    "Wraps an integer that is too large for an image's channel, which Vulkan allows",
    "Clamp integers that are written to an image"},
+  {"filter-in-kernel", Always, {},
+   "images/matrix_test.cpp",
+   "Some devices filter a format coarsely, and Vulkan lets them not filter 32-bit floats at all",
+   "The kernel can do the linear filtering, for the images that the host names"},
+  {"filter-signed-bytes", Runtime, {nvidia},
+   "images/matrix_test.cpp",
+   "Its linear filtering of SNORM_INT8 is up to 0.008 off",
+   "The kernel filters such images"},
+  {"filter-unsigned-bytes", Runtime, {lavapipe},
+   "images/matrix_test.cpp",
+   "Filters UNORM_INT8 in 8-bit arithmetic",
+   "The kernel filters such images"},
 
   // The runtime
   {"poll-fences", Runtime, {nvidia},

@@ -40,6 +40,10 @@ struct Sampler {
   float minLod = 0;
   float maxLod = VK_LOD_CLAMP_NONE;
 
+  /// A kernel that filters by itself knows only the mask, and takes the nearest mip level.
+  bool fitsKernelFilter() const {
+    return !linearMipFilter && minLod <= 0 && maxLod >= VK_LOD_CLAMP_NONE;
+  }
   auto operator<=>(const Sampler &) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/image.h"
 
 #include "clast/device.h"
+#include "options/workarounds.h"
 #include "runtime/box.h"
 #include "runtime/device.h"
 
@@ -100,6 +101,11 @@ ImageSupport imageSupport(const Device &device, ImageType type, ImageFormat form
       supportIf((features & needed) == needed, features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
   support.lacksFiltering = plainFormatLike(format) == VK_FORMAT_R32_SFLOAT &&
                            !(features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+  const auto &workarounds = device.adapter().workarounds;
+  support.needsKernelFilter =
+      support.lacksFiltering ||
+      (format.dataType == CL_SNORM_INT8 && target::applies(workarounds, "filter-signed-bytes")) ||
+      (format.dataType == CL_UNORM_INT8 && target::applies(workarounds, "filter-unsigned-bytes"));
   return support;
 }
 

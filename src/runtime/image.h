@@ -31,6 +31,8 @@ struct ImageSupport {
   bool readWrite = false;
   /// A linear sampler gives undefined values, where OpenCL would define them.
   bool lacksFiltering = false;
+  /// The device filters so badly, if at all, that a kernel which can should do it instead.
+  bool needsKernelFilter = false;
 };
 
 /// `inBuffer` asks about a flat 2D image.

@@ -56,6 +56,8 @@ uint32_t imageProperty(const Image &image, ArgumentProperty property) {
   case ArgumentProperty::ImageSrgbChannelOrder:
     return isSrgb(about.format) ? about.format.order : 0;
   case ArgumentProperty::ImageIsFlat: return image.isFlat() ? about.format.order : 0;
+  case ArgumentProperty::ImageNeedsFilter:
+    return image.support().needsKernelFilter ? about.format.order : 0;
   case ArgumentProperty::FlatImageOffset: return image.firstTexel();
   case ArgumentProperty::FlatImagePitch: return image.rowPitch() / image.texelSize();
   default: return 0;
@@ -74,6 +76,17 @@ uint32_t samplerProperty(uint32_t mask, ArgumentProperty property) {
   }
 }
 
+/// 0 also where no image needs it, so that such launches share a pipeline for all samplers.
+uint32_t linearMask(const Sampler &sampler, std::span<const ArgumentValue> arguments) {
+  const bool isWanted = std::ranges::any_of(arguments, [](const ArgumentValue &value) {
+    const auto *image = std::get_if<std::shared_ptr<Image>>(&value);
+    return image && (*image)->support().needsKernelFilter;
+  });
+  return isWanted && (sampler.mask & samplerBits::linear) != 0 && sampler.fitsKernelFilter()
+             ? sampler.mask
+             : 0;
+}
+
 } // namespace
 
 uint32_t implicitValue(const ImplicitArgument &implicit, const clast::Kernel &kernel,
@@ -86,7 +99,9 @@ uint32_t implicitValue(const ImplicitArgument &implicit, const clast::Kernel &ke
   if (const auto *image = std::get_if<std::shared_ptr<Image>>(&value))
     return imageProperty(**image, implicit.property);
   if (const auto *sampler = std::get_if<Sampler>(&value))
-    return samplerProperty(sampler->mask, implicit.property);
+    return implicit.property == ArgumentProperty::SamplerLinearMask
+               ? linearMask(*sampler, arguments)
+               : samplerProperty(sampler->mask, implicit.property);
   if (const auto *memory = std::get_if<LocalMemory>(&value))
     return memory->size;
   return implicit.defaultValue;

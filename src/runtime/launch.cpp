@@ -121,17 +121,21 @@ private:
 
 /// Reflection does not say which sampler reads which image, so any might.
 Status checkFiltering(const Kernel &kernel, std::span<const ArgumentValue> arguments) {
+  const bool filtersItself =
+      std::ranges::count(kernel.reflection().implicitArguments, ArgumentProperty::ImageNeedsFilter,
+                         &ImplicitArgument::property) != 0;
   bool filters = false;
   const Argument *unfilterable = nullptr;
   for (const Argument &argument : kernel.reflection().arguments) {
     const ArgumentValue &value = arguments[argument.ordinal];
     if (const auto *sampler = std::get_if<Sampler>(&value))
-      filters |= (sampler->mask & samplerBits::linear) != 0 || sampler->linearMipFilter;
+      filters |= ((sampler->mask & samplerBits::linear) != 0 || sampler->linearMipFilter) &&
+                 !(filtersItself && sampler->fitsKernelFilter());
     else if (argument.kind == ArgumentKind::SampledImage &&
              std::get<std::shared_ptr<Image>>(value)->support().lacksFiltering)
       unfilterable = &argument;
   }
-  if (unfilterable && (filters || kernel.hasLinearLiteralSampler()))
+  if (unfilterable && (filters || (!filtersItself && kernel.hasLinearLiteralSampler())))
     return Failure{Fault::Unsupported, "kernel '" + kernel.reflection().name +
                                            "' has a linear sampler, but the device cannot filter "
                                            "the format of '" +

@@ -22,9 +22,9 @@ Handle<cl_mem> makeRow(const std::vector<float> &texels) {
   return makeImage(redFloat, {CL_MEM_OBJECT_IMAGE2D, texels.size(), 1}, texels);
 }
 
-/// 8 x 8 texels and three smaller levels, each filled with ten times its number.
-Handle<cl_mem> makeMipmapped() {
-  Handle<cl_mem> image = makeImage<float>(redFloat,
+/// 8 x 8 texels and three smaller levels, each filled with its number of steps.
+Handle<cl_mem> makeMipmapped(cl_image_format format = redFloat, float step = 10) {
+  Handle<cl_mem> image = makeImage<float>(format,
                                           {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                            .image_width = 8,
                                            .image_height = 8,
@@ -33,7 +33,7 @@ Handle<cl_mem> makeMipmapped() {
   for (size_t level = 0; level < 4; ++level) {
     const size_t origin[] = {0, 0, level};
     const size_t region[] = {8U >> level, 8U >> level, 1};
-    const Point colour{10.0F * static_cast<float>(level)};
+    const Point colour{step * static_cast<float>(level)};
     check(clEnqueueFillImage(queue(), image, &colour, origin, region, 0, nullptr, nullptr));
   }
   return image;
@@ -158,8 +158,6 @@ TEST(Images, TinyNegativeCoordinatesReadTheBorder) {
 }
 
 TEST(Images, LevelsAndGradientsChooseMipLevels) {
-  if (!deviceFiltersFloats())
-    GTEST_SKIP() << "the device cannot blend levels of floats";
   const std::vector<cl_sampler_properties> properties{CL_SAMPLER_MIP_FILTER_MODE_KHR,
                                                       CL_FILTER_LINEAR, CL_SAMPLER_ADDRESSING_MODE,
                                                       CL_ADDRESS_REPEAT, 0};
@@ -175,10 +173,28 @@ TEST(Images, LevelsAndGradientsChooseMipLevels) {
       v[4] = read_imagef(image, whole, (int2)(7, 7)).x + 1;
     })",
           "-cl-std=CL3.0")
-      .run("k", {{1}}, makeMipmapped(),
+      .run("k", {{1}}, makeMipmapped({CL_R, CL_HALF_FLOAT}),
            create(clReleaseSampler, clCreateSamplerWithProperties, context(), properties.data()),
            values);
   EXPECT_EQ(values, (std::vector<float>{20, 30, 10, 15, 1}));
+}
+
+TEST(Images, EachMipLevelIsFilteredByItsOwnSize) {
+  for (auto [format, step] :
+       {std::pair<cl_image_format, float>{redFloat, 10}, {{CL_R, CL_UNORM_INT8}, 0.2F}}) {
+    std::vector<float> values(4);
+    Program(R"(
+      kernel void k(image2d_t image, global float *v) {
+        const sampler_t s = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR;
+        v[get_global_id(0)] = read_imagef(image, s, (float2)(0.125f, 0.5f), get_global_id(0) + 1.2f).x;
+      })",
+            "-cl-std=CL3.0")
+        .run("k", {{values.size()}}, makeMipmapped(format, step), values);
+    // The level's number, times the weight that does not go to the border.
+    const float expected[] = {1 * 1.0F, 2 * 0.75F, 3 * 0.625F, 3 * 0.625F};
+    for (size_t index = 0; index < values.size(); ++index)
+      EXPECT_NEAR(values[index], expected[index] * step, step / 50) << index;
+  }
 }
 
 TEST(Images, WritesChooseMipLevels) {

@@ -258,20 +258,4 @@ std::string difference(const Colour &actual, const Colour &expected, double tole
   return text;
 }
 
-bool deviceFiltersFloats() {
-  static const bool filters = [] {
-    const cl_image_format format{CL_RGBA, CL_FLOAT};
-    const cl_image_desc description{CL_MEM_OBJECT_IMAGE2D, 1, 1};
-    const Program program(R"(kernel void k(read_only image2d_t image, global float4 *v) {
-      *v = read_imagef(image, CLK_FILTER_LINEAR, (float2)0.5f);
-    })");
-    return Kernel(program, "k")
-               .bind(create(clReleaseMemObject, clCreateImage, context(), 0, &format, &description,
-                            nullptr),
-                     makeBuffer(std::vector<float>(4)))
-               .enqueue({{1}}) != CL_OUT_OF_RESOURCES;
-  }();
-  return filters;
-}
-
 } // namespace clast::test

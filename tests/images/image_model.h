@@ -27,9 +27,6 @@ struct SamplerMode {
 /// Every mode whose results the specification defines outside the image too.
 std::vector<SamplerMode> samplerModes();
 
-/// Whether a linear sampler may read 32-bit floats, which Vulkan does not require.
-bool deviceFiltersFloats();
-
 struct ImageKind {
   const char *name;
   const char *typeName;

@@ -78,18 +78,24 @@ double toleranceOf(const SamplerMode &mode) {
   return mode.filter == CL_FILTER_LINEAR ? 6.0 / 256 : 0;
 }
 
-cl_image_format widestFilteredFormat() {
-  return deviceFiltersFloats() ? rgbaFloat : cl_image_format{CL_RGBA, CL_HALF_FLOAT};
-}
-
 class Sampled : public testing::TestWithParam<ImageKind> {};
 class Unsampled : public testing::TestWithParam<ImageKind> {};
 
 TEST_P(Sampled, ArgumentSamplers) {
-  ImageModel model(GetParam(), widestFilteredFormat());
+  ImageModel model(GetParam(), rgbaFloat);
   Program program(sampleSource, optionsFor(GetParam(), "f"));
   for (const SamplerMode &mode : samplerModes())
     expectSampler(program, "sample", model, mode, toleranceOf(mode));
+}
+
+// filter-in-kernel, filter-signed-bytes and filter-unsigned-bytes
+TEST_P(Sampled, BytesAreFilteredWithinOneStep) {
+  Program program(sampleSource, optionsFor(GetParam(), "f"));
+  for (auto [format, steps] : {std::pair<cl_image_format, int>{{CL_RGBA, CL_UNORM_INT8}, 255},
+                               {{CL_R, CL_UNORM_INT8}, 255},
+                               {{CL_RGBA, CL_SNORM_INT8}, 127}})
+    for (const SamplerMode &mode : samplerModes())
+      expectSampler(program, "sample", ImageModel(GetParam(), format), mode, 1.0 / steps);
 }
 
 TEST_P(Sampled, LiteralSamplers) {
@@ -103,7 +109,7 @@ TEST_P(Sampled, LiteralSamplers) {
         modes[index].literal() +
         "; out[get_global_id(0)] = read_imagef(image, sampler, at[get_global_id(0)] LANES); }\n";
   Program program(source, optionsFor(GetParam(), "f"));
-  ImageModel model(GetParam(), widestFilteredFormat());
+  ImageModel model(GetParam(), rgbaFloat);
   for (size_t index = 0; index < modes.size(); ++index)
     expectSampler(program, "sample" + std::to_string(index), model, modes[index],
                   toleranceOf(modes[index]));

@@ -38,12 +38,14 @@ std::set<ArgumentProperty> implicitProperties(const std::string &body,
 TEST(ImageReflection, OnlyWhatIsUsedIsPassed) {
   using Set = std::set<ArgumentProperty>;
   EXPECT_EQ(implicitProperties("*v = read_imagef(plain, s, v->xy) * get_image_width(plain);",
-                               "--snap-negative-coordinates=false"),
+                               "--snap-negative-coordinates=false --filter-in-kernel=false"),
             Set());
   EXPECT_EQ(implicitProperties("*v = get_image_height(plain);", "--image-queries=implicit"),
             Set{ImageHeight});
-  EXPECT_EQ(implicitProperties("*v = read_imagef(volume, s, *v);"), Set{SamplerMask});
-  EXPECT_EQ(implicitProperties("*v = read_imagef(plain, s, v->xy);"), Set{SamplerNeedsSnap});
+  EXPECT_EQ(implicitProperties("*v = read_imagef(volume, s, *v);"),
+            (Set{SamplerMask, SamplerLinearMask, ImageNeedsFilter}));
+  EXPECT_EQ(implicitProperties("*v = read_imagef(plain, s, v->xy);"),
+            (Set{SamplerNeedsSnap, SamplerLinearMask, ImageNeedsFilter}));
   EXPECT_EQ(implicitProperties("const sampler_t l = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;"
                                "*v = read_imagef(volume, l, *v);"),
             Set());

@@ -109,14 +109,19 @@ TEST(DeviceLimits, AKernelWritesAsManyImagesAsReportedInAnyFormats) {
   }
 }
 
-TEST(DeviceLimits, OnlyAKernelThatFiltersCanBeRefusedForIt) {
-  Program program(
+TEST(DeviceLimits, FloatsAreFilteredOnEveryDevice) {
+  const std::string source =
       repeated("kernel void k#(read_only image2d_t image, global float *out) {\n"
                "  const sampler_t filter = # ? CLK_FILTER_LINEAR : CLK_FILTER_NEAREST;\n"
                "  *out = read_imagef(image, filter, (float2)(1.25f, 0.5f)).x;\n}\n",
-               2));
+               2);
   const Handle<cl_mem> image = makeRow<float>({CL_R, CL_FLOAT}, {0, 4});
   const Handle<cl_mem> out = makeBuffer(std::vector<float>(1));
+  Program(source).run("k1", {{1}}, image, out);
+  EXPECT_EQ(readBuffer<float>(out)[0], 3);
+
+  // Of kernels that leave it to the device, only one that filters can be refused.
+  Program program(source, "--filter-in-kernel=false");
   program.run("k0", {{1}}, image, out);
   EXPECT_EQ(readBuffer<float>(out)[0], 4);
   const cl_int status = Kernel(program, "k1").bind(image, out).enqueue({{1}});

@@ -14,8 +14,9 @@ Usage: clspv [OPTION...] [FILE...]
 void setDefaults(Options &defaults, const command::Job &asked, bool isForDevice, bool usesMaps) {
   defaults.zeroPrivateVariables = true;
   defaults.interface.enablePrintf = false;
-  // These two ask the host for values that ClspvReflection cannot describe.
+  // These ask the host for values that ClspvReflection cannot describe.
   defaults.workarounds["snap-negative-coordinates"] = false;
+  defaults.workarounds["filter-in-kernel"] = false;
   defaults.workarounds["saturate-image-writes"] = false;
   if (!isForDevice) {
     defaults.target = asked.options.spirv.vulkanMemoryModel ? Target::Vulkan1_1 : Target::Vulkan1_0;

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/primitives.h"
 #include "compiler/lower/vulkan/images/native_access.h"
+#include "compiler/lower/vulkan/images/sampling.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -19,22 +20,9 @@ constexpr std::pair<ChannelOrder, std::array<int, 4>> swizzles[] = {
     {OrderLuminance, {0, 0, 0, 3}}, {OrderARGB, {1, 2, 3, 0}}, {OrderABGR, {3, 2, 1, 0}},
     {OrderBGRA, {2, 1, 0, 3}},      {OrderSbgra, {2, 1, 0, 3}}};
 
-Value *isOneOf(IRBuilderBase &builder, Value *value, std::initializer_list<uint32_t> choices) {
-  Value *found = nullptr;
-  for (uint32_t choice : choices) {
-    Value *matches = builder.CreateICmpEQ(value, builder.getInt32(choice));
-    found = found ? builder.CreateOr(found, matches) : matches;
-  }
-  return found;
-}
-
 Value *sizeOf(IRBuilderBase &builder, KernelImages &images, Value *image) {
   return joinLanes(builder, {images.property(builder, image, FlatImageWidth),
                              images.property(builder, image, FlatImageHeight)});
-}
-
-Value *isInside(IRBuilderBase &builder, Value *position, Value *size) {
-  return builder.CreateAnd(splitLanes(builder, builder.CreateICmpULT(position, size), 2));
 }
 
 Value *indexOf(IRBuilderBase &builder, KernelImages &images, Value *image, Value *position) {
@@ -53,73 +41,6 @@ Value *decodeSrgb(IRBuilderBase &builder, Value *colour) {
   Value *isDark = builder.CreateFCmpOLE(colour, number(0.04045));
   return builder.CreateShuffleVector(builder.CreateSelect(isDark, straight, curved), colour,
                                      {0, 1, 2, 7});
-}
-
-Value *borderColour(IRBuilderBase &builder, Value *order, FixedVectorType *type) {
-  Type *lane = type->getElementType();
-  Value *one = lane->isFloatTy() ? ConstantFP::get(lane, 1) : builder.getInt32(1);
-  Value *alpha =
-      builder.CreateSelect(isOneOf(builder, order, {OrderR, OrderRG, OrderLuminance, OrderDepth}),
-                           one, Constant::getNullValue(lane));
-  return builder.CreateInsertElement(Constant::getNullValue(type), alpha, 3);
-}
-
-/// What a sampler does to a pair of coordinates.
-class Addressing {
-public:
-  Addressing(IRBuilderBase &builder, KernelImages &images, const ImageCall &read)
-      : builder(builder), images(images), read(read), size(sizeOf(builder, images, read.image)),
-        mode(images.property(builder, read.sampler, SamplerAddressMode)) {}
-
-  /// In texels, and near enough to the image to become integers.
-  Value *unnormalize(Value *given) {
-    Type *type = given->getType();
-    auto number = [&](double value) { return ConstantFP::get(type, value); };
-    Value *fraction =
-        builder.CreateFSub(given, builder.CreateUnaryIntrinsic(Intrinsic::floor, given));
-    Value *half =
-        builder.CreateUnaryIntrinsic(Intrinsic::roundeven, builder.CreateFMul(given, number(0.5)));
-    Value *mirrored = builder.CreateUnaryIntrinsic(
-        Intrinsic::fabs, builder.CreateFSub(given, builder.CreateFAdd(half, half)));
-    Value *wrapped = builder.CreateSelect(is(AddressMirroredRepeat), mirrored, given);
-    wrapped = builder.CreateSelect(is(AddressRepeat), fraction, wrapped);
-
-    Value *extent = builder.CreateSIToFP(size, type);
-    Value *scaled = builder.CreateFMul(wrapped, extent);
-    Value *texels = builder.CreateSelect(
-        images.flag(builder, read.sampler, SamplerNormalizedCoordinates), scaled, given);
-    return ir::emitGlslOp(builder, GLSLstd450NClamp, type,
-                          {texels, number(-2), builder.CreateFAdd(extent, number(2))});
-  }
-
-  /// Brings a position that is at most one texel outside back in, unless it is to read the border.
-  Value *wrap(Value *position) {
-    Type *type = position->getType();
-    Value *zero = ConstantInt::get(type, 0);
-    Value *last = builder.CreateSub(size, ConstantInt::get(type, 1));
-    Value *clamped = builder.CreateBinaryIntrinsic(
-        Intrinsic::smin, builder.CreateBinaryIntrinsic(Intrinsic::smax, position, zero), last);
-    Value *repeated = builder.CreateSelect(builder.CreateICmpEQ(position, clamped), position,
-                                           builder.CreateSub(last, clamped));
-    Value *inside = builder.CreateSelect(is(AddressRepeat), repeated, clamped);
-    return builder.CreateSelect(is(AddressClamp), position, inside);
-  }
-
-private:
-  Value *is(SamplerBits wanted) { return builder.CreateICmpEQ(mode, builder.getInt32(wanted)); }
-
-  IRBuilderBase &builder;
-  KernelImages &images;
-  const ImageCall &read;
-  Value *size;
-  Value *mode;
-};
-
-Value *blend(IRBuilderBase &builder, Value *first, Value *second, Value *weight) {
-  Value *weights = builder.CreateVectorSplat(4, weight);
-  Value *rest = builder.CreateFSub(ConstantFP::get(weights->getType(), 1), weights);
-  Value *part = builder.CreateFMul(first, rest);
-  return builder.CreateFAdd(part, builder.CreateFMul(second, weights));
 }
 
 } // namespace
@@ -161,36 +82,18 @@ Value *FlatAccess::emitTexel(IRBuilderBase &builder, const ImageCall &read, Valu
 }
 
 Value *FlatAccess::emitSampled(IRBuilderBase &builder, const ImageCall &read) {
-  Addressing addressing(builder, images, read);
-  auto texelAt = [&](Value *position) {
-    return emitTexel(builder, read, addressing.wrap(position));
-  };
+  SamplerState sampler{images.property(builder, read.sampler, SamplerAddressMode),
+                       builder.getFalse(), builder.getFalse()};
   Value *given = joinLanes(builder, splitLanes(builder, read.coordinates(), 2));
-  if (given->getType()->isIntOrIntVectorTy())
-    return texelAt(given);
-
-  Value *isLinear = builder.getFalse();
-  if (read.texel == Texel::Float)
-    isLinear = builder.CreateICmpEQ(images.property(builder, read.sampler, SamplerFilterMode),
-                                    builder.getInt32(FilterLinear));
-  Value *centre = addressing.unnormalize(given);
-  Value *corner = builder.CreateSelect(
-      isLinear, builder.CreateFSub(centre, ConstantFP::get(given->getType(), 0.5)), centre);
-  Value *whole = builder.CreateUnaryIntrinsic(Intrinsic::floor, corner);
-  Value *first = builder.CreateFPToSI(whole, FixedVectorType::get(builder.getInt32Ty(), 2));
-  Value *nearest = texelAt(first);
-  if (isLinear == builder.getFalse())
-    return nearest;
-
-  auto neighbour = [&](uint32_t x, uint32_t y) {
-    return texelAt(builder.CreateAdd(
-        first, ConstantDataVector::get(builder.getContext(), ArrayRef<uint32_t>({x, y}))));
-  };
-  Lanes weights = splitLanes(builder, builder.CreateFSub(corner, whole), 2);
-  Value *top = blend(builder, nearest, neighbour(1, 0), weights[0]);
-  Value *below = neighbour(0, 1);
-  Value *bottom = blend(builder, below, neighbour(1, 1), weights[0]);
-  return builder.CreateSelect(isLinear, blend(builder, top, bottom, weights[1]), nearest);
+  if (given->getType()->isFPOrFPVectorTy()) {
+    sampler.isNormalized = images.flag(builder, read.sampler, SamplerNormalizedCoordinates);
+    if (read.texel == Texel::Float)
+      sampler.isLinear =
+          builder.CreateICmpEQ(images.property(builder, read.sampler, SamplerFilterMode),
+                               builder.getInt32(FilterLinear));
+  }
+  return emitSampling(builder, sampler, given, sizeOf(builder, images, read.image),
+                      [&](Value *position) { return emitTexel(builder, read, position); });
 }
 
 Value *FlatAccess::emitRead(IRBuilderBase &builder, const ImageCall &read) {

@@ -156,6 +156,9 @@ Value *KernelImages::samplerProperty(IRBuilderBase &builder, Value *sampler,
   std::optional<uint32_t> literal = literalSamplerMask(*sampler);
   // A workaround's value is a specialization constant, which a host that does not care leaves
   // alone.
+  if (property == SamplerLinearMask)
+    return literal ? builder.getInt32((*literal & FilterLinear) != 0 ? *literal : 0)
+                   : emitSpecConstant(builder, specIdOf(sampler, property), 0);
   if (!literal && !uses.of(sampler).needsTwin)
     return property == SamplerNeedsSnap ? emitSpecConstant(builder, specIdOf(sampler, property), 0)
                                         : implicit(builder, sampler, property);
@@ -225,6 +228,7 @@ Value *KernelImages::property(IRBuilderBase &builder, Value *handle, ArgumentPro
   case ImageChannelOrder:
     return reordersChannels(handle) ? emitSpecConstant(builder, orderSpecIds.at(handle), 0)
                                     : implicit(builder, handle, property);
+  case ImageNeedsFilter:
   case ImageUnusedChannelBits: return emitSpecConstant(builder, specIdOf(handle, property), 0);
   case ImageIsFlat:
     return mayBeFlat(handle) ? emitSpecConstant(builder, flatSpecIds.at(handle), 0)

@@ -6,6 +6,10 @@ namespace clast::vulkan {
 
 using Lanes = llvm::SmallVector<llvm::Value *, 4>;
 
+/// By axis.
+constexpr ArgumentProperty sizeProperties[] = {
+    ArgumentProperty::ImageWidth, ArgumentProperty::ImageHeight, ArgumentProperty::ImageDepth};
+
 /// The first `count` lanes of a vector, or a scalar by itself.
 Lanes splitLanes(llvm::IRBuilderBase &builder, llvm::Value *value, unsigned count);
 llvm::Value *joinLanes(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::Value *> lanes);

@@ -3,6 +3,7 @@
 #include "compiler/ir/conventions.h"
 #include "compiler/lower/vulkan/images/flat_access.h"
 #include "compiler/lower/vulkan/images/images.h"
+#include "compiler/lower/vulkan/images/linear_filter.h"
 #include "compiler/lower/vulkan/images/native_access.h"
 #include "options/workarounds.h"
 
@@ -16,9 +17,34 @@ namespace {
 
 using enum ArgumentProperty;
 
+/// The ends of two new blocks before the builder's place: where the condition holds, and where not.
+std::pair<Instruction *, Instruction *> branchOn(IRBuilderBase &builder, Value *condition) {
+  std::pair<Instruction *, Instruction *> ends;
+  SplitBlockAndInsertIfThenElse(condition, builder.GetInsertPoint(), &ends.first, &ends.second);
+  return ends;
+}
+
+/// `condition ? special() : usual()`, with only `usual` if the condition is the constant false.
+Value *emitEither(IRBuilderBase &builder, Value *condition, function_ref<Value *()> special,
+                  function_ref<Value *()> usual) {
+  if (condition == builder.getFalse())
+    return usual();
+  Instruction *next = &*builder.GetInsertPoint();
+  auto [specialEnd, usualEnd] = branchOn(builder, condition);
+  builder.SetInsertPoint(specialEnd);
+  Value *specialValue = special();
+  builder.SetInsertPoint(usualEnd);
+  Value *usualValue = usual();
+  builder.SetInsertPoint(next);
+  PHINode *result = builder.CreatePHI(usualValue->getType(), 2);
+  result->addIncoming(specialValue, specialEnd->getParent());
+  result->addIncoming(usualValue, usualEnd->getParent());
+  return result;
+}
+
 class KernelLowering {
 public:
-  explicit KernelLowering(KernelImages &images) : images(images), flat(images) {}
+  explicit KernelLowering(KernelImages &images) : images(images), flat(images), filter(images) {}
 
   void lower(const ImageCall &found) {
     CallInst &call = *found.call;
@@ -34,28 +60,20 @@ public:
   }
 
 private:
-  /// The ends of the two blocks, for a flat image and for any other.
-  std::pair<Instruction *, Instruction *> branchOnFlat(IRBuilderBase &builder,
-                                                       const ImageCall &access) {
-    std::pair<Instruction *, Instruction *> ends;
-    SplitBlockAndInsertIfThenElse(images.flag(builder, access.image, ImageIsFlat),
-                                  access.call->getIterator(), &ends.first, &ends.second);
-    return ends;
+  Value *isFlat(IRBuilderBase &builder, const ImageCall &access) {
+    return images.flag(builder, access.image, ImageIsFlat);
   }
 
   Value *readColour(IRBuilderBase &builder, const ImageCall &access) {
-    if (!images.mayBeFlat(access.image))
-      return emitNativeRead(builder, images, access);
-    auto [flatEnd, nativeEnd] = branchOnFlat(builder, access);
-    builder.SetInsertPoint(flatEnd);
-    Value *fromBuffer = flat.emitRead(builder, access);
-    builder.SetInsertPoint(nativeEnd);
-    Value *fromImage = emitNativeRead(builder, images, access);
-    builder.SetInsertPoint(access.call);
-    PHINode *colour = builder.CreatePHI(fromImage->getType(), 2);
-    colour->addIncoming(fromBuffer, flatEnd->getParent());
-    colour->addIncoming(fromImage, nativeEnd->getParent());
-    return colour;
+    auto fromImage = [&] {
+      return emitEither(
+          builder, filter.emitIsNeeded(builder, access),
+          [&] { return filter.emitRead(builder, access); },
+          [&] { return emitNativeRead(builder, images, access); });
+    };
+    return emitEither(
+        builder, isFlat(builder, access), [&] { return flat.emitRead(builder, access); },
+        fromImage);
   }
 
   Value *read(IRBuilderBase &builder, const ImageCall &access) {
@@ -107,7 +125,7 @@ private:
     if (images.reordersChannels(access.image))
       colour = reorder(builder, access, colour);
     if (images.mayBeFlat(access.image)) {
-      auto [flatEnd, nativeEnd] = branchOnFlat(builder, access);
+      auto [flatEnd, nativeEnd] = branchOn(builder, isFlat(builder, access));
       builder.SetInsertPoint(flatEnd);
       flat.emitWrite(builder, access, colour);
       builder.SetInsertPoint(nativeEnd);
@@ -117,7 +135,7 @@ private:
 
   Value *query(IRBuilderBase &builder, const ImageCall &found) {
     Value *handle = found.image ? found.image : found.sampler;
-    Value *value = found.property == ImageIsFlat ? images.flag(builder, handle, ImageIsFlat)
+    Value *value = found.property == ImageIsFlat ? isFlat(builder, found)
                                                  : images.property(builder, handle, found.property);
     return builder.CreateZExtOrTrunc(value, found.call->getType());
   }
@@ -125,13 +143,14 @@ private:
   Value *dimensions(IRBuilderBase &builder, const ImageCall &found) {
     auto *type = cast<FixedVectorType>(found.call->getType());
     Lanes lanes(type->getNumElements(), builder.getInt32(0));
-    for (auto [lane, size] : zip(lanes, std::array{ImageWidth, ImageHeight, ImageDepth}))
+    for (auto [lane, size] : zip(lanes, sizeProperties))
       lane = images.property(builder, found.image, size);
     return joinLanes(builder, lanes);
   }
 
   KernelImages &images;
   FlatAccess flat;
+  LinearFilter filter;
 };
 
 /// Erases the literal samplers and the choices between handles, which only image calls used.

@@ -17,12 +17,6 @@ using enum ArgumentProperty;
 /// The index of the literal mask of image operands, after the image and the coordinates.
 constexpr uint32_t operandMaskIsLiteral = 1U << 2;
 
-Value *wholeCoordinates(IRBuilderBase &builder, const ImageCall &access) {
-  ImageShape shape = *ImageShape::of(*access.image);
-  return joinLanes(builder,
-                   splitLanes(builder, access.coordinates(), shape.axes() + shape.arrayed));
-}
-
 class SampledRead {
 public:
   SampledRead(IRBuilderBase &builder, KernelImages &images, const ImageCall &read)
@@ -49,13 +43,27 @@ public:
                        operandMaskIsLiteral);
   }
 
+  /// Taking the number of levels is also what tells the host to bind them all.
+  Value *level() {
+    if (read.extraCount() == 0)
+      return number(0);
+    Value *lod = read.extra(0);
+    if (read.extraCount() == 2) {
+      Value *inX = footprint(read.extra(0));
+      Value *inY = footprint(read.extra(1));
+      Value *longest = glsl(GLSLstd450NMax, {glsl(GLSLstd450NMax, {inX, inY}), number(1)});
+      lod = builder.CreateFMul(glsl(GLSLstd450Log2, {longest}), number(0.5));
+    }
+    Value *count = toFloat(images.property(builder, read.image, ImageMipLevels));
+    return glsl(GLSLstd450NMin, {lod, builder.CreateFSub(count, number(1))});
+  }
+
 private:
   Constant *number(double value) { return ConstantFP::get(builder.getFloatTy(), value); }
   Value *toFloat(Value *integer) { return builder.CreateSIToFP(integer, builder.getFloatTy()); }
 
   Value *sizeAlong(unsigned axis) {
-    constexpr ArgumentProperty sizes[] = {ImageWidth, ImageHeight, ImageDepth};
-    return toFloat(images.property(builder, read.image, sizes[axis]));
+    return toFloat(images.property(builder, read.image, sizeProperties[axis]));
   }
 
   Value *spatial(Value *coordinate, unsigned axis) {
@@ -113,21 +121,6 @@ private:
     return sum;
   }
 
-  /// Taking the number of levels is also what tells the host to bind them all.
-  Value *level() {
-    if (read.extraCount() == 0)
-      return number(0);
-    Value *lod = read.extra(0);
-    if (read.extraCount() == 2) {
-      Value *inX = footprint(read.extra(0));
-      Value *inY = footprint(read.extra(1));
-      Value *longest = glsl(GLSLstd450NMax, {glsl(GLSLstd450NMax, {inX, inY}), number(1)});
-      lod = builder.CreateFMul(glsl(GLSLstd450Log2, {longest}), number(0.5));
-    }
-    Value *count = toFloat(images.property(builder, read.image, ImageMipLevels));
-    return glsl(GLSLstd450NMin, {lod, builder.CreateFSub(count, number(1))});
-  }
-
   IRBuilderBase &builder;
   KernelImages &images;
   const ImageCall &read;
@@ -135,6 +128,23 @@ private:
 };
 
 } // namespace
+
+Value *wholeCoordinates(IRBuilderBase &builder, const ImageCall &access) {
+  ImageShape shape = *ImageShape::of(*access.image);
+  return joinLanes(builder,
+                   splitLanes(builder, access.coordinates(), shape.axes() + shape.arrayed));
+}
+
+Value *emitLevelOfDetail(IRBuilderBase &builder, KernelImages &images, const ImageCall &read) {
+  return SampledRead(builder, images, read).level();
+}
+
+Value *emitFetchFromLevel(IRBuilderBase &builder, Value *image, Texel texel, Value *coordinates,
+                          Value *level) {
+  return emitImageOp(builder, spv::OpImageFetch, colourType(builder.getContext(), texel),
+                     {image, coordinates, builder.getInt32(spv::ImageOperandsLodMask), level},
+                     operandMaskIsLiteral);
+}
 
 Value *emitFetch(IRBuilderBase &builder, Value *handle, bool isStorage, Texel texel,
                  Value *coordinates) {
@@ -158,11 +168,12 @@ Value *emitNativeRead(IRBuilderBase &builder, KernelImages &images, const ImageC
                                          builder.getInt32(OrderBGRA));
     return builder.CreateSelect(isBgra, builder.CreateShuffleVector(colour, {2, 1, 0, 3}), colour);
   }
-  Value *mask = builder.getInt32(shape.multisampled ? spv::ImageOperandsSampleMask
-                                                    : spv::ImageOperandsLodMask);
-  Value *sampleOrLevel = shape.multisampled ? read.extra(0) : builder.getInt32(0);
-  return emitImageOp(builder, spv::OpImageFetch, colourType(builder.getContext(), read.texel),
-                     {image, coordinates, mask, sampleOrLevel}, operandMaskIsLiteral);
+  if (!shape.multisampled)
+    return emitFetchFromLevel(builder, image, read.texel, coordinates, builder.getInt32(0));
+  return emitImageOp(
+      builder, spv::OpImageFetch, colourType(builder.getContext(), read.texel),
+      {image, coordinates, builder.getInt32(spv::ImageOperandsSampleMask), read.extra(0)},
+      operandMaskIsLiteral);
 }
 
 void emitNativeWrite(IRBuilderBase &builder, KernelImages &images, const ImageCall &write,

@@ -1,0 +1,98 @@
+#include "compiler/lower/vulkan/images/linear_filter.h"
+
+#include "clast/options.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/lower/vulkan/images/native_access.h"
+#include "compiler/lower/vulkan/images/sampling.h"
+#include "options/workarounds.h"
+
+using namespace llvm;
+
+namespace clast::vulkan {
+namespace {
+
+using enum ArgumentProperty;
+
+/// The nearest of `count` layers or levels.
+Value *nearestIndex(IRBuilderBase &builder, Value *position, Value *count) {
+  Type *type = position->getType();
+  Value *last = builder.CreateSIToFP(builder.CreateSub(count, builder.getInt32(1)), type);
+  Value *inside =
+      ir::emitGlslOp(builder, GLSLstd450NClamp, type, {position, ConstantFP::get(type, 0), last});
+  return builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::roundeven, inside),
+                              builder.getInt32Ty());
+}
+
+} // namespace
+
+Value *LinearFilter::emitIsNeeded(IRBuilderBase &builder, const ImageCall &read) {
+  if (!read.sampler || read.texel != Texel::Float ||
+      !read.coordinates()->getType()->isFPOrFPVectorTy() ||
+      !target::applies(images.options.workarounds, "filter-in-kernel"))
+    return builder.getFalse();
+  Value *isLinear = images.flag(builder, read.sampler, SamplerLinearMask);
+  if (isLinear == builder.getFalse())
+    return isLinear;
+  return builder.CreateAnd(images.flag(builder, read.image, ImageNeedsFilter), isLinear);
+}
+
+Function *LinearFilter::createFunction(const ImageCall &read, Type *coordinates) {
+  LLVMContext &context = images.kernel.getContext();
+  FixedVectorType *type = colourType(context, Texel::Float);
+  Function *function =
+      Function::Create(FunctionType::get(type, {coordinates, Type::getInt32Ty(context)}, false),
+                       GlobalValue::InternalLinkage, "clast_filter", images.kernel.getParent());
+  setOwningKernel(*function, images.kernel);
+  IRBuilder<> builder(BasicBlock::Create(context, "", function));
+
+  const ImageShape shape = *ImageShape::of(*read.image);
+  Lanes given = splitLanes(builder, function->getArg(0), shape.axes() + shape.arrayed);
+  Value *level = function->getArg(1);
+  Value *layer = shape.arrayed ? nearestIndex(builder, given.pop_back_val(),
+                                              images.property(builder, read.image, ImageArraySize))
+                               : nullptr;
+  Lanes sizes;
+  for (unsigned axis = 0; axis < shape.axes(); ++axis)
+    sizes.push_back(builder.CreateBinaryIntrinsic(
+        Intrinsic::umax,
+        builder.CreateLShr(images.property(builder, read.image, sizeProperties[axis]), level),
+        builder.getInt32(1)));
+  Value *size = joinLanes(builder, sizes);
+
+  Value *border =
+      borderColour(builder, images.property(builder, read.image, ImageNeedsFilter), type);
+  auto texelAt = [&](Value *position) {
+    Value *inside = isInside(builder, position, size);
+    Lanes lanes = splitLanes(
+        builder, builder.CreateSelect(inside, position, Constant::getNullValue(size->getType())),
+        shape.axes());
+    if (layer)
+      lanes.push_back(layer);
+    Value *stored = emitFetchFromLevel(builder, images.loadImage(builder, read.image, Texel::Float),
+                                       Texel::Float, joinLanes(builder, lanes), level);
+    return builder.CreateSelect(inside, stored, border);
+  };
+  Value *mask = images.property(builder, read.sampler, SamplerLinearMask);
+  const SamplerState sampler{
+      emitSamplerProperty(builder, mask, SamplerAddressMode),
+      builder.CreateIsNotNull(emitSamplerProperty(builder, mask, SamplerNormalizedCoordinates)),
+      builder.getTrue()};
+  builder.CreateRet(emitSampling(builder, sampler, joinLanes(builder, given), size, texelAt));
+  return function;
+}
+
+Value *LinearFilter::emitRead(IRBuilderBase &builder, const ImageCall &read) {
+  Value *coordinates = wholeCoordinates(builder, read);
+  Value *level = read.extraCount() == 0
+                     ? builder.getInt32(0)
+                     : nearestIndex(builder, emitLevelOfDetail(builder, images, read),
+                                    images.property(builder, read.image, ImageMipLevels));
+  const std::optional<uint32_t> literal = literalSamplerMask(*read.sampler);
+  Function *&function =
+      functions[{read.image, literal ? builder.getInt32(*literal) : read.sampler}];
+  if (!function)
+    function = createFunction(read, coordinates->getType());
+  return builder.CreateCall(function, {coordinates, level});
+}
+
+} // namespace clast::vulkan
