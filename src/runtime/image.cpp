@@ -102,8 +102,11 @@ ImageSupport imageSupport(const Device &device, ImageType type, ImageFormat form
   support.lacksFiltering = plainFormatLike(format) == VK_FORMAT_R32_SFLOAT &&
                            !(features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
   const auto &workarounds = device.adapter().workarounds;
+  // A CPU's filter is expected to be exact, and these types' coordinates would first be normalized.
+  const bool losesBits =
+      device.adapter().isCpu() && type != ImageType::Image1D && type != ImageType::Image2D;
   support.needsKernelFilter =
-      support.lacksFiltering ||
+      support.lacksFiltering || losesBits ||
       (format.dataType == CL_SNORM_INT8 && target::applies(workarounds, "filter-signed-bytes")) ||
       (format.dataType == CL_UNORM_INT8 && target::applies(workarounds, "filter-unsigned-bytes"));
   return support;

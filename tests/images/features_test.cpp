@@ -197,6 +197,26 @@ TEST(Images, EachMipLevelIsFilteredByItsOwnSize) {
   }
 }
 
+TEST(Images, ACpuFiltersAVolumeExactlyAtTheCentresOfTexels) {
+  if (info<cl_device_type>(clGetDeviceInfo, device(), CL_DEVICE_TYPE) != CL_DEVICE_TYPE_CPU)
+    GTEST_SKIP() << "only a CPU's filter is expected to be exact";
+  // Dividing by this width and multiplying again changes some coordinates.
+  constexpr size_t width = 86;
+  std::vector<float> texels(2 * width);
+  for (size_t index = 0; index < texels.size(); index += 2)
+    texels[index] = 1e6F;
+  std::vector<float> values(width);
+  Program(R"(
+    kernel void k(image3d_t image, global float *v) {
+      const float4 centre = (float4)(get_global_id(0), 0, 0, 0) + 0.5f;
+      v[get_global_id(0)] = read_imagef(image, CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, centre).x;
+    })")
+      .run("k", {{width}}, makeImage(redFloat, {CL_MEM_OBJECT_IMAGE3D, width, 1, 2}, texels),
+           values);
+  texels.resize(width);
+  EXPECT_EQ(values, texels);
+}
+
 TEST(Images, WritesChooseMipLevels) {
   if (!deviceHas("cl_khr_mipmap_image_writes"))
     GTEST_SKIP() << "the device has too few storage images";
