@@ -33,6 +33,27 @@ Value *emitLowWord(IRBuilderBase &builder, Value *index, unsigned depth = 0) {
   return builder.CreateBinOp(operation->getOpcode(), left, right);
 }
 
+/// Takes the small constants out of an index, and returns their sum. The address of `p[i + 1]` is
+/// then a fixed distance from that of `p[i]`, which a GPU's load adds for free. A driver cannot do
+/// this, as it does not know that an `int` never wraps.
+int64_t takeConstants(Value *&index) {
+  constexpr unsigned mostBits = 20;
+  int64_t sum = 0;
+  for (Value *rest = nullptr;; index = rest) {
+    if (match(index, m_SExtLike(m_Value(rest))))
+      continue;
+    const bool isWide = index->getType()->isIntegerTy(64);
+    const APInt *term = nullptr;
+    const bool adds = isWide ? match(index, m_AddLike(m_Value(rest), m_APInt(term)))
+                             : match(index, m_NSWAddLike(m_Value(rest), m_APInt(term)));
+    const bool subtracts = isWide ? match(index, m_Sub(m_Value(rest), m_APInt(term)))
+                                  : match(index, m_NSWSub(m_Value(rest), m_APInt(term)));
+    if (!(adds || subtracts) || !term->isSignedIntN(mostBits))
+      return sum;
+    sum += adds ? term->getSExtValue() : -term->getSExtValue();
+  }
+}
+
 Value *emitSum(IRBuilderBase &builder, Value *left, Value *right) {
   if (match(left, m_Zero()))
     return right;
@@ -95,6 +116,8 @@ Value *PointerParts::emitStep(IRBuilderBase &builder, GetElementPtrInst &address
   Value *offset = emitOffsetLike(builder, address.getPointerOperand(), &address);
   Type *type = offset->getType();
   for (auto [index, stride] : terms.indices) {
+    if (type->isIntegerTy(64))
+      terms.constant += takeConstants(index) * stride;
     Value *count = type->isIntegerTy(32) ? emitLowWord(builder, index)
                                          : builder.CreateSExtOrTrunc(index, type);
     offset = emitSum(builder, offset, emitProduct(builder, count, stride >> unit));
