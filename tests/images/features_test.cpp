@@ -197,6 +197,20 @@ TEST(Images, EachMipLevelIsFilteredByItsOwnSize) {
   }
 }
 
+TEST(Images, UnnormalizedCoordinatesDoNotRepeatInAnyFormat) {
+  std::vector<float> values(2);
+  const cl_image_desc row{CL_MEM_OBJECT_IMAGE2D, 2, 1};
+  Program(R"(
+    kernel void k(image2d_t floats, image2d_t bytes, global float *v) {
+      const sampler_t s = CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
+      v[0] = read_imagef(floats, s, (float2)(2, 0.5f)).x;
+      v[1] = read_imagef(bytes, s, (float2)(2, 0.5f)).x;
+    })")
+      .run("k", {{1}}, makeRow({0, 1}), makeImage<uint8_t>({CL_R, CL_UNORM_INT8}, row, {0, 255}),
+           values);
+  EXPECT_EQ(values, (std::vector<float>{1, 1}));
+}
+
 TEST(Images, ACpuFiltersAVolumeExactlyAtTheCentresOfTexels) {
   if (info<cl_device_type>(clGetDeviceInfo, device(), CL_DEVICE_TYPE) != CL_DEVICE_TYPE_CPU)
     GTEST_SKIP() << "only a CPU's filter is expected to be exact";

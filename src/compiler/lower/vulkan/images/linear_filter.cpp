@@ -13,14 +13,23 @@ namespace {
 
 using enum ArgumentProperty;
 
-/// The nearest of `count` layers or levels.
-Value *nearestIndex(IRBuilderBase &builder, Value *position, Value *count) {
-  Type *type = position->getType();
+/// The nearest of `count` layers or levels, from a whole number.
+Value *clampIndex(IRBuilderBase &builder, Value *whole, Value *count) {
+  Type *type = whole->getType();
   Value *last = builder.CreateSIToFP(builder.CreateSub(count, builder.getInt32(1)), type);
   Value *inside =
-      ir::emitGlslOp(builder, GLSLstd450NClamp, type, {position, ConstantFP::get(type, 0), last});
-  return builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::roundeven, inside),
-                              builder.getInt32Ty());
+      ir::emitGlslOp(builder, GLSLstd450NClamp, type, {whole, ConstantFP::get(type, 0), last});
+  return builder.CreateFPToSI(inside, builder.getInt32Ty());
+}
+
+/// Halves go down, as Vulkan prefers.
+Value *nearestLevel(IRBuilderBase &builder, KernelImages &images, const ImageCall &read) {
+  if (read.extraCount() == 0)
+    return builder.getInt32(0);
+  Value *lod = emitLevelOfDetail(builder, images, read);
+  Value *whole = builder.CreateUnaryIntrinsic(
+      Intrinsic::ceil, builder.CreateFSub(lod, ConstantFP::get(lod->getType(), 0.5)));
+  return clampIndex(builder, whole, images.property(builder, read.image, ImageMipLevels));
 }
 
 } // namespace
@@ -48,9 +57,11 @@ Function *LinearFilter::createFunction(const ImageCall &read, Type *coordinates)
   const ImageShape shape = *ImageShape::of(*read.image);
   Lanes given = splitLanes(builder, function->getArg(0), shape.axes() + shape.arrayed);
   Value *level = function->getArg(1);
-  Value *layer = shape.arrayed ? nearestIndex(builder, given.pop_back_val(),
-                                              images.property(builder, read.image, ImageArraySize))
-                               : nullptr;
+  Value *layer = nullptr;
+  if (shape.arrayed)
+    layer = clampIndex(builder,
+                       builder.CreateUnaryIntrinsic(Intrinsic::roundeven, given.pop_back_val()),
+                       images.property(builder, read.image, ImageArraySize));
   Lanes sizes;
   for (unsigned axis = 0; axis < shape.axes(); ++axis)
     sizes.push_back(builder.CreateBinaryIntrinsic(
@@ -83,10 +94,7 @@ Function *LinearFilter::createFunction(const ImageCall &read, Type *coordinates)
 
 Value *LinearFilter::emitRead(IRBuilderBase &builder, const ImageCall &read) {
   Value *coordinates = wholeCoordinates(builder, read);
-  Value *level = read.extraCount() == 0
-                     ? builder.getInt32(0)
-                     : nearestIndex(builder, emitLevelOfDetail(builder, images, read),
-                                    images.property(builder, read.image, ImageMipLevels));
+  Value *level = nearestLevel(builder, images, read);
   const std::optional<uint32_t> literal = literalSamplerMask(*read.sampler);
   Function *&function =
       functions[{read.image, literal ? builder.getInt32(*literal) : read.sampler}];

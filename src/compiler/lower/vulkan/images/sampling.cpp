@@ -46,7 +46,9 @@ public:
         Intrinsic::smin, builder.CreateBinaryIntrinsic(Intrinsic::smax, position, zero), last);
     Value *repeated = builder.CreateSelect(builder.CreateICmpEQ(position, clamped), position,
                                            builder.CreateSub(last, clamped));
-    Value *inside = builder.CreateSelect(is(AddressRepeat), repeated, clamped);
+    // Repeating is defined only for normalized coordinates. For others the device's sampler clamps.
+    Value *inside = builder.CreateSelect(builder.CreateAnd(is(AddressRepeat), sampler.isNormalized),
+                                         repeated, clamped);
     return builder.CreateSelect(is(AddressClamp), position, inside);
   }
 
