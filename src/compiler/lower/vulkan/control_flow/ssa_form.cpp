@@ -24,7 +24,10 @@ bool isRematerialized(const Instruction &instruction) {
          (instruction.getType()->isTargetExtTy() && !ir::asMatrix(instruction.getType()));
 }
 
-void repairUses(Instruction &value, ArrayRef<Use *> broken, const DominatorTree &tree) {
+using Blocks = SmallPtrSetImpl<const BasicBlock *>;
+
+void repairUses(Instruction &value, ArrayRef<Use *> broken, const DominatorTree &tree,
+                const Blocks &original) {
   if (isRematerialized(value)) {
     for (Use *use : broken) {
       Instruction *copy = value.clone();
@@ -33,7 +36,7 @@ void repairUses(Instruction &value, ArrayRef<Use *> broken, const DominatorTree 
       for (Use &operand : copy->operands())
         if (auto *source = dyn_cast<Instruction>(operand);
             source && !tree.dominates(source, operand))
-          repairUses(*source, {&operand}, tree);
+          repairUses(*source, {&operand}, tree, original);
     }
     return;
   }
@@ -47,10 +50,14 @@ void repairUses(Instruction &value, ArrayRef<Use *> broken, const DominatorTree 
     builder.SetInsertPoint(user);
     use->set(builder.CreateLoad(value.getType(), variable));
   }
+  // A new block, such as a state machine's switch, may lie on the value's way to its uses. One that
+  // dominated the value before cannot.
+  while (!original.contains(common))
+    common = tree[common]->getIDom()->getBlock();
   clearBefore(common->getFirstNonPHIOrDbgOrAlloca(), variable);
 }
 
-void repairDominance(Function &function, const DominatorTree &tree) {
+void repairDominance(Function &function, const DominatorTree &tree, const Blocks &original) {
   SmallVector<Use *> broken;
   for (Instruction &value : instructions(function)) {
     broken.clear();
@@ -58,7 +65,7 @@ void repairDominance(Function &function, const DominatorTree &tree) {
       if (!tree.dominates(value.getParent(), cast<Instruction>(use.getUser())->getParent()))
         broken.push_back(&use);
     if (!broken.empty())
-      repairUses(value, broken, tree);
+      repairUses(value, broken, tree, original);
   }
 }
 
@@ -100,7 +107,8 @@ private:
 
 } // namespace
 
-SuspendedPhis::SuspendedPhis(Function &function) : function(function) {
+SuspendedPhis::SuspendedPhis(Function &function)
+    : function(function), original(from_range, make_pointer_range(function)) {
   DominatorTree tree(function);
   // A driver must be able to tell a loop's counters from the values that leave it, so a header has
   // variables of its own, unless there are so many that some may join a state machine.
@@ -152,7 +160,7 @@ void SuspendedPhis::markRouted(BasicBlock *block) {
 
 void SuspendedPhis::restore() {
   DominatorTree tree(function);
-  repairDominance(function, tree);
+  repairDominance(function, tree, original);
   // The program's own variables are reached through Element, so they are not promotable.
   ir::promoteVariables(function);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
 
 namespace llvm {
@@ -31,6 +32,7 @@ private:
   };
 
   llvm::Function &function;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> original;
   llvm::DenseMap<llvm::BasicBlock *, BlockVariables> blocks;
 };
 
