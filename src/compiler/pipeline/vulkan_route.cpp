@@ -14,6 +14,7 @@
 #include "compiler/lower/vulkan/checks/checks.h"
 #include "compiler/lower/vulkan/constructors/constructors.h"
 #include "compiler/lower/vulkan/control_flow/endless_waits.h"
+#include "compiler/lower/vulkan/control_flow/merged_calls.h"
 #include "compiler/lower/vulkan/control_flow/small_switches.h"
 #include "compiler/lower/vulkan/control_flow/spin_locks.h"
 #include "compiler/lower/vulkan/control_flow/structure.h"
@@ -157,6 +158,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
 
   route.phase("arrange", [&] { verifyStructured(module, structure, diagnostics); });
+  route.add("merge-calls", [&] { mergeCalls(module); });
   route.add("small-switches", [&] { expandSmallSwitches(module); });
   route.add("subgroup-switches", [&] { branchAroundSubgroups(module, options.workarounds); });
   route.add("structure", [&] { structure = structureControlFlow(module); });

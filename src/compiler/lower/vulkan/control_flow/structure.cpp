@@ -4,6 +4,7 @@
 #include "compiler/lower/transforms/loop_ties.h"
 #include "compiler/lower/vulkan/control_flow/reducible.h"
 #include "compiler/lower/vulkan/control_flow/ssa_form.h"
+#include "compiler/lower/vulkan/control_flow/state_variables.h"
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -298,6 +299,7 @@ ir::Structure structureControlFlow(Module &module) {
     if (function.size() <= 1)
       continue;
     removeUnreachableBlocks(function);
+    shareStateVariables(function);
     SuspendedPhis phis(function);
     makeReducible(function);
     Structurer(function, phis, structure).run();

@@ -1,0 +1,111 @@
+#include "compiler/lower/vulkan/control_flow/merged_calls.h"
+
+#include "compiler/ir/call_graph.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/synchronization.h"
+#include "compiler/ir/variables.h"
+#include "compiler/lower/vulkan/control_flow/ssa_form.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace clast::vulkan {
+namespace {
+
+/// In instructions, with all calls inlined. Below the first, the copies are left, as each may be
+/// optimized for its arguments.
+constexpr uint64_t hugeKernel = 400'000;
+constexpr uint64_t largeCallee = 5'000;
+
+struct Summary {
+  uint64_t size = 0;
+  /// Work-items would reach a barrier or a lock in different rounds of the new loop.
+  bool meetsOthers = false;
+};
+using Summaries = DenseMap<const Function *, Summary>;
+
+Summary summarize(const Function &function, const Summaries &summaries) {
+  Summary summary;
+  for (const Instruction &instruction : instructions(function)) {
+    const Summary called = summaries.lookup(ir::definedCallee(instruction));
+    summary.size = SaturatingAdd<uint64_t>(summary.size, called.size, 1);
+    summary.meetsOthers |=
+        called.meetsOthers || ir::mayWait(instruction) ||
+        (ir::asPrimitive(instruction) && cast<CallInst>(instruction).isConvergent());
+  }
+  return summary;
+}
+
+/// Needs: no phis.
+void merge(ArrayRef<CallInst *> calls) {
+  Function &caller = *calls.front()->getFunction();
+  Function &callee = *calls.front()->getCalledFunction();
+  BasicBlock *shared = BasicBlock::Create(caller.getContext(), "", &caller);
+  IRBuilder<> builder(shared);
+  builder.SetCurrentDebugLocation(calls.front()->getDebugLoc());
+  SmallVector<AllocaInst *> parameters;
+  SmallVector<Value *> arguments;
+  for (Type *type : callee.getFunctionType()->params()) {
+    parameters.push_back(ir::createAlloca(caller, type));
+    arguments.push_back(builder.CreateLoad(type, parameters.back()));
+  }
+  CallInst *merged = builder.CreateCall(&callee, arguments);
+  merged->setCallingConv(callee.getCallingConv());
+  AllocaInst *result = nullptr;
+  if (!merged->getType()->isVoidTy())
+    builder.CreateStore(merged, result = ir::createAlloca(caller, merged->getType()));
+  AllocaInst *origin = ir::createAlloca(caller, builder.getInt32Ty());
+  SwitchInst *back = builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), origin), shared);
+
+  for (auto [number, call] : enumerate(calls)) {
+    BasicBlock *before = call->getParent();
+    BasicBlock *after = before->splitBasicBlock(call);
+    before->getTerminator()->setSuccessor(0, shared);
+    builder.SetInsertPoint(before->getTerminator());
+    for (auto [argument, parameter] : zip(call->args(), parameters))
+      builder.CreateStore(argument, parameter);
+    builder.CreateStore(builder.getInt32(number), origin);
+    if (number == 0)
+      back->setDefaultDest(after);
+    else
+      back->addCase(builder.getInt32(number), after);
+    builder.SetInsertPoint(call);
+    if (result)
+      call->replaceAllUsesWith(builder.CreateLoad(call->getType(), result));
+    call->eraseFromParent();
+  }
+}
+
+void mergeCallsIn(Function &function, const Summaries &summaries) {
+  removeUnreachableBlocks(function);
+  MapVector<const Function *, SmallVector<CallInst *>> byCallee;
+  for (Instruction &instruction : instructions(function))
+    if (const Function *callee = ir::definedCallee(instruction);
+        summaries.lookup(callee).size >= largeCallee)
+      byCallee[callee].push_back(cast<CallInst>(&instruction));
+  byCallee.remove_if([](const auto &entry) { return entry.second.size() < 2; });
+  if (byCallee.empty())
+    return;
+  SuspendedPhis phis(function);
+  for (ArrayRef<CallInst *> calls : byCallee.values())
+    merge(calls);
+  phis.restore();
+}
+
+} // namespace
+
+void mergeCalls(Module &module) {
+  std::vector<Function *> kernels = ir::kernelsOf(module);
+  Summaries summaries;
+  for (const Function *function : ir::calleesFirst(kernels))
+    summaries[function] = summarize(*function, summaries);
+  erase_if(kernels, [&](const Function *kernel) { return summaries[kernel].size < hugeKernel; });
+  for (Function *function : ir::calleesFirst(kernels))
+    if (!summaries[function].meetsOthers)
+      mergeCallsIn(*function, summaries);
+}
+
+} // namespace clast::vulkan
