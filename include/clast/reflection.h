@@ -111,7 +111,9 @@ enum class ArgumentProperty : uint32_t {
   /// The channel order of an image that the kernel must filter itself. The default of 0 leaves
   /// that to the device.
   ImageNeedsFilter,
-  /// For such an image: the sum of a linear sampler's `CLK_*` values, and 0 for any other sampler.
+  /// For such an image: the sum of a linear sampler's `CLK_*` values, plus 64 if it blends mip
+  /// levels.
+  /// 0 for any other sampler.
   SamplerLinearMask,
 };
 

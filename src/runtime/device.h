@@ -32,6 +32,8 @@ constexpr uint32_t normalized = 1;
 constexpr uint32_t addressNone = 0, clampToEdge = 2, clamp = 4, repeat = 6, mirroredRepeat = 8;
 constexpr uint32_t addressMask = 0xE;
 constexpr uint32_t nearest = 0x10, linear = 0x20;
+/// Only for a kernel that filters by itself.
+constexpr uint32_t linearMip = 0x40;
 } // namespace samplerBits
 
 struct Sampler {
@@ -40,9 +42,9 @@ struct Sampler {
   float minLod = 0;
   float maxLod = VK_LOD_CLAMP_NONE;
 
-  /// A kernel that filters by itself knows only the mask, and takes the nearest mip level.
+  /// Whether a kernel can do its filtering. It is not told a range of mip levels.
   bool fitsKernelFilter() const {
-    return !linearMipFilter && minLod <= 0 && maxLod >= VK_LOD_CLAMP_NONE;
+    return (mask & samplerBits::linear) != 0 && minLod <= 0 && maxLod >= VK_LOD_CLAMP_NONE;
   }
   auto operator<=>(const Sampler &) const = default;
 };

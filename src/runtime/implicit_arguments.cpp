@@ -82,9 +82,9 @@ uint32_t linearMask(const Sampler &sampler, std::span<const ArgumentValue> argum
     const auto *image = std::get_if<std::shared_ptr<Image>>(&value);
     return image && (*image)->support().needsKernelFilter;
   });
-  return isWanted && (sampler.mask & samplerBits::linear) != 0 && sampler.fitsKernelFilter()
-             ? sampler.mask
-             : 0;
+  if (!isWanted || !sampler.fitsKernelFilter())
+    return 0;
+  return sampler.mask | (sampler.linearMipFilter ? samplerBits::linearMip : 0);
 }
 
 } // namespace

@@ -197,6 +197,30 @@ TEST(Images, EachMipLevelIsFilteredByItsOwnSize) {
   }
 }
 
+TEST(Images, FilteredMipLevelsAreBlended) {
+  for (cl_filter_mode mipFilter : {CL_FILTER_NEAREST, CL_FILTER_LINEAR}) {
+    const std::vector<cl_sampler_properties> properties{CL_SAMPLER_MIP_FILTER_MODE_KHR,
+                                                        mipFilter,
+                                                        CL_SAMPLER_FILTER_MODE,
+                                                        CL_FILTER_LINEAR,
+                                                        CL_SAMPLER_ADDRESSING_MODE,
+                                                        CL_ADDRESS_CLAMP_TO_EDGE,
+                                                        0};
+    std::vector<float> values{-1.5F, 1, 1.75F, 7.5F};
+    Program(R"(
+      kernel void k(image2d_t image, sampler_t s, global float *v) {
+        v[get_global_id(0)] = read_imagef(image, s, (float2)0.4f, v[get_global_id(0)]).x;
+      })",
+            "-cl-std=CL3.0")
+        .run("k", {{values.size()}}, makeMipmapped({CL_R, CL_UNORM_INT8}, 0.2F),
+             create(clReleaseSampler, clCreateSamplerWithProperties, context(), properties.data()),
+             values);
+    const float expected[] = {0, 0.2F, mipFilter == CL_FILTER_LINEAR ? 0.35F : 0.4F, 0.6F};
+    for (size_t index = 0; index < values.size(); ++index)
+      EXPECT_NEAR(values[index], expected[index], 1.0 / 255) << index;
+  }
+}
+
 TEST(Images, UnnormalizedCoordinatesDoNotRepeatInAnyFormat) {
   std::vector<float> values(2);
   const cl_image_desc row{CL_MEM_OBJECT_IMAGE2D, 2, 1};

@@ -19,6 +19,8 @@ enum SamplerBits : uint32_t {
   AddressModeMask = 0xE,
   FilterNearest = 0x10,
   FilterLinear = 0x20,
+  /// Clast's own, in `SamplerLinearMask`.
+  LinearMipFilter = 0x40,
 };
 
 /// OpenCL C's `CLK_*` values for channel orders.

@@ -22,16 +22,6 @@ Value *clampIndex(IRBuilderBase &builder, Value *whole, Value *count) {
   return builder.CreateFPToSI(inside, builder.getInt32Ty());
 }
 
-/// Halves go down, as Vulkan prefers.
-Value *nearestLevel(IRBuilderBase &builder, KernelImages &images, const ImageCall &read) {
-  if (read.extraCount() == 0)
-    return builder.getInt32(0);
-  Value *lod = emitLevelOfDetail(builder, images, read);
-  Value *whole = builder.CreateUnaryIntrinsic(
-      Intrinsic::ceil, builder.CreateFSub(lod, ConstantFP::get(lod->getType(), 0.5)));
-  return clampIndex(builder, whole, images.property(builder, read.image, ImageMipLevels));
-}
-
 } // namespace
 
 Value *LinearFilter::emitIsNeeded(IRBuilderBase &builder, const ImageCall &read) {
@@ -94,13 +84,31 @@ Function *LinearFilter::createFunction(const ImageCall &read, Type *coordinates)
 
 Value *LinearFilter::emitRead(IRBuilderBase &builder, const ImageCall &read) {
   Value *coordinates = wholeCoordinates(builder, read);
-  Value *level = nearestLevel(builder, images, read);
   const std::optional<uint32_t> literal = literalSamplerMask(*read.sampler);
   Function *&function =
       functions[{read.image, literal ? builder.getInt32(*literal) : read.sampler}];
   if (!function)
     function = createFunction(read, coordinates->getType());
-  return builder.CreateCall(function, {coordinates, level});
+  if (read.extraCount() == 0)
+    return builder.CreateCall(function, {coordinates, builder.getInt32(0)});
+
+  auto readLevel = [&](Value *whole) {
+    Value *count = images.property(builder, read.image, ImageMipLevels);
+    return builder.CreateCall(function, {coordinates, clampIndex(builder, whole, count)});
+  };
+  Value *lod = emitLevelOfDetail(builder, images, read);
+  // Halves go down, as Vulkan prefers.
+  Value *nearest = builder.CreateUnaryIntrinsic(
+      Intrinsic::ceil, builder.CreateFSub(lod, ConstantFP::get(lod->getType(), 0.5)));
+  if (literal)
+    return readLevel(nearest);
+  Value *blends = builder.CreateIsNotNull(builder.CreateAnd(
+      images.property(builder, read.sampler, SamplerLinearMask), LinearMipFilter));
+  Value *below = builder.CreateUnaryIntrinsic(Intrinsic::floor, lod);
+  Value *first = readLevel(builder.CreateSelect(blends, below, nearest));
+  Value *second = readLevel(builder.CreateUnaryIntrinsic(Intrinsic::ceil, lod));
+  Value *blended = blend(builder, first, second, builder.CreateFSub(lod, below));
+  return builder.CreateSelect(blends, blended, first);
 }
 
 } // namespace clast::vulkan

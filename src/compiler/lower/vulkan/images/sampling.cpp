@@ -62,14 +62,14 @@ private:
   Value *size;
 };
 
+} // namespace
+
 Value *blend(IRBuilderBase &builder, Value *first, Value *second, Value *weight) {
   Value *weights = builder.CreateVectorSplat(4, weight);
   Value *rest = builder.CreateFSub(ConstantFP::get(weights->getType(), 1), weights);
   Value *part = builder.CreateFMul(first, rest);
   return builder.CreateFAdd(part, builder.CreateFMul(second, weights));
 }
-
-} // namespace
 
 Value *isOneOf(IRBuilderBase &builder, Value *value, std::initializer_list<uint32_t> choices) {
   Value *found = nullptr;

@@ -18,6 +18,9 @@ llvm::Value *emitSampling(llvm::IRBuilderBase &builder, const SamplerState &samp
                           llvm::Value *coordinates, llvm::Value *size,
                           llvm::function_ref<llvm::Value *(llvm::Value *position)> texelAt);
 
+/// `weight` is a scalar, and the second colour's.
+llvm::Value *blend(llvm::IRBuilderBase &builder, llvm::Value *first, llvm::Value *second,
+                   llvm::Value *weight);
 llvm::Value *isInside(llvm::IRBuilderBase &builder, llvm::Value *position, llvm::Value *size);
 llvm::Value *borderColour(llvm::IRBuilderBase &builder, llvm::Value *order,
                           llvm::FixedVectorType *type);
