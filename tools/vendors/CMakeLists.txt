@@ -2,3 +2,9 @@ add_executable(clast-pipelines pipelines.cpp ${PROJECT_SOURCE_DIR}/tests/support
 target_include_directories(clast-pipelines PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(clast-pipelines PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(clast-pipelines PRIVATE ${OPENCL_LIBRARY})
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  find_path(CLAST_LIBDRM_HEADERS i915_drm.h PATH_SUFFIXES libdrm REQUIRED)
+  add_library(intel_noop_drm_shim MODULE intel_shim.cpp)
+  target_include_directories(intel_noop_drm_shim SYSTEM PRIVATE ${CLAST_LIBDRM_HEADERS})
+endif()
