@@ -46,6 +46,17 @@ std::vector<Function *> calleesFirst(ArrayRef<Function *> roots,
   return order;
 }
 
+InlinedSizes inlinedSizes(ArrayRef<Function *> roots) {
+  InlinedSizes sizes;
+  for (const Function *function : calleesFirst(roots)) {
+    uint64_t size = 0;
+    for (const Instruction &instruction : instructions(function))
+      size = SaturatingAdd<uint64_t>(size, sizes.lookup(definedCallee(instruction)), 1);
+    sizes[function] = size;
+  }
+  return sizes;
+}
+
 std::vector<Function *> kernelsOf(Module &module) {
   std::vector<Function *> kernels;
   for (Function &function : module)

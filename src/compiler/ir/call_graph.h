@@ -15,6 +15,10 @@ llvm::Function *definedCallee(const llvm::Instruction &instruction);
 std::vector<llvm::Function *> calleesFirst(llvm::ArrayRef<llvm::Function *> roots,
                                            std::vector<llvm::CallBase *> *recursiveCalls = nullptr);
 
+/// How many instructions each of those functions has once all its calls are inlined. It saturates.
+using InlinedSizes = llvm::DenseMap<const llvm::Function *, uint64_t>;
+InlinedSizes inlinedSizes(llvm::ArrayRef<llvm::Function *> roots);
+
 std::vector<llvm::Function *> kernelsOf(llvm::Module &module);
 
 /// The functions with a body that can be called from outside the module, kernels included.

@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -27,21 +28,14 @@ void forbidUnrolling(Function &function, ArrayRef<const BasicBlock *> callers) {
 } // namespace
 
 void keepLoopsRolled(Module &module) {
-  // With all calls inlined, and capped.
-  DenseMap<const Function *, uint64_t> sizes;
-  for (Function *function : ir::calleesFirst(ir::kernelsOf(module))) {
-    uint64_t size = 0;
+  const ir::InlinedSizes sizes = ir::inlinedSizes(ir::kernelsOf(module));
+  for (Function &function : module) {
     SmallVector<const BasicBlock *> callers;
-    for (const BasicBlock &block : *function)
-      for (const Instruction &instruction : block) {
-        const uint64_t called = sizes.lookup(ir::definedCallee(instruction));
-        size += 1 + called;
-        if (called == largeCall)
-          callers.push_back(&block);
-      }
-    sizes[function] = std::min(size, largeCall);
-    if (!callers.empty() && function->size() > 1)
-      forbidUnrolling(*function, callers);
+    for (const Instruction &instruction : instructions(function))
+      if (sizes.lookup(ir::definedCallee(instruction)) >= largeCall)
+        callers.push_back(instruction.getParent());
+    if (!callers.empty() && function.size() > 1)
+      forbidUnrolling(function, callers);
   }
 }
 

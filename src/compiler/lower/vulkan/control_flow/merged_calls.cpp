@@ -2,6 +2,7 @@
 
 #include "compiler/ir/call_graph.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/reach.h"
 #include "compiler/ir/synchronization.h"
 #include "compiler/ir/variables.h"
 #include "compiler/lower/vulkan/control_flow/ssa_form.h"
@@ -20,23 +21,10 @@ namespace {
 constexpr uint64_t hugeKernel = 400'000;
 constexpr uint64_t largeCallee = 5'000;
 
-struct Summary {
-  uint64_t size = 0;
-  /// Work-items would reach a barrier or a lock in different rounds of the new loop.
-  bool meetsOthers = false;
-};
-using Summaries = DenseMap<const Function *, Summary>;
-
-Summary summarize(const Function &function, const Summaries &summaries) {
-  Summary summary;
-  for (const Instruction &instruction : instructions(function)) {
-    const Summary called = summaries.lookup(ir::definedCallee(instruction));
-    summary.size = SaturatingAdd<uint64_t>(summary.size, called.size, 1);
-    summary.meetsOthers |=
-        called.meetsOthers || ir::mayWait(instruction) ||
-        (ir::asPrimitive(instruction) && cast<CallInst>(instruction).isConvergent());
-  }
-  return summary;
+/// Work-items would reach a barrier or a lock in different rounds of the new loop.
+bool meetsOthers(const Instruction &instruction) {
+  return ir::mayWait(instruction) ||
+         (ir::asPrimitive(instruction) && cast<CallInst>(instruction).isConvergent());
 }
 
 /// Needs: no phis.
@@ -79,12 +67,12 @@ void merge(ArrayRef<CallInst *> calls) {
   }
 }
 
-void mergeCallsIn(Function &function, const Summaries &summaries) {
+void mergeCallsIn(Function &function, const ir::InlinedSizes &sizes) {
   removeUnreachableBlocks(function);
   MapVector<const Function *, SmallVector<CallInst *>> byCallee;
   for (Instruction &instruction : instructions(function))
     if (const Function *callee = ir::definedCallee(instruction);
-        summaries.lookup(callee).size >= largeCallee)
+        sizes.lookup(callee) >= largeCallee)
       byCallee[callee].push_back(cast<CallInst>(&instruction));
   byCallee.remove_if([](const auto &entry) { return entry.second.size() < 2; });
   if (byCallee.empty())
@@ -99,13 +87,14 @@ void mergeCallsIn(Function &function, const Summaries &summaries) {
 
 void mergeCalls(Module &module) {
   std::vector<Function *> kernels = ir::kernelsOf(module);
-  Summaries summaries;
-  for (const Function *function : ir::calleesFirst(kernels))
-    summaries[function] = summarize(*function, summaries);
-  erase_if(kernels, [&](const Function *kernel) { return summaries[kernel].size < hugeKernel; });
+  const ir::InlinedSizes sizes = ir::inlinedSizes(kernels);
+  erase_if(kernels, [&](const Function *kernel) { return sizes.lookup(kernel) < hugeKernel; });
+  if (kernels.empty())
+    return;
+  const auto meeting = ir::functionsReaching(module, meetsOthers);
   for (Function *function : ir::calleesFirst(kernels))
-    if (!summaries[function].meetsOthers)
-      mergeCallsIn(*function, summaries);
+    if (!meeting.contains(function))
+      mergeCallsIn(*function, sizes);
 }
 
 } // namespace clast::vulkan
