@@ -399,8 +399,9 @@ Status Stream::retire() {
   }
   if (failure)
     return *failure;
+  // It stays, so that no read completes later into memory that its caller has given up.
   if (device.instance().validationFailed())
-    return Failure{Fault::DeviceLost, "the Vulkan validation layer reported a fault"};
+    return remember(Failure{Fault::DeviceLost, "the Vulkan validation layer reported a fault"});
   return {};
 }
 
