@@ -3,6 +3,7 @@
 #include "runtime/device.h"
 #include "runtime/device_copy.h"
 #include "runtime/stream.h"
+#include "support/os/lent_descriptor.h"
 
 #include <algorithm>
 
@@ -57,23 +58,27 @@ Outcome<Allocation> Allocator::importBlock(MemoryBlock block, uint32_t typeBits,
   }
   const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
                                                 nullptr, dedicatedTo};
-  const VkImportMemoryFdInfoKHR source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
-                                       dedicatedTo ? &dedicated : nullptr, memory.type,
-                                       memory.file};
   // OpenCL is not told the exporter's memory type, so the likeliest are tried first.
   Status status = Failure{Fault::InvalidArgument, "no memory type can import the file descriptor"};
   std::lock_guard lock(mutex);
   for (Placement placement : {Placement::Device, Placement::Host}) {
     for (uint32_t type : typesFor({block.size, 1, typeBits, placement})) {
+      // The workaround "lend-descriptors".
+      os::LentDescriptor lent(memory.file);
+      if (lent.number() < 0)
+        return Failure{Fault::InvalidArgument, "the file descriptor cannot be duplicated"};
+      const VkImportMemoryFdInfoKHR source{VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+                                           dedicatedTo ? &dedicated : nullptr, memory.type,
+                                           lent.number()};
       block.type = type;
       status = giveMemory(block, &source);
-      if (status) {
-        MemoryBlock &kept = externalBlocks.emplace_back(std::move(block));
-        return Allocation{&kept, 0, kept.size};
-      }
-      // Vulkan has taken the file descriptor.
-      if (!block.pieces.empty())
-        return status.error();
+      if (block.pieces.empty())
+        continue;
+      lent.giveAway();
+      CLAST_TRY(std::move(status));
+      lent.closeOriginal();
+      MemoryBlock &kept = externalBlocks.emplace_back(std::move(block));
+      return Allocation{&kept, 0, kept.size};
     }
   }
   return status.error();
