@@ -21,6 +21,8 @@ struct Extension {
   const char *name;
   /// The Vulkan version that made it part of the core.
   uint32_t coreSince;
+  /// The first revision of Vulkan that describes it, if Debian's validation layer is older.
+  uint32_t knownSince = 0;
 };
 
 constexpr Extension storage8{"VK_KHR_8bit_storage", VK_API_VERSION_1_2};
@@ -36,7 +38,7 @@ constexpr Extension dotProduct{"VK_KHR_shader_integer_dot_product", VK_API_VERSI
 constexpr Extension subgroupSizeControl{"VK_EXT_subgroup_size_control", VK_API_VERSION_1_3};
 constexpr Extension maintenance4{"VK_KHR_maintenance4", VK_API_VERSION_1_3};
 constexpr Extension formatFeatures{"VK_KHR_format_feature_flags2", VK_API_VERSION_1_3};
-constexpr Extension fma{"VK_KHR_shader_fma", neverCore};
+constexpr Extension fma{"VK_KHR_shader_fma", neverCore, VK_MAKE_API_VERSION(0, 1, 4, 329)};
 constexpr Extension atomicFloat{"VK_EXT_shader_atomic_float", neverCore};
 constexpr Extension pushDescriptor{"VK_KHR_push_descriptor", neverCore};
 constexpr Extension calibration{"VK_EXT_calibrated_timestamps", neverCore};
@@ -45,9 +47,11 @@ constexpr Extension memoryFiles{"VK_KHR_external_memory_fd", neverCore};
 constexpr Extension dmaBuffers{"VK_EXT_external_memory_dma_buf", neverCore};
 constexpr Extension semaphoreFiles{"VK_KHR_external_semaphore_fd", neverCore};
 constexpr Extension pciBus{"VK_EXT_pci_bus_info", neverCore};
-constexpr Extension mapMemory2{"VK_KHR_map_memory2", neverCore};
-constexpr Extension placedMapping{"VK_EXT_map_memory_placed", neverCore};
-constexpr Extension matrices{"VK_KHR_cooperative_matrix", neverCore};
+constexpr Extension mapMemory2{"VK_KHR_map_memory2", neverCore, VK_MAKE_API_VERSION(0, 1, 3, 244)};
+constexpr Extension placedMapping{"VK_EXT_map_memory_placed", neverCore,
+                                  VK_MAKE_API_VERSION(0, 1, 3, 278)};
+constexpr Extension matrices{"VK_KHR_cooperative_matrix", neverCore,
+                             VK_MAKE_API_VERSION(0, 1, 3, 255)};
 constexpr Extension portability{"VK_KHR_portability_subset", neverCore};
 constexpr Extension multiprocessors{"VK_NV_shader_sm_builtins", neverCore};
 constexpr Extension shaderCores{"VK_AMD_shader_core_properties", neverCore};
@@ -138,7 +142,7 @@ ExtraProperties queryProperties(const InstanceFunctions &vk, const Adapter &adap
   return extra;
 }
 
-void findExtensions(const InstanceFunctions &vk, Adapter &adapter) {
+void findExtensions(const InstanceFunctions &vk, Adapter &adapter, uint32_t newestRevision) {
   uint32_t count = 0;
   vk.EnumerateDeviceExtensionProperties(adapter.handle, nullptr, &count, nullptr);
   std::vector<VkExtensionProperties> offered(count);
@@ -150,7 +154,8 @@ void findExtensions(const InstanceFunctions &vk, Adapter &adapter) {
     const bool isUsable =
         extension.name != matrices.name || (vk.GetPhysicalDeviceCooperativeMatrixPropertiesKHR &&
                                             adapter.properties.apiVersion >= VK_API_VERSION_1_3);
-    if (isUsable && adapter.properties.apiVersion < extension.coreSince &&
+    if (isUsable && extension.knownSince <= newestRevision &&
+        adapter.properties.apiVersion < extension.coreSince &&
         std::ranges::any_of(offered, matches))
       adapter.extensions.push_back(extension.name);
   };
@@ -396,7 +401,8 @@ void *chainFeatures(const Adapter &adapter, VulkanFeatures &all) {
   return chain.first;
 }
 
-std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDevice handle) {
+std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDevice handle,
+                                       uint32_t newestRevision) {
   Adapter adapter;
   adapter.handle = handle;
   vk.GetPhysicalDeviceProperties(handle, &adapter.properties);
@@ -404,7 +410,7 @@ std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDe
     return std::nullopt;
   vk.GetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
   mergeDescriptorLimits(adapter.properties.limits);
-  findExtensions(vk, adapter);
+  findExtensions(vk, adapter, newestRevision);
   queryFeatures(vk, adapter);
   ExtraProperties extra = queryProperties(vk, adapter);
   if (adapter.vulkanFeatures.matrices.cooperativeMatrix)

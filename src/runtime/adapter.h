@@ -123,7 +123,9 @@ struct Adapter {
 };
 
 /// Nothing for a device without Vulkan 1.1 or without a compute queue.
-std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDevice handle);
+/// Extensions that came after `newestRevision` of Vulkan are left out.
+std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDevice handle,
+                                       uint32_t newestRevision = UINT32_MAX);
 
 /// Links the members of `features` that the adapter knows, and returns the first.
 void *chainFeatures(const Adapter &adapter, VulkanFeatures &features);

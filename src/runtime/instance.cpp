@@ -38,6 +38,18 @@ bool loaderOffers(PFN_vkGetInstanceProcAddr lookUp, std::string_view extension) 
                              [&](const auto &one) { return one.extensionName == extension; });
 }
 
+uint32_t revisionOf(PFN_vkGetInstanceProcAddr lookUp, std::string_view layer) {
+  auto list = reinterpret_cast<PFN_vkEnumerateInstanceLayerProperties>(
+      lookUp(nullptr, "vkEnumerateInstanceLayerProperties"));
+  uint32_t count = 0;
+  list(&count, nullptr);
+  std::vector<VkLayerProperties> offered(count);
+  list(&count, offered.data());
+  auto found =
+      std::ranges::find_if(offered, [&](const auto &one) { return one.layerName == layer; });
+  return found == offered.end() ? 0 : found->specVersion;
+}
+
 } // namespace
 
 Outcome<std::unique_ptr<Instance>> Instance::create(InstanceOptions options) {
@@ -98,10 +110,7 @@ Status Instance::connect(PFN_vkGetInstanceProcAddr lookUp) {
   vk = loadFunctions(lookUp, handle);
   if (!options.onValidationMessage)
     return {};
-#ifndef VK_KHR_cooperative_matrix
-  // A validation layer as old as the headers reports every use of the extension.
-  vk.GetPhysicalDeviceCooperativeMatrixPropertiesKHR = nullptr;
-#endif
+  newestRevision = revisionOf(lookUp, layer);
 
   VkDebugUtilsMessengerCreateInfoEXT listener{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -122,7 +131,7 @@ Status Instance::findAdapters() {
       check(vk.EnumeratePhysicalDevices(handle, &count, devices.data()), "list Vulkan devices"));
   devices.resize(count);
   for (VkPhysicalDevice device : devices)
-    if (std::optional<Adapter> adapter = describeAdapter(vk, device))
+    if (std::optional<Adapter> adapter = describeAdapter(vk, device, newestRevision))
       found.insert(std::ranges::upper_bound(found, rank(*adapter), {}, rank), *adapter);
   if (found.empty())
     return Failure{Fault::Unsupported, "no device has Vulkan 1.1 and a compute queue"};

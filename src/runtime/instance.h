@@ -42,6 +42,8 @@ private:
   InstanceFunctions vk;
   VkInstance handle = VK_NULL_HANDLE;
   VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
+  /// The validation layer reports every use of an extension that is newer than itself.
+  uint32_t newestRevision = UINT32_MAX;
   std::atomic<bool> sawMessage = false;
   std::vector<Adapter> found;
 };

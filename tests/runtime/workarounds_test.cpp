@@ -9,10 +9,25 @@
 
 #include <gtest/gtest.h>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <random>
 
 namespace clast::runtime {
 namespace {
+
+/// NVIDIA's driver fails to load once a process has unloaded it some thirty times.
+class KeepsDriverLoaded : public testing::Environment {
+  void SetUp() override {
+    if (auto created = Instance::create({}))
+      instance = std::move(*created);
+  }
+  void TearDown() override { instance.reset(); }
+
+  std::unique_ptr<Instance> instance;
+};
+const auto *const keeper = testing::AddGlobalTestEnvironment(new KeepsDriverLoaded);
 
 class OnChangedAdapter : public testing::Test {
 protected:
@@ -115,6 +130,38 @@ TEST(CopiesByKernel, AreThoseOfFewWholeWords) {
   }
 }
 
+// lend-descriptors
+TEST_F(OnChangedAdapter, AFailedImportLeavesTheDescriptor) {
+  enum Mistake { None, Closes, Reuses };
+  static Mistake mistake = None;
+  static std::vector<int> tried;
+  std::unique_ptr<Device> device = open();
+  functionsOf(*device).AllocateMemory = [](VkDevice, const VkMemoryAllocateInfo *info,
+                                           const VkAllocationCallbacks *, VkDeviceMemory *) {
+    const auto *source = static_cast<const VkImportMemoryFdInfoKHR *>(info->pNext);
+    while (source->sType != VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR)
+      source = static_cast<const VkImportMemoryFdInfoKHR *>(source->pNext);
+    EXPECT_GE(fcntl(source->fd, F_GETFD), 0);
+    tried.push_back(source->fd);
+    if (mistake != None)
+      close(source->fd);
+    if (mistake == Reuses) {
+      EXPECT_EQ(::open("/dev/null", O_RDONLY), source->fd);
+    }
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  };
+  const int file = ::open("/dev/null", O_RDONLY);
+  for (Mistake next : {None, Closes, Reuses}) {
+    mistake = next;
+    tried.clear();
+    EXPECT_FALSE(Buffer::import(*device, {VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT, file}, 64));
+    EXPECT_GE(tried.size(), 2U);
+    for (int lent : tried)
+      EXPECT_EQ(close(lent) == 0, mistake == Reuses);
+  }
+  EXPECT_EQ(close(file), 0);
+}
+
 // refine-double-roots
 TEST_F(OnChangedAdapter, ASlowRootIsNotReported) {
   adapter.workarounds["refine-double-roots"] = false;
@@ -141,6 +188,24 @@ TEST_F(OnChangedAdapter, AQueueWithoutGraphicsIsPreferred) {
     }
   };
   EXPECT_EQ(describeAdapter(functions, adapter.handle).value_or(Adapter()).queueFamily, 1U);
+}
+
+TEST_F(OnChangedAdapter, ExtensionsNewerThanTheValidationLayerAreLeftOut) {
+  InstanceFunctions functions = instance->functions();
+  functions.EnumerateDeviceExtensionProperties = [](VkPhysicalDevice, const char *, uint32_t *count,
+                                                    VkExtensionProperties *extensions) {
+    *count = 1;
+    if (extensions)
+      *extensions = {"VK_KHR_shader_fma"};
+    return VK_SUCCESS;
+  };
+  auto countAt = [&](uint32_t revision) {
+    return describeAdapter(functions, adapter.handle, revision)
+        .value_or(Adapter())
+        .extensions.size();
+  };
+  EXPECT_EQ(countAt(VK_MAKE_API_VERSION(0, 1, 3, 239)), 0U);
+  EXPECT_EQ(countAt(VK_MAKE_API_VERSION(0, 1, 4, 341)), 1U);
 }
 
 // bind-descriptor-arrays
