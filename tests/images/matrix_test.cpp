@@ -30,17 +30,21 @@ std::string optionsFor(const ImageKind &kind, const std::string &suffix) {
 }
 
 /// Points in and around the image. They lie on odd sixteenths of a texel, so that no nearest read
-/// is a tie and every weight is exact in the few bits that a device may have.
+/// is a tie. In a volume they lie on odd eighths and quarters, so that there too each texel's
+/// weight is exact in the 8 bits that a device may have.
 std::vector<Point> pointsFor(const ImageModel &model, bool normalized) {
+  const std::array<int, 3> steps =
+      model.kind.axes == 3 ? std::array{8, 8, 4} : std::array{16, 16, 0};
   std::mt19937 random(model.kind.type);
   std::vector<Point> points(96);
   for (Point &point : points) {
     for (unsigned axis = 0; axis < model.kind.axes; ++axis) {
       int size = model.size[axis];
       int reach = random() % 2 == 0 ? size + 2 : 5 * size;
-      int sixteenths = 2 * static_cast<int>(random() % (8 * reach)) + 1 - 8 * (reach - size);
+      int half = steps[axis] / 2;
+      int position = 2 * static_cast<int>(random() % (half * reach)) + 1 - half * (reach - size);
       point[axis] =
-          static_cast<float>(sixteenths) / static_cast<float>(16 * (normalized ? size : 1));
+          static_cast<float>(position) / static_cast<float>(steps[axis] * (normalized ? size : 1));
     }
     if (model.kind.arrayed)
       point[model.kind.axes] = static_cast<float>(random() % 10) / 2 - 1;
