@@ -13,6 +13,9 @@ endforeach()
 target_link_libraries(clast PRIVATE clast_compat clast_runtime)
 set_target_properties(clast PROPERTIES POSITION_INDEPENDENT_CODE OFF EXPORT_NAME Compiler)
 target_link_options(clast PRIVATE -no-pie -static-libstdc++ -static-libgcc -Wl,--as-needed)
+# Aligned like this, Linux can map the code with huge pages, which spares a small compile many
+# page faults.
+target_link_options(clast PRIVATE LINKER:-z,max-page-size=0x200000,-z,separate-code)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
 set(CLAST_COMPAT_NAMES clspv clspv-reflection llvm-spirv CACHE INTERNAL "Other names of clast")
