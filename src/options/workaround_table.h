@@ -6,13 +6,17 @@
 /// other code asks for an id, through `workarounds.h`. CONTRIBUTING.md says how to add a row.
 namespace clast::target::table {
 
-inline constexpr Driver drivers[] = {{"NVIDIA", 4}, {"SwiftShader", 10}, {"lavapipe", 13}};
+inline constexpr Driver drivers[] = {
+    {"NVIDIA", 4}, {"SwiftShader", 10}, {"lavapipe", 13}, {"RADV", 3}, {"Honeykrisp", 26}};
 
 inline constexpr Releases nvidia{.driver = &drivers[0], .seenIn = {580, 178}};
 inline constexpr Releases swiftShader{.driver = &drivers[1]};
 inline constexpr Releases lavapipe{.driver = &drivers[2], .seenIn = {22, 3}};
 inline constexpr Releases oldLavapipe{.driver = &drivers[2], .end = {24, 0}, .seenIn = {22, 3}};
 inline constexpr Releases newLavapipe{.driver = &drivers[2], .first = {24, 0}, .seenIn = {26, 2}};
+inline constexpr Releases radv{.driver = &drivers[3], .seenIn = {26, 2}};
+/// Mesa's driver for Apple's GPUs.
+inline constexpr Releases honeykrisp{.driver = &drivers[4], .seenIn = {26, 2}};
 
 /// For the message of a launch whose loops were cut.
 inline constexpr std::string_view releaseWithoutLoopCap =
@@ -27,6 +31,10 @@ inline constexpr Workaround workarounds[] = {
    "kernels/language/loop-leaves-with-a-loaded-value.cl",
    "Overwrites the values of lanes that have left a loop",
    "Give loops a second exit, never taken"},
+  {"leave-endless-loops", On, {radv},
+   "kernels/language/loop-without-an-exit-in-a-branch-not-taken.cl",
+   "Crashes on some loops that have no exit",
+   "Give such a loop an exit, never taken"},
   {"stop-idle-lanes", On, {oldLavapipe},
    "kernels/language/loop-that-only-real-work-items-leave.cl",
    "Runs the lanes that only pad a work-group, and they use up the trips that loops are allowed",
@@ -118,6 +126,10 @@ inline constexpr Workaround workarounds[] = {
    "kernels/language/vector-quotient-in-longer-vector.cl",
    "Gives zero for the quotient or remainder of an integer vector whose lanes move into a longer one",
    "Divide integer vectors lane by lane"},
+  {"join-lanes-by-shifts", On, {honeykrisp},
+   "kernels/language/four-shorts-as-one-long.cl",
+   "Crashes on a bit cast that makes a long of four shorts, or of two ints that hold them",
+   "Make a long of a vector's lanes by shifts"},
   {"disguise-casts", On, {oldLavapipe},
    "kernels/language/atomic-operand-that-was-a-float.cl",
    "Compares a sign-extended int as unsigned, and aborts on an atomic whose operand was a float",

@@ -43,8 +43,8 @@
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 #include "compiler/lower/vulkan/workarounds/fixed_local_loads.h"
 #include "compiler/lower/vulkan/workarounds/idle_lanes.h"
+#include "compiler/lower/vulkan/workarounds/loop_exits.h"
 #include "compiler/lower/vulkan/workarounds/loop_flags.h"
-#include "compiler/lower/vulkan/workarounds/loop_values.h"
 #include "compiler/lower/vulkan/workarounds/private_indices.h"
 #include "compiler/lower/vulkan/workarounds/rewrites.h"
 #include "compiler/lower/vulkan/workarounds/subgroup_switches.h"
@@ -164,8 +164,8 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("structure", [&] { structure = structureControlFlow(module); });
   route.add("loop-flags", Needs{"structure"},
             [&] { widenLoopFlags(module, structure, options.workarounds); });
-  route.add("loop-values", Needs{"structure"},
-            [&] { keepLoopValues(module, structure, options.workarounds); });
+  route.add("loop-exits", Needs{"structure"},
+            [&] { addLoopExits(module, structure, options.workarounds); });
   route.add("clspv-hacks", [&] { applyWorkarounds(module, options.workarounds); });
   route.add("check", [&] { checkLegal(module, options, diagnostics); });
 

@@ -159,7 +159,11 @@ Value *expandBitCast(Expansion expansion, BitCastInst &cast) {
     return expansion.legality.lacksInteger(side) || expansion.legality.lacksVector(side) ||
            side->isIntOrIntVectorTy(1);
   };
-  if (!lacks(type) && !lacks(value->getType()))
+  // Not only 16-bit lanes: a driver finds those in the words that were made of them.
+  const bool needsShifts = type->isIntOrIntVectorTy(64) &&
+                           is_contained({16U, 32U}, widthOf(value)) &&
+                           expansion.legality.worksAround("join-lanes-by-shifts");
+  if (!lacks(type) && !lacks(value->getType()) && !needsShifts)
     return nullptr;
   if (type->isVectorTy() || value->getType()->isVectorTy())
     return regroupLanes(expansion.builder, value, type);

@@ -1,4 +1,4 @@
-#include "compiler/lower/vulkan/workarounds/loop_values.h"
+#include "compiler/lower/vulkan/workarounds/loop_exits.h"
 
 #include "compiler/ir/matrices.h"
 #include "compiler/lower/vulkan/control_flow/divergence.h"
@@ -63,18 +63,27 @@ void addExit(BasicBlock &header, BasicBlock &merge, unsigned number) {
         value.replaceUsesWithIf(emitAfterLoop(value, header, merge, isInside), isOutside);
 }
 
+bool isEndless(BasicBlock &header, const ir::Construct &construct) {
+  return construct.continueTarget && pred_empty(construct.merge) &&
+         none_of(bodyOf(header, *construct.merge),
+                 [](const BasicBlock &block) { return isa<ReturnInst>(block.getTerminator()); });
+}
+
 } // namespace
 
-void keepLoopValues(Module &module, const ir::Structure &structure,
-                    const Workarounds &workarounds) {
-  if (!target::applies(workarounds, "keep-loop-values"))
-    return;
+void addLoopExits(Module &module, const ir::Structure &structure, const Workarounds &workarounds) {
   unsigned exits = 0;
   for (Function &function : module) {
-    const std::vector<BasicBlock *> headers = findDivergentLoops(function, structure);
-    // Inner loops come first.
-    for (BasicBlock *header : reverse(headers))
-      addExit(*header, *structure.at(header).merge, ++exits);
+    if (target::applies(workarounds, "keep-loop-values")) {
+      const std::vector<BasicBlock *> headers = findDivergentLoops(function, structure);
+      // Inner loops come first.
+      for (BasicBlock *header : reverse(headers))
+        addExit(*header, *structure.at(header).merge, ++exits);
+    }
+    if (target::applies(workarounds, "leave-endless-loops"))
+      for (BasicBlock &header : function)
+        if (const ir::Construct construct = structure.lookup(&header); isEndless(header, construct))
+          addExit(header, *construct.merge, ++exits);
   }
 }
 

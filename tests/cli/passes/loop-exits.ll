@@ -1,5 +1,5 @@
-; RUN: %pass=loop-values | FileCheck %s
-; RUN: %pass=loop-values --keep-loop-values=false | grep 'ret i32 %value'
+; RUN: %pass=loop-exits | FileCheck %s
+; RUN: %pass=loop-exits --keep-loop-values=false | grep 'ret i32 %value'
 ; A value outlives a loop through a phi that has a second, unused way in.
 
 target triple = "spir"
@@ -17,4 +17,17 @@ loop:
   br i1 %again, label %loop, label %end
 end:
   ret i32 %value
+}
+
+; A loop that had no exit gets one.
+; CHECK-LABEL: @serve(
+; CHECK: br i1 %{{.+}}, label %{{.+}}, label %[[MERGE:.+]]
+; CHECK: [[MERGE]]:
+; CHECK-NEXT: unreachable
+define spir_func void @serve() {
+entry:
+  br label %loop
+loop:
+  %value = call spir_func i32 @next()
+  br label %loop
 }
