@@ -159,7 +159,7 @@ Value *expandBitCast(Expansion expansion, BitCastInst &cast) {
     return expansion.legality.lacksInteger(side) || expansion.legality.lacksVector(side) ||
            side->isIntOrIntVectorTy(1);
   };
-  // Not only 16-bit lanes: a driver finds those in the words that were made of them.
+  // The fault is with four shorts, but the driver also finds them inside two ints.
   const bool needsShifts = type->isIntOrIntVectorTy(64) &&
                            is_contained({16U, 32U}, widthOf(value)) &&
                            expansion.legality.worksAround("join-lanes-by-shifts");
