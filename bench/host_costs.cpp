@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <thread>
 
 CLAST_EMBEDDED_FILE(host_costs_source)
 
@@ -251,6 +252,8 @@ constexpr HostCost costs[] = {
     {"write and read 1 MiB", 200, writeAndRead<HostTrial::mebibyte>},
     {"write and read 64 MiB", 10, writeAndRead<HostTrial::largestTransfer>},
     {"a small long kernel", 100, longKernel},
+    // Few steps, as load raises a GPU's clock again. Any open driver may hold it for all.
+    {"that kernel after 6 s idle", 20, longKernel, std::chrono::seconds(6)},
     {"one on each of two queues", 100, longKernelOnEachQueue},
     {"launch after another queue's", 2000, launchAfterTheOtherQueue},
     {"launch behind a user event", 500, launchBehindAUserEvent}};
@@ -265,6 +268,8 @@ double measureHostCost(const HostCost &cost, const Driver &driver, const Setting
   // A first step takes the costs that are paid only once.
   cost.step(trial, steps);
   trial.finishAll();
+  if (!settings.quick)
+    std::this_thread::sleep_for(cost.idleBefore);
   const auto start = std::chrono::steady_clock::now();
   for (size_t index = 0; index < steps; ++index)
     cost.step(trial, index);

@@ -2,6 +2,7 @@
 
 #include "trial.h"
 
+#include <chrono>
 #include <span>
 
 namespace bench {
@@ -14,6 +15,7 @@ struct HostCost {
   /// How often it is done on a GPU.
   size_t steps;
   void (*step)(HostTrial &trial, size_t index);
+  std::chrono::seconds idleBefore{};
 };
 
 std::span<const HostCost> hostCosts();

@@ -247,6 +247,11 @@ inline constexpr Workaround workarounds[] = {
    "runtime/workarounds_test.cpp",
    "Learning from a fence that work has ended takes 2 microseconds longer than from memory",
    "A batch ends by writing a word that the host watches"},
+  {"hold-clock", Runtime, {nvidia},
+   "runtime/workarounds_test.cpp",
+   "Four seconds after a device is opened, its clock falls to a sixth unless kernels keep it busy. "
+   "Its own OpenCL holds the clock",
+   "A helper of the OpenCL driver keeps opening the device, until a minute after its last use"},
   {"copy-by-kernel", Runtime, {nvidia},
    "runtime/workarounds_test.cpp",
    "A small copy beside a kernel takes 5 microseconds, and a second kernel only 2",

@@ -2,6 +2,7 @@
 
 #include "clast/options.h"
 #include "runtime/buffer.h"
+#include "runtime/clock_keeper.h"
 #include "runtime/copy_kernel.h"
 #include "runtime/driver_environment.h"
 #include "runtime/narrow_addresses.h"
@@ -57,6 +58,8 @@ Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Ad
   const uint32_t queueCount =
       adapter.vulkanFeatures.timeline.timelineSemaphore ? options.queueCount : 1;
   CLAST_TRY(device->connect(std::min(queueCount, adapter.queuesInFamily)));
+  if (options.holdClock)
+    device->clockKeeper = std::make_unique<ClockKeeper>(adapter, ClockKeeper::Pace());
   device->memory = std::make_unique<Allocator>(*device, options.stageTransfers);
   device->queues = Queue::createAll(*device, queueCount);
   CLAST_TRY_ASSIGN(device->copier, CopyKernel::create(*device));
@@ -97,6 +100,11 @@ Status Device::connect(uint32_t queueCount) {
   device = made;
   functions = loadFunctions(owner.functions().GetDeviceProcAddr, device);
   return {};
+}
+
+void Device::noteUse() {
+  if (clockKeeper)
+    clockKeeper->noteUse();
 }
 
 void Device::describeHost(InterfaceOptions &options) const {

@@ -22,6 +22,7 @@ namespace clast::runtime {
 
 class Allocator;
 class Buffer;
+class ClockKeeper;
 class CopyKernel;
 class NarrowAddresses;
 class Queue;
@@ -56,6 +57,8 @@ struct DeviceOptions {
   bool stageTransfers = false;
   /// Past the number that Vulkan offers, queues share those. Without timeline semaphores, it is 1.
   uint32_t queueCount = 1;
+  /// Starts a `ClockKeeper`. The program has to serve as its helper.
+  bool holdClock = false;
 };
 
 /// An open device. It must outlive everything that is made for it.
@@ -85,6 +88,8 @@ public:
   /// Vulkan lets one thread at a time use a queue. Nothing else is locked under this.
   std::mutex &vulkanQueueMutex() { return queueMutex; }
   NarrowAddresses &narrowAddresses() { return *narrow; }
+  /// Tells that work has been sent, or is about to be.
+  void noteUse();
   /// Null on most devices.
   const CopyKernel *copyKernel() const { return copier.get(); }
   Outcome<VkSampler> sampler(const Sampler &sampler);
@@ -116,6 +121,7 @@ private:
   std::vector<std::unique_ptr<Queue>> queues;
   std::unique_ptr<CopyKernel> copier;
   std::shared_ptr<Buffer> placeholderBuffer;
+  std::unique_ptr<ClockKeeper> clockKeeper;
   std::mutex queueMutex;
   std::mutex samplerMutex;
   std::map<Sampler, Owned<VkSampler>> samplers;

@@ -80,6 +80,7 @@ Outcome<Pipeline> Kernel::pipeline(const PipelineKey &key) {
   }
   if (!os::mayCompile())
     return Failure{Fault::Unsupported, "the process is exiting"};
+  owner.device().noteUse();
   CLAST_TRY_ASSIGN(Owned<VkPipeline> made, owner.device().cache().isEnabled()
                                                ? createPipelineThroughDisk(key)
                                                : createPipeline(key, VK_NULL_HANDLE));

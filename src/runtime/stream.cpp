@@ -322,6 +322,7 @@ Status Stream::submit() {
     barrier();
   open->ticket = lastSubmitted + 1;
   CLAST_TRY(remember(open->submit(queue, timeline)));
+  device.noteUse();
   lastSubmitted = open->ticket;
   lastSubmitTime = open->submitTime;
   inFlight.push_back(std::move(open));

@@ -3,6 +3,7 @@
 #include "clast/device.h"
 #include "options/workarounds.h"
 #include "runtime/batch.h"
+#include "runtime/clock_keeper.h"
 #include "runtime/launch.h"
 #include "runtime/probe_shaders.h"
 #include "runtime/queue.h"
@@ -10,6 +11,7 @@
 #include <gtest/gtest.h>
 
 #include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <random>
@@ -90,6 +92,22 @@ TEST_F(OnChangedAdapter, WorkIsCompleteBeforeItsFenceSaysSo) {
       continue;
     functionsOf(*device).GetFenceStatus = ask;
     EXPECT_EQ(word, round);
+  }
+}
+
+// hold-clock
+TEST_F(OnChangedAdapter, AHelperOpensTheDeviceUntilSomeTimeAfterItsLastUse) {
+  using namespace std::chrono_literals;
+  ClockKeeper clock(adapter, {.period = 1ms, .idlePeriods = 2});
+  for (unsigned expected : {3, 6}) {
+    const auto deadline = std::chrono::steady_clock::now() + 60s;
+    while (clock.renewals() < expected && std::chrono::steady_clock::now() < deadline) {
+      ASSERT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "the application sees a child";
+      std::this_thread::sleep_for(200us);
+    }
+    std::this_thread::sleep_for(500ms);
+    ASSERT_EQ(clock.renewals(), expected);
+    clock.noteUse();
   }
 }
 

@@ -113,7 +113,10 @@ Status Device::open() {
   const bool staged = environment().stageTransfers;
   const uint32_t lanes = staged ? maxLanes : std::min(maxLanes, description.queuesInFamily);
   auto device =
-      runtime::Device::open(instance, description, {.stageTransfers = staged, .queueCount = lanes});
+      runtime::Device::open(instance, description,
+                            {.stageTransfers = staged,
+                             .queueCount = lanes,
+                             .holdClock = target::applies(description.workarounds, "hold-clock")});
   if (!device)
     return ApiError{CL_DEVICE_NOT_AVAILABLE, device.error().message};
   commands = std::make_unique<Scheduler>();

@@ -24,6 +24,9 @@ public:
   bool startCopy(const std::function<void(int socket)> &work);
   /// Runs the executable or the shared library that holds this code, with one argument.
   bool startOwnImage(const char *argument);
+  /// Like that, but the process is not this one's child, so the application's `wait` never meets it
+  /// (unless the application adopts orphans). It has its own session, and all signals blocked.
+  bool startOwnImageAsOrphan(const char *argument);
 
   int socket() const { return ends[0]; }
 
