@@ -160,7 +160,8 @@ private:
     return attempts ? before : loop.getHeader();
   }
 
-  /// On each path from the loop, the first write that passes the test, if it can join the loop.
+  /// On each path from the loop, the first write that passes the test, if it can join the loop. One
+  /// whose result is used may be what takes the lock, so the path goes on to the next.
   SmallVector<Instruction *> writesAfter(const Loop &loop, const BasicBlock *start,
                                          ir::InstructionTest test) const {
     auto releases = [&](Instruction &write) {
@@ -181,13 +182,16 @@ private:
       BasicBlock *block = reached[next];
       if (!tree.properlyDominates(start, block))
         continue;
-      auto release = find_if(*block, releases);
-      if (std::any_of(block->begin(), release, takesAgain))
-        continue;
-      if (release == block->end())
+      auto endsPath = [&](Instruction &access) {
+        if (!releases(access))
+          return takesAgain(access);
+        if (followsCollective(access, loop, start))
+          return true;
+        found.push_back(&access);
+        return access.use_empty();
+      };
+      if (none_of(*block, endsPath))
         reached.insert_range(successors(block));
-      else if (!followsCollective(*release, loop, start))
-        found.push_back(&*release);
     }
     return found;
   }

@@ -1,0 +1,62 @@
+/*!
+[config]
+name: Work-items wait for a lock to look free, each for a different time, and then try to take it
+clc_version_min: 12
+dimensions: 1
+global_size: 40 0 0
+local_size: 40 0 0
+
+[test]
+name: until each has had it
+kernel_name: retries
+arg_in: 0 buffer int[1] 0
+arg_in: 1 buffer int[1] 0
+arg_out: 1 buffer int[1] 40
+
+[test]
+name: with a flag in place of a break
+kernel_name: flagged
+arg_in: 0 buffer int[1] 0
+arg_in: 1 buffer int[1] 0
+arg_out: 1 buffer int[1] 40
+
+[test]
+name: only once, so that some never have it
+kernel_name: once
+arg_in: 0 buffer int[1] 0
+arg_in: 1 buffer int[1] 0
+arg_out: 1 buffer int[1] 40
+!*/
+
+// If taking the lock were a part of the waiting loop and the release were not, the first to take it
+// would wait at that loop's end for the others, who wait for the lock.
+
+#define WAIT for (int delay = get_local_id(0) % 4; *lock || delay > 0; delay--) {}
+#define TRY (atomic_cmpxchg(lock, 0, 1) == 0)
+#define FENCE mem_fence(CLK_GLOBAL_MEM_FENCE)
+#define RELEASE (FENCE, atomic_xchg(lock, 0))
+
+kernel void retries(volatile global int *lock, volatile global int *count)
+{
+    for (;;) {
+        WAIT
+        if (TRY) { FENCE; *count += 1; RELEASE; break; }
+    }
+}
+
+kernel void flagged(volatile global int *lock, volatile global int *count)
+{
+    for (bool done = false; !done;) {
+        WAIT
+        if (atomic_xchg(lock, 1) == 0) { FENCE; *count += 1; RELEASE; done = true; }
+    }
+}
+
+kernel void once(volatile global int *lock, volatile global int *count)
+{
+    WAIT
+    const bool taken = TRY;
+    atomic_inc(count);
+    if (taken)
+        RELEASE;
+}
