@@ -29,7 +29,9 @@ bool isSharedAccess(const Instruction &instruction) {
 }
 
 bool isSharedRead(const Instruction &instruction) {
-  return !instruction.use_empty() && isSharedAccess(instruction);
+  // C11's compare-exchange also tells what it found through a pointer.
+  return builtinCalledBy(instruction).starts_with("atomic_compare_exchange") ||
+         (!instruction.use_empty() && isSharedAccess(instruction));
 }
 
 bool isSharedWrite(const Instruction &instruction) {
