@@ -9,7 +9,7 @@ set(default_environment)
 set(O0_environment CLAST_OPTIONS=-O0)
 # As on NVIDIA.
 set(physical_environment "CLAST_OPTIONS=-physical-storage-buffers --expand-wide-float-operations\
- --merge-fixed-local-loads --narrow-coherence")
+ --limit-private-memory --merge-fixed-local-loads --narrow-coherence")
 # As a module for an unknown device is: its workarounds, and no float facts from the probes.
 set(table ${PROJECT_SOURCE_DIR}/src/options/workaround_table.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})

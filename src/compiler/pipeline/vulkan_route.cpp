@@ -46,6 +46,7 @@
 #include "compiler/lower/vulkan/workarounds/loop_exits.h"
 #include "compiler/lower/vulkan/workarounds/loop_flags.h"
 #include "compiler/lower/vulkan/workarounds/private_indices.h"
+#include "compiler/lower/vulkan/workarounds/private_memory.h"
 #include "compiler/lower/vulkan/workarounds/rewrites.h"
 #include "compiler/lower/vulkan/workarounds/subgroup_switches.h"
 #include "compiler/pipeline/route.h"
@@ -121,6 +122,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
             [&] { checks::guardAccesses(module, interface, options); });
   route.add("frame-kernels", [&] { checks::frameKernels(module, options); });
   route.add("sequential-atomics", [&] { orderAtomicsSequentially(module); });
+  route.add("limit-private-memory", [&] { limitPrivateMemory(module, options.workarounds); });
   route.add("specialize", Needs{"describe-kernels", "simplify-accesses"},
             [&] { pointsTo = specializeFunctions(module, interface, options, diagnostics); });
   route.add("idle-lanes", [&] { stopIdleLanes(module, options.workarounds); });

@@ -38,6 +38,19 @@ bool dependsOnKernel(const Instruction &instruction) {
 
 } // namespace
 
+GlobalVariable &makeGlobal(AllocaInst &variable) {
+  Module &module = *variable.getModule();
+  Type *bytes = ArrayType::get(Type::getInt8Ty(module.getContext()),
+                               *variable.getAllocationSize(module.getDataLayout()));
+  auto *global = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage,
+                                    UndefValue::get(bytes), variable.getName(), nullptr,
+                                    GlobalValue::NotThreadLocal, variable.getAddressSpace());
+  global->setAlignment(variable.getAlign());
+  variable.replaceAllUsesWith(global);
+  variable.eraseFromParent();
+  return *global;
+}
+
 void makeReachableAllocasGlobal(Module &module, uint64_t largestKept) {
   for (Function &function : module) {
     if (function.isDeclaration())
@@ -47,15 +60,8 @@ void makeReachableAllocasGlobal(Module &module, uint64_t largestKept) {
       if (!variable)
         continue;
       uint64_t size = *variable->getAllocationSize(module.getDataLayout());
-      if (size <= largestKept && !isReachableElsewhere(*variable))
-        continue;
-      Type *bytes = ArrayType::get(Type::getInt8Ty(module.getContext()), size);
-      auto *global = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage,
-                                        UndefValue::get(bytes), variable->getName(), nullptr,
-                                        GlobalValue::NotThreadLocal, variable->getAddressSpace());
-      global->setAlignment(variable->getAlign());
-      variable->replaceAllUsesWith(global);
-      variable->eraseFromParent();
+      if (size > largestKept || isReachableElsewhere(*variable))
+        makeGlobal(*variable);
     }
   }
 }

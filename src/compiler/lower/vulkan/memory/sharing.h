@@ -1,13 +1,22 @@
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace llvm {
+class AllocaInst;
 class Function;
+class GlobalVariable;
 class Module;
 } // namespace llvm
 
 namespace clast::vulkan {
+
+/// A private global variable with this lives in the host's buffer for those, whatever its size.
+constexpr llvm::StringLiteral privateBufferAttribute = "clast.private-buffer";
+
+/// Replaces it by a global variable of the private address space.
+llvm::GlobalVariable &makeGlobal(llvm::AllocaInst &variable);
 
 /// Turns each alloca whose address is passed to a function or becomes an integer, or which has
 /// more than `largestKept` bytes, into a global variable of the private address space.

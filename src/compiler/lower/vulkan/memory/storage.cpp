@@ -3,6 +3,7 @@
 #include "clast/options.h"
 #include "compiler/ir/distinct_pointers.h"
 #include "compiler/lower/vulkan/memory/initial_values.h"
+#include "compiler/lower/vulkan/memory/sharing.h"
 #include "options/workarounds.h"
 #include "support/limits.h"
 
@@ -225,7 +226,8 @@ private:
     bool isConstant = variable.isConstant() || object.addressSpace == ir::Constant;
     bool isUndefined = isa<UndefValue>(variable.getInitializer());
     if (!isConstant && object.addressSpace == ir::Private && isUndefined &&
-        sizeOf(object) > options.interface.largestPrivateVariable) {
+        (sizeOf(object) > options.interface.largestPrivateVariable ||
+         variable.hasAttribute(privateBufferAttribute))) {
       privateBuffer = privateBuffer ? privateBuffer : newBuffer("private");
       return {.storageClass = spv::StorageClassStorageBuffer,
               .buffer = privateBuffer,
