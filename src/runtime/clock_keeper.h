@@ -13,8 +13,8 @@ namespace clast::runtime {
 /// The workaround "hold-clock". Vulkan has no call that asks for a GPU's full clock, but the driver
 /// grants it for some seconds whenever a `VkDevice` is made. So while the GPU is in use, a spare
 /// one is made and destroyed again and again. A helper process does that, as it stalls its own
-/// process's submits for 0.1 s each time. Idle work in its place would have to keep the GPU busy
-/// half of the time.
+/// process's submits for 0.1 s each time. Made-up work would hold the clock only at a steady load
+/// of about half.
 class ClockKeeper {
 public:
   struct Pace {
