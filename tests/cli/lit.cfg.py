@@ -27,6 +27,9 @@ suite.substitutions += [
     # Prints a manual page's blocks in one language: %blocks sh library.md
     ("%blocks", f"{here}/Inputs/blocks"),
     ("%examples", f"{here}/../../examples"),
+    # For kernels whose groups wait for each other. On several threads, Debian's lavapipe cuts the
+    # wait whenever the system holds the awaited thread up.
+    ("%groups-in-turn", "env LP_NUM_THREADS=1 timeout 60"),
     ("%inputs", f"{here}/Inputs"),
     # Runs one pass on the test itself, and prints the IR: %pass=NAME
     ("%pass", "clast %s --validate -o - --run-pass"),

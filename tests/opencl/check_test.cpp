@@ -141,10 +141,6 @@ const Twins barriers[] = {
      PARTLY "work-item 41 and 45 more", same},
     {"InCallees", "if (bug && l & 1) meet(); else meet(); o[i] = i;", PARTLY "and 127 more", same,
      "__attribute__((noinline)) void meet(void) { barrier(CLK_LOCAL_MEM_FENCE); }"},
-    {"AwaitedByAnotherGroup",
-     "if (i < 64) { if (l < bug) return; barrier(CLK_LOCAL_MEM_FENCE); if (l == 1) atomic_inc(a); }"
-     "else if (l == 0) while (atomic_add(a, 0) == 0) {} o[i] = i;",
-     PARTLY "work-item 1 and", same},
     {"Collective", "if (l >= bug) o[i] = work_group_reduce_max(l);", PARTLY "work-item 1 and",
      [](int) { return 63; }},
 };
