@@ -166,10 +166,7 @@ void findExtensions(const InstanceFunctions &vk, Adapter &adapter, uint32_t newe
 }
 
 bool findQueueFamily(const InstanceFunctions &vk, Adapter &adapter) {
-  uint32_t count = 0;
-  vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(count);
-  vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
+  const std::vector<VkQueueFamilyProperties> families = queueFamiliesOf(vk, adapter);
   // The last term is the workaround "prefer-compute-queue".
   auto merit = [](const VkQueueFamilyProperties &family) {
     return std::tuple((family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0,
@@ -399,6 +396,15 @@ void *chainFeatures(const Adapter &adapter, VulkanFeatures &all) {
   chain.add(all.portability, all.portability.sType, has(adapter, portability));
   chain.add(all.matrices, TYPE(COOPERATIVE_MATRIX_FEATURES_KHR), has(adapter, matrices));
   return chain.first;
+}
+
+std::vector<VkQueueFamilyProperties> queueFamiliesOf(const InstanceFunctions &vk,
+                                                     const Adapter &adapter) {
+  uint32_t count = 0;
+  vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
+  return families;
 }
 
 std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDevice handle,

@@ -127,6 +127,9 @@ struct Adapter {
 std::optional<Adapter> describeAdapter(const InstanceFunctions &vk, VkPhysicalDevice handle,
                                        uint32_t newestRevision = UINT32_MAX);
 
+std::vector<VkQueueFamilyProperties> queueFamiliesOf(const InstanceFunctions &vk,
+                                                     const Adapter &adapter);
+
 /// Links the members of `features` that the adapter knows, and returns the first.
 void *chainFeatures(const Adapter &adapter, VulkanFeatures &features);
 

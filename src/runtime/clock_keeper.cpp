@@ -25,10 +25,7 @@ std::string uuidOf(const Adapter &adapter) {
 
 /// Making a queue that only copies interrupts running kernels least.
 uint32_t plainestQueueFamily(const InstanceFunctions &vk, const Adapter &adapter) {
-  uint32_t count = 0;
-  vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(count);
-  vk.GetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
+  const std::vector<VkQueueFamilyProperties> families = queueFamiliesOf(vk, adapter);
   auto abilities = [](const auto &family) { return std::popcount(family.queueFlags); };
   return std::ranges::min_element(families, {}, abilities) - families.begin();
 }
