@@ -17,17 +17,19 @@ std::string replaced(std::string text, std::string_view from, const std::string 
 struct Lock {
   /// True if it took the lock.
   const char *take;
+  const char *isTaken;
   const char *addAndRelease;
 };
 
 constexpr Lock locks[] = {
-    {"atomic_cmpxchg(cell, 0, 1) == 0",
+    {"atomic_cmpxchg(cell, 0, 1) == 0", "*cell != 0",
      "mem_fence(FENCE); cell[1] += value; mem_fence(FENCE); atomic_xchg(cell, 0);"},
-    {"atomic_xchg(cell, 1) == 0",
+    {"atomic_xchg(cell, 1) == 0", "atomic_or(cell, 0) != 0",
      "mem_fence(FENCE); cell[1] += value; mem_fence(FENCE); atomic_and(cell, 0);"},
 };
 
 constexpr Lock c11Lock = {"atomic_exchange_explicit(ATOMIC, 1, memory_order_acquire, SCOPE) == 0",
+                          "atomic_load_explicit(ATOMIC, memory_order_relaxed, SCOPE) != 0",
                           "((SPACE uint *)cell)[1] += value; atomic_store_explicit(ATOMIC, 0, "
                           "memory_order_release, SCOPE);"};
 
@@ -38,6 +40,12 @@ constexpr const char *lockLoops[] = {
     "while (true) if (TAKE) { INSIDE break; }",
     "while (true) { if (!(TAKE)) continue; INSIDE break; }",
     "for (;;) if (TAKE) { INSIDE goto LABEL; } LABEL:;",
+    "for (;;) { WAIT if (TAKE) { INSIDE break; } }",
+    "while (!(TAKE)) {} INSIDE",
+    "while (!(TAKE)) WAIT INSIDE",
+    "do WAIT while (!(TAKE)); INSIDE",
+    "if (value & 1) { while (!(TAKE)) {} } else { do WAIT while (!(TAKE)); } INSIDE",
+    "if (value != 0) while (!(TAKE)) WAIT atomic_add(cell + 2, 0); if (value != 0) { INSIDE }",
 };
 
 constexpr const char *atomics[] = {
@@ -107,8 +115,11 @@ void append(std::vector<Idiom> &idioms, std::span<const char *const> texts) {
 std::vector<Idiom> lockIdioms(bool hasC11Atomics) {
   std::vector<Idiom> idioms;
   auto addLoops = [&](const Lock &lock) {
+    const std::string wait = "for (uint delay = value % 3; " + std::string(lock.isTaken) +
+                             " || delay > 0; delay -= delay > 0) {}";
     for (const char *loop : lockLoops)
-      idioms.push_back({replaced(replaced(loop, "TAKE", lock.take), "INSIDE", lock.addAndRelease),
+      idioms.push_back({replaced(replaced(replaced(loop, "WAIT", wait), "TAKE", lock.take),
+                                 "INSIDE", lock.addAndRelease),
                         Idiom::Sum::Guarded});
   };
   std::ranges::for_each(locks, addLoops);

@@ -21,7 +21,7 @@ struct Idiom {
   Sum sum = Sum::Atomic;
 };
 
-/// Each takes and releases the lock inside one loop, so it ends even where work-items run in step.
+/// OpenCL does not promise that these end where work-items run in step, but Clast does.
 std::vector<Idiom> lockIdioms(bool hasC11Atomics);
 std::vector<Idiom> atomicIdioms(bool hasC11Atomics);
 /// `isUniform` says that every work-item of the group gets there.

@@ -3,14 +3,12 @@
 #include "clast/options.h"
 #include "compiler/ir/branches.h"
 #include "compiler/ir/call_graph.h"
-#include "compiler/ir/matrices.h"
+#include "compiler/ir/dominance.h"
 #include "compiler/ir/reach.h"
 #include "compiler/lower/vulkan/checks/steps.h"
 #include "compiler/lower/vulkan/faults.h"
 
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
 
@@ -31,40 +29,6 @@ ReturnInst *joinReturns(Function &kernel) {
       BranchInst::Create(exit, &block);
     }
   return ReturnInst::Create(kernel.getContext(), exit);
-}
-
-/// A phi cannot hold an image or a sampler, so each use gets its own.
-void copyHandle(Use &use) {
-  Instruction *copy = cast<Instruction>(use.get())->clone();
-  copy->insertBefore(cast<Instruction>(use.getUser())->getIterator());
-  use = copy;
-  for (Use &operand : copy->operands())
-    if (isa<CallInst>(operand) && operand->getType()->isTargetExtTy())
-      copyHandle(operand);
-}
-
-void restoreDominance(Function &kernel) {
-  const DominatorTree tree(kernel);
-  SmallVector<std::pair<Instruction *, SmallVector<Use *>>> broken;
-  for (Instruction &value : instructions(kernel)) {
-    SmallVector<Use *> uses;
-    for (Use &use : value.uses())
-      if (!tree.dominates(&value, use))
-        uses.push_back(&use);
-    if (!uses.empty())
-      broken.emplace_back(&value, std::move(uses));
-  }
-  for (auto &[value, uses] : broken) {
-    SSAUpdater updater;
-    updater.Initialize(value->getType(), "");
-    updater.AddAvailableValue(value->getParent(), value);
-    const bool isHandle = value->getType()->isTargetExtTy() && !ir::asMatrix(value->getType());
-    for (Use *use : uses)
-      if (isHandle && isa<CallInst>(value) && !isa<PHINode>(use->getUser()))
-        copyHandle(*use);
-      else
-        updater.RewriteUse(*use);
-  }
 }
 
 /// The widest scope and all the memory of the barriers that become one.
@@ -130,7 +94,7 @@ void joinBarriers(Function &kernel, ArrayRef<CallInst *> marks, ReturnInst &end)
   }
   // Other groups may be waiting for what this one would have done.
   ir::emitIf(builder, diverged, [&] { vulkan::emitFault(builder, LaunchFault::Trap); });
-  restoreDominance(kernel);
+  ir::restoreDominance(kernel);
 }
 
 void emitBegin(Function &kernel, bool hasSubgroupBarriers) {

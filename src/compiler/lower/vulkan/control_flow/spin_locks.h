@@ -15,6 +15,8 @@ namespace clast::vulkan {
 ///   atomic_xchg(lock, 0);                      ++*count; atomic_xchg(lock, 0); break;
 ///                                            }
 ///
+/// Where a release can be reached past the loop, one new loop takes in all that may wait for it.
+///
 /// Needs: calls inlined, and memory not yet lowered.
 void encloseCriticalSections(llvm::Module &module);
 
