@@ -118,6 +118,17 @@ TEST(Limits, UnrollingPastTheLimitIsLeftOut) {
   EXPECT_NE(unrolled("100000000").output.find("OpLoopMerge"), std::string::npos);
 }
 
+TEST(Limits, LocksThatAllLeadToOneReleaseStaySmall) {
+  auto sizeWith = [](int count) {
+    const CompileResult result = compileSource(
+        kernelWith(repeated("if (atomic_inc(o + 1)) while (atomic_xchg(o, 1)) {}", count) +
+                   "atomic_xchg(o, 0);"));
+    EXPECT_TRUE(accepted(result));
+    return result.output.size();
+  };
+  EXPECT_LT(sizeWith(400), 5 * sizeWith(100));
+}
+
 TEST(Limits, PrivateMemory) {
   EXPECT_TRUE(accepted(compileSource(arrayOf("private", limits::privateMemory))));
   EXPECT_TRUE(refused(compileSource(arrayOf("private", limits::privateMemory + 1)), "k.cl:2:"));

@@ -1,11 +1,12 @@
 #include "compiler/ir/dominance.h"
 
 #include "compiler/ir/matrices.h"
+#include "compiler/ir/promote.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -26,26 +27,23 @@ void copyHandle(Use &use) {
 
 void restoreDominance(Function &function) {
   const DominatorTree tree(function);
-  SmallVector<std::pair<Instruction *, SmallVector<Use *>>> broken;
-  for (Instruction &value : instructions(function)) {
-    SmallVector<Use *> uses;
-    for (Use &use : value.uses())
-      if (!tree.dominates(&value, use))
-        uses.push_back(&use);
-    if (!uses.empty())
-      broken.emplace_back(&value, std::move(uses));
-  }
-  for (auto &[value, uses] : broken) {
-    SSAUpdater updater;
-    updater.Initialize(value->getType(), "");
-    updater.AddAvailableValue(value->getParent(), value);
-    const bool isHandle = value->getType()->isTargetExtTy() && !asMatrix(value->getType());
-    for (Use *use : uses)
-      if (isHandle && isa<CallInst>(value) && !isa<PHINode>(use->getUser()))
-        copyHandle(*use);
+  SmallSetVector<Instruction *, 16> values;
+  SmallVector<Use *> handles;
+  for (Instruction &value : instructions(function))
+    for (Use &use : value.uses()) {
+      if (tree.dominates(&value, use))
+        continue;
+      const bool isHandle = value.getType()->isTargetExtTy() && !asMatrix(value.getType());
+      if (isHandle && isa<CallInst>(value) && !isa<PHINode>(use.getUser()))
+        handles.push_back(&use);
       else
-        updater.RewriteUse(*use);
-  }
+        values.insert(&value);
+    }
+  for (Use *use : handles)
+    copyHandle(*use);
+  for (Instruction *value : values)
+    DemoteRegToStack(*value);
+  promoteVariables(function);
 }
 
 } // namespace clast::ir

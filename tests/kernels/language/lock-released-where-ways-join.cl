@@ -12,6 +12,7 @@ name: only some take it
 kernel_name: some
 arg_in: 0 buffer int[1] 0
 arg_in: 1 buffer int[2] 0 0
+arg_in: 2 buffer int[40] repeat 0 1 2 3 4 5 6 7
 arg_out: 1 buffer int[2] 20 40
 
 [test]
@@ -19,6 +20,7 @@ name: two loops take it
 kernel_name: either
 arg_in: 0 buffer int[1] 0
 arg_in: 1 buffer int[2] 0 0
+arg_in: 2 buffer int[40] repeat 0 1 2 3 4 5 6 7
 arg_out: 1 buffer int[2] 40 60
 
 [test]
@@ -26,6 +28,7 @@ name: a first attempt that may do all
 kernel_name: early
 arg_in: 0 buffer int[1] 0
 arg_in: 1 buffer int[2] 0 0
+arg_in: 2 buffer int[40] repeat 0 1 2 3 4 5 6 7
 arg_out: 1 buffer int[2] 40 0
 
 [test]
@@ -33,13 +36,15 @@ name: held from one round of a loop to the next
 kernel_name: held
 arg_in: 0 buffer int[1] 0
 arg_in: 1 buffer int[2] 0 0
-arg_out: 1 buffer int[2] 40 780
+arg_in: 2 buffer int[40] repeat 0 1 2 3 4 5 6 7
+arg_out: 1 buffer int[2] 40 140
 
 [test]
 name: in a loop of barriers
 kernel_name: between_barriers
 arg_in: 0 buffer int[1] 0
 arg_in: 1 buffer int[2] 0 0
+arg_in: 2 buffer int[40] repeat 0 1 2 3 4 5 6 7
 arg_out: 1 buffer int[2] 60 120
 
 [test]
@@ -47,10 +52,13 @@ name: many in a row
 kernel_name: row
 arg_in: 0 buffer int[1] 0
 arg_in: 1 buffer int[2] 0 0
+arg_in: 2 buffer int[40] repeat 0 1 2 3 4 5 6 7
 arg_out: 1 buffer int[2] 800 1600
 !*/
 
-#define ID ((int)get_local_id(0))
+// A number that comes from memory, as the choice of who locks would.
+#define ID (ids[get_local_id(0)])
+#define PARAMETERS volatile global int *lock, volatile global int *count, global const int *ids
 #define WAIT for (int delay = ID % 4; *lock || delay > 0; delay--) {}
 #define TRY (atomic_cmpxchg(lock, 0, 1) == 0)
 #define FENCE mem_fence(CLK_GLOBAL_MEM_FENCE)
@@ -65,9 +73,9 @@ arg_out: 1 buffer int[2] 800 1600
     if (takes) { WORK; RELEASE; } \
 }
 
-kernel void some(volatile global int *lock, volatile global int *count) IF_ODD(ID)
+kernel void some(PARAMETERS) IF_ODD(ID)
 
-kernel void either(volatile global int *lock, volatile global int *count)
+kernel void either(PARAMETERS)
 {
     int amount = 1;
     if (ID & 1) {
@@ -83,7 +91,7 @@ kernel void either(volatile global int *lock, volatile global int *count)
 }
 
 // An optimizer joins the two releases.
-kernel void early(volatile global int *lock, volatile global int *count)
+kernel void early(PARAMETERS)
 {
     if (TRY) { WORK; *lock = 0; return; }
     do WAIT while (!TRY);
@@ -91,7 +99,7 @@ kernel void early(volatile global int *lock, volatile global int *count)
     *lock = 0;
 }
 
-kernel void held(volatile global int *lock, volatile global int *count)
+kernel void held(PARAMETERS)
 {
     int rounds = 0;
     for (volatile int last = ID; rounds < last + 2; rounds++)
@@ -103,7 +111,7 @@ kernel void held(volatile global int *lock, volatile global int *count)
     RELEASE;
 }
 
-kernel void between_barriers(volatile global int *lock, volatile global int *count)
+kernel void between_barriers(PARAMETERS)
 {
     for (int round = 0; round < get_num_groups(0) + 2; round++) {
         IF_ODD(ID + round)
@@ -113,7 +121,7 @@ kernel void between_barriers(volatile global int *lock, volatile global int *cou
 
 // More than can share one loop.
 #define FOUR IF_ODD(ID) IF_ODD(ID + 1) IF_ODD(ID / 2) IF_ODD(ID / 4)
-kernel void row(volatile global int *lock, volatile global int *count)
+kernel void row(PARAMETERS)
 {
     FOUR FOUR FOUR FOUR FOUR FOUR FOUR FOUR FOUR FOUR
 }

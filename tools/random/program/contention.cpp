@@ -45,7 +45,9 @@ constexpr const char *lockLoops[] = {
     "while (!(TAKE)) WAIT INSIDE",
     "do WAIT while (!(TAKE)); INSIDE",
     "if (value & 1) { while (!(TAKE)) {} } else { do WAIT while (!(TAKE)); } INSIDE",
-    "if (value != 0) while (!(TAKE)) WAIT atomic_add(cell + 2, 0); if (value != 0) { INSIDE }",
+
+    R"(volatile bool adds = value != 0; if (adds) while (!(TAKE)) WAIT
+       atomic_add(cell + 2, 0); if (adds) { INSIDE })",
 };
 
 constexpr const char *atomics[] = {

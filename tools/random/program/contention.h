@@ -21,7 +21,7 @@ struct Idiom {
   Sum sum = Sum::Atomic;
 };
 
-/// OpenCL does not promise that these end where work-items run in step, but Clast does.
+/// OpenCL does not promise that these end where work-items run in step, but in Clast they do.
 std::vector<Idiom> lockIdioms(bool hasC11Atomics);
 std::vector<Idiom> atomicIdioms(bool hasC11Atomics);
 /// `isUniform` says that every work-item of the group gets there.

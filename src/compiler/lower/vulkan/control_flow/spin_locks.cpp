@@ -1,7 +1,6 @@
 #include "compiler/lower/vulkan/control_flow/spin_locks.h"
 
 #include "compiler/ir/dominance.h"
-#include "compiler/ir/promote.h"
 #include "compiler/lower/transforms/loop_ties.h"
 #include "compiler/lower/vulkan/control_flow/locks.h"
 #include "compiler/lower/vulkan/control_flow/polls.h"
@@ -32,7 +31,7 @@ struct SharedLoop {
 struct Plan {
   std::vector<transforms::LoopTie> ties;
   std::vector<SharedLoop> sharedLoops;
-  /// False if too many loops would have had to become one.
+  /// False if some loops could not become one. They keep only the releases that they dominate.
   bool isWhole = true;
 };
 
@@ -88,7 +87,10 @@ Plan planFor(ArrayRef<Lock> locks, const DominatorTree &tree) {
     if (sharing.empty())
       continue;
     SharedLoop shared = planSharedLoop(start, sharing, byStart);
-    if (shared.backEdges.size() <= mostSharingLoops) {
+    // Work-items that pause in one loop would come to another's collective operation at other
+    // times.
+    const bool hasCollective = any_of(sharing, std::mem_fn(&Lock::holdsCollective));
+    if (shared.backEdges.size() <= (hasCollective ? 1 : mostSharingLoops)) {
       plan.sharedLoops.push_back(std::move(shared));
     } else {
       plan.isWhole = false;
@@ -131,10 +133,10 @@ BasicBlock *emitSharedLoop(const SharedLoop &shared) {
 void enclose(Function &function, const ir::FunctionSet &collectives) {
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
-  Plan plan = planFor(findLocks(tree, loops, collectives, mostSharingLoops), tree);
+  Plan plan = planFor(findLocks(tree, loops, collectives, /*waitsToPass=*/mostSharingLoops), tree);
   // In a long row of locks, each is likely to be released before the next.
   if (!plan.isWhole)
-    plan = planFor(findLocks(tree, loops, collectives, 1), tree);
+    plan = planFor(findLocks(tree, loops, collectives, /*waitsToPass=*/1), tree);
 
   for (const SharedLoop &shared : plan.sharedLoops) {
     BasicBlock *header = emitSharedLoop(shared);
@@ -142,10 +144,8 @@ void enclose(Function &function, const ir::FunctionSet &collectives) {
       plan.ties.push_back({release, header});
   }
   transforms::tieToLoops(plan.ties, target::Flavour::Shader);
-  if (!plan.sharedLoops.empty())
-    ir::restoreDominance(function);
   if (!plan.ties.empty())
-    ir::promoteVariables(function);
+    ir::restoreDominance(function);
 }
 
 } // namespace
