@@ -6,8 +6,8 @@
 /// other code asks for an id, through `workarounds.h`. CONTRIBUTING.md says how to add a row.
 namespace clast::target::table {
 
-inline constexpr Driver drivers[] = {
-    {"NVIDIA", 4}, {"SwiftShader", 10}, {"lavapipe", 13}, {"RADV", 3}, {"Honeykrisp", 26}};
+inline constexpr Driver drivers[] = {{"NVIDIA", 4}, {"SwiftShader", 10}, {"lavapipe", 13},
+                                     {"RADV", 3},   {"Honeykrisp", 26},  {"Turnip", 18}};
 
 inline constexpr Releases nvidia{.driver = &drivers[0], .seenIn = {580, 178}};
 inline constexpr Releases swiftShader{.driver = &drivers[1]};
@@ -17,6 +17,8 @@ inline constexpr Releases newLavapipe{.driver = &drivers[2], .first = {24, 0}, .
 inline constexpr Releases radv{.driver = &drivers[3], .seenIn = {26, 2}};
 /// Mesa's driver for Apple's GPUs.
 inline constexpr Releases honeykrisp{.driver = &drivers[4], .seenIn = {26, 2}};
+/// Mesa's driver for Qualcomm's Adreno.
+inline constexpr Releases turnip{.driver = &drivers[5], .seenIn = {26, 2}};
 
 /// For the message of a launch whose loops were cut.
 inline constexpr std::string_view releaseWithoutLoopCap =
@@ -79,6 +81,10 @@ inline constexpr Workaround workarounds[] = {
    "kernels/language/private-array-indexed-backwards.cl",
    "Misjudges the range of an index with a negative term, and splits a private array by it",
    "Bound a private array's index that has a negative term"},
+  {"touch-looped-arrays", On, {turnip},
+   "kernels/language/private-array-read-in-nested-loops.cl",
+   "Crashes on some nested loops that index a private array",
+   "Write to such an array at the end of each outer trip"},
   {"limit-private-memory", Off, {nvidia},
    "kernels/language/private-arrays-that-add-up.cl",
    "Creates no pipeline whose private variables take some 16 KB together",

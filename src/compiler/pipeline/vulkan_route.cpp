@@ -45,6 +45,7 @@
 #include "compiler/lower/vulkan/workarounds/idle_lanes.h"
 #include "compiler/lower/vulkan/workarounds/loop_exits.h"
 #include "compiler/lower/vulkan/workarounds/loop_flags.h"
+#include "compiler/lower/vulkan/workarounds/looped_arrays.h"
 #include "compiler/lower/vulkan/workarounds/private_indices.h"
 #include "compiler/lower/vulkan/workarounds/private_memory.h"
 #include "compiler/lower/vulkan/workarounds/rewrites.h"
@@ -166,6 +167,8 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("structure", [&] { structure = structureControlFlow(module); });
   route.add("loop-flags", Needs{"structure"},
             [&] { widenLoopFlags(module, structure, options.workarounds); });
+  route.add("looped-arrays", Needs{"structure"},
+            [&] { touchLoopedArrays(module, structure, options.workarounds); });
   route.add("loop-exits", Needs{"structure"},
             [&] { addLoopExits(module, structure, options.workarounds); });
   route.add("clspv-hacks", [&] { applyWorkarounds(module, options.workarounds); });
