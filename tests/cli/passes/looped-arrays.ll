@@ -24,9 +24,10 @@ end:
 }
 
 ; CHECK-LABEL: @outer(
-; CHECK: [[FIRST:%.+]] = call ptr @clast.element{{.*}}(ptr @table, i32 0)
+; CHECK: [[ALWAYS:%.+]] = icmp ne i32 %{{.+}}, 1
+; CHECK-NEXT: [[FIRST:%.+]] = call ptr @clast.element{{.*}}(ptr @table, i32 0)
 ; CHECK-NEXT: [[OLD:%.+]] = load i32, ptr [[FIRST]]
-; CHECK-NEXT: [[SAME:%.+]] = select i1 %{{.+}}, i32 [[OLD]], i32 0
+; CHECK-NEXT: [[SAME:%.+]] = select i1 [[ALWAYS]], i32 [[OLD]], i32 0
 ; CHECK-NEXT: store i32 [[SAME]], ptr [[FIRST]]
 ; CHECK-NEXT: br label
 define spir_kernel void @outer(i32 %index) {
@@ -39,6 +40,21 @@ entry:
 loop:
   %third = call ptr @clast.element.0.0.0.p0.p0.i32(ptr %fixed, i32 2)
   store i32 3, ptr %third
+  call spir_func void @fill(i32 %index)
+  %more = call spir_func i1 @again()
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}
+
+; A driver could drop a write that had the same test as an earlier one.
+; CHECK-LABEL: @another(
+; CHECK: icmp ne i32 %{{.+}}, 2
+; CHECK: select
+define spir_kernel void @another(i32 %index) {
+entry:
+  br label %loop
+loop:
   call spir_func void @fill(i32 %index)
   %more = call spir_func i1 @again()
   br i1 %more, label %loop, label %end

@@ -79,9 +79,11 @@ MapVector<BasicBlock *, Arrays> findOuterLoops(Module &module, const ir::Structu
   return outerLoops;
 }
 
-void touch(BasicBlock &block, const Arrays &arrays) {
+/// Each loop tests for a `number` of its own, or the driver would drop a write as a repeat of the
+/// one before it.
+void touch(BasicBlock &block, const Arrays &arrays, unsigned number) {
   IRBuilder<> builder(block.getTerminator());
-  Value *always = builder.CreateIsNull(emitUnknownZero(builder));
+  Value *always = builder.CreateICmpNE(emitUnknownZero(builder), builder.getInt32(number));
   for (Value *array : arrays) {
     Type *type = typeOf(array)->getArrayElementType();
     Value *first = ir::emitElement(builder, array, builder.getInt32(0));
@@ -98,9 +100,10 @@ void touchLoopedArrays(Module &module, const ir::Structure &structure,
   if (!target::applies(workarounds, "touch-looped-arrays"))
     return;
   SetVector<AllocaInst *> ofCallees;
+  unsigned loops = 0;
   for (const auto &[block, arrays] : findOuterLoops(module, structure)) {
     if (!arrays.empty())
-      touch(*block, arrays);
+      touch(*block, arrays, ++loops);
     for (Value *array : arrays)
       if (auto *own = dyn_cast<AllocaInst>(array); own && own->getFunction() != block->getParent())
         ofCallees.insert(own);
