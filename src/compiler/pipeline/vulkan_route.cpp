@@ -161,7 +161,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
   route.add("disguise-integers", [&] { disguiseIntegers(module, options.workarounds); });
 
   route.phase("arrange", [&] { verifyStructured(module, structure, diagnostics); });
-  route.add("merge-calls", [&] { mergeCalls(module); });
+  route.add("merge-calls", [&] { mergeCalls(module, options.workarounds); });
   route.add("small-switches", [&] { expandSmallSwitches(module); });
   route.add("subgroup-switches", [&] { branchAroundSubgroups(module, options.workarounds); });
   route.add("structure", [&] { structure = structureControlFlow(module); });

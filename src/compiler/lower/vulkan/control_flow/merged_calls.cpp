@@ -6,6 +6,7 @@
 #include "compiler/ir/synchronization.h"
 #include "compiler/ir/variables.h"
 #include "compiler/lower/vulkan/control_flow/ssa_form.h"
+#include "options/workarounds.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -18,8 +19,12 @@ namespace {
 
 /// In instructions, with all calls inlined. Below the first, the copies are left, as each may be
 /// optimized for its arguments.
-constexpr uint64_t hugeKernel = 400'000;
-constexpr uint64_t largeCallee = 5'000;
+struct Thresholds {
+  uint64_t hugeKernel;
+  uint64_t largeCallee;
+};
+constexpr Thresholds usual = {400'000, 5'000};
+constexpr Thresholds sooner = {100'000, 1'000};
 
 /// Work-items would reach a barrier or a lock in different rounds of the new loop.
 bool meetsOthers(const Instruction &instruction) {
@@ -67,7 +72,7 @@ void merge(ArrayRef<CallInst *> calls) {
   }
 }
 
-void mergeCallsIn(Function &function, const ir::InlinedSizes &sizes) {
+void mergeCallsIn(Function &function, const ir::InlinedSizes &sizes, uint64_t largeCallee) {
   removeUnreachableBlocks(function);
   MapVector<const Function *, SmallVector<CallInst *>> byCallee;
   for (Instruction &instruction : instructions(function))
@@ -85,16 +90,17 @@ void mergeCallsIn(Function &function, const ir::InlinedSizes &sizes) {
 
 } // namespace
 
-void mergeCalls(Module &module) {
+void mergeCalls(Module &module, const Workarounds &workarounds) {
+  const Thresholds from = target::applies(workarounds, "merge-calls-sooner") ? sooner : usual;
   std::vector<Function *> kernels = ir::kernelsOf(module);
   const ir::InlinedSizes sizes = ir::inlinedSizes(kernels);
-  erase_if(kernels, [&](const Function *kernel) { return sizes.lookup(kernel) < hugeKernel; });
+  erase_if(kernels, [&](const Function *kernel) { return sizes.lookup(kernel) < from.hugeKernel; });
   if (kernels.empty())
     return;
   const auto meeting = ir::functionsReaching(module, meetsOthers);
   for (Function *function : ir::calleesFirst(kernels))
     if (!meeting.contains(function))
-      mergeCallsIn(*function, sizes);
+      mergeCallsIn(*function, sizes, from.largeCallee);
 }
 
 } // namespace clast::vulkan

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "clast/workarounds.h"
+
 namespace llvm {
 class Module;
 }
@@ -14,6 +16,6 @@ namespace clast::vulkan {
 ///                                y();
 ///
 /// Needs: lowered memory.
-void mergeCalls(llvm::Module &module);
+void mergeCalls(llvm::Module &module, const Workarounds &workarounds);
 
 } // namespace clast::vulkan
