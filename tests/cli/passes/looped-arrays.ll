@@ -24,7 +24,7 @@ end:
 }
 
 ; CHECK-LABEL: @outer(
-; CHECK: [[ALWAYS:%.+]] = icmp ne i32 %{{.+}}, 1
+; CHECK: [[ALWAYS:%.+]] = icmp ne i32 %{{.+}}, -1
 ; CHECK-NEXT: [[FIRST:%.+]] = call ptr @clast.element{{.*}}(ptr @table, i32 0)
 ; CHECK-NEXT: [[OLD:%.+]] = load i32, ptr [[FIRST]]
 ; CHECK-NEXT: [[SAME:%.+]] = select i1 [[ALWAYS]], i32 [[OLD]], i32 0
@@ -47,9 +47,9 @@ end:
   ret void
 }
 
-; A driver could drop a write that had the same test as an earlier one.
+; A driver could drop a write that had the same test as an earlier one, or as a loop's added exit.
 ; CHECK-LABEL: @another(
-; CHECK: icmp ne i32 %{{.+}}, 2
+; CHECK: icmp ne i32 %{{.+}}, -2
 ; CHECK: select
 define spir_kernel void @another(i32 %index) {
 entry:

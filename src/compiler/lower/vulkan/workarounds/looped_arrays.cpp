@@ -17,13 +17,22 @@ namespace {
 
 using Arrays = SmallSetVector<Value *, 4>;
 
+/// For one loop. It keeps the number of writes from growing with the square of the code.
+constexpr size_t mostArrays = 64;
+
 /// What a function or a loop has in it, once calls are inlined.
 struct Contents {
   Arrays arrays;
   bool hasLoop = false;
 
+  void add(Value *array) {
+    if (arrays.size() < mostArrays)
+      arrays.insert(array);
+  }
+
   void add(const Contents &part) {
-    arrays.insert_range(part.arrays);
+    for (Value *array : part.arrays)
+      add(array);
     hasLoop |= part.hasLoop;
   }
 };
@@ -64,7 +73,7 @@ MapVector<BasicBlock *, Arrays> findOuterLoops(Module &module, const ir::Structu
         const auto [loop, inside] = nest.pop_back_val();
         if (inside.hasLoop)
           outerLoops[loop.continueTarget] = inside.arrays;
-        nest.back().second.add({inside.arrays, true});
+        nest.back().second.add(Contents{inside.arrays, true});
       }
       if (const ir::Construct construct = structure.lookup(&block); construct.continueTarget)
         nest.emplace_back(construct, Contents());
@@ -72,7 +81,7 @@ MapVector<BasicBlock *, Arrays> findOuterLoops(Module &module, const ir::Structu
         if (const Function *callee = ir::definedCallee(instruction))
           nest.back().second.add(functions.at(callee));
         else if (indexed.contains(ir::privateVariableAt(&instruction)))
-          nest.back().second.arrays.insert(instruction.getOperand(0));
+          nest.back().second.add(instruction.getOperand(0));
     }
     functions[function] = std::move(nest.front().second);
   }
@@ -80,10 +89,11 @@ MapVector<BasicBlock *, Arrays> findOuterLoops(Module &module, const ir::Structu
 }
 
 /// Each loop tests for a `number` of its own, or the driver would drop a write as a repeat of the
-/// one before it.
-void touch(BasicBlock &block, const Arrays &arrays, unsigned number) {
+/// one before it. They are negative, as `loop_exits.cpp` tests for positive ones.
+void touch(BasicBlock &block, const Arrays &arrays, int number) {
   IRBuilder<> builder(block.getTerminator());
-  Value *always = builder.CreateICmpNE(emitUnknownZero(builder), builder.getInt32(number));
+  Value *always = builder.CreateICmpNE(emitUnknownZero(builder),
+                                       ConstantInt::getSigned(builder.getInt32Ty(), number));
   for (Value *array : arrays) {
     Type *type = typeOf(array)->getArrayElementType();
     Value *first = ir::emitElement(builder, array, builder.getInt32(0));
@@ -100,10 +110,10 @@ void touchLoopedArrays(Module &module, const ir::Structure &structure,
   if (!target::applies(workarounds, "touch-looped-arrays"))
     return;
   SetVector<AllocaInst *> ofCallees;
-  unsigned loops = 0;
+  int number = 0;
   for (const auto &[block, arrays] : findOuterLoops(module, structure)) {
     if (!arrays.empty())
-      touch(*block, arrays, ++loops);
+      touch(*block, arrays, --number);
     for (Value *array : arrays)
       if (auto *own = dyn_cast<AllocaInst>(array); own && own->getFunction() != block->getParent())
         ofCallees.insert(own);
