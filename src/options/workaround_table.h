@@ -68,7 +68,7 @@ inline constexpr Workaround workarounds[] = {
    "No function is marked DontInline"},
   {"merge-calls-sooner", Off, {turnip},
    "cli/passes/large-code.test",
-   "Can take over 15 minutes for a kernel that has 100,000 instructions once calls are inlined",
+   "Can take over ten minutes for a kernel that has 100,000 instructions once calls are inlined",
    "From that size on, a function's calls of one large callee become one"},
   {"count-subgroups", BuiltIn, {oldLavapipe},
    "cli/workarounds/output.test",
