@@ -11,6 +11,7 @@ namespace clast::layer {
 namespace {
 
 PFN_vkCreateComputePipelines nextCreatePipelines = nullptr;
+PFN_vkGetPipelineExecutablePropertiesKHR getExecutables = nullptr;
 PFN_vkGetPipelineExecutableStatisticsKHR getStatistics = nullptr;
 
 std::string valueOf(const VkPipelineExecutableStatisticKHR &statistic) {
@@ -23,16 +24,25 @@ std::string valueOf(const VkPipelineExecutableStatisticKHR &statistic) {
   }
 }
 
-void print(VkDevice device, VkPipeline pipeline, const std::string &name) {
+std::vector<VkPipelineExecutableStatisticKHR> statisticsOf(VkDevice device, VkPipeline pipeline) {
+  const VkPipelineInfoKHR whole{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, pipeline};
+  uint32_t count = 0;
+  getExecutables(device, &whole, &count, nullptr);
+  // Mali's driver makes no code for a kernel that does nothing.
+  if (count == 0)
+    return {};
   const VkPipelineExecutableInfoKHR executable{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
                                                nullptr, pipeline, 0};
-  uint32_t count = 0;
   getStatistics(device, &executable, &count, nullptr);
   std::vector<VkPipelineExecutableStatisticKHR> statistics(
       count, {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
   getStatistics(device, &executable, &count, statistics.data());
+  return statistics;
+}
+
+void print(VkDevice device, VkPipeline pipeline, const std::string &name) {
   std::string line = "statistics\t" + name;
-  for (const VkPipelineExecutableStatisticKHR &statistic : statistics)
+  for (const VkPipelineExecutableStatisticKHR &statistic : statisticsOf(device, pipeline))
     line += '\t' + std::string(statistic.name) + '=' + valueOf(statistic);
   std::puts(line.c_str());
   std::fflush(stdout);
@@ -68,9 +78,12 @@ VkResult createDevice(PFN_vkCreateDevice create, PFN_vkGetDeviceProcAddr lookUp,
   info.enabledExtensionCount = extensions.size();
   info.ppEnabledExtensionNames = extensions.data();
   const VkResult result = create(adapter, &info, allocator, device);
-  if (result == VK_SUCCESS)
-    getStatistics = reinterpret_cast<PFN_vkGetPipelineExecutableStatisticsKHR>(
-        lookUp(*device, "vkGetPipelineExecutableStatisticsKHR"));
+  if (result != VK_SUCCESS)
+    return result;
+  getExecutables = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
+      lookUp(*device, "vkGetPipelineExecutablePropertiesKHR"));
+  getStatistics = reinterpret_cast<PFN_vkGetPipelineExecutableStatisticsKHR>(
+      lookUp(*device, "vkGetPipelineExecutableStatisticsKHR"));
   return result;
 }
 
