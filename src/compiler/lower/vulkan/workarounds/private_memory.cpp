@@ -13,7 +13,7 @@ using namespace llvm;
 namespace clast::vulkan {
 namespace {
 
-/// On an H200, 8,200 bytes work and 16,000 do not. That fits a limit of 4 GiB for all the
+/// On an H200, 15,360 bytes work and 15,872 do not. That fits a limit of 4 GiB for all the
 /// work-items that it can hold, or 15,887 bytes each, of which spilled registers need a part.
 constexpr uint64_t mostBytes = 12 << 10;
 
