@@ -259,8 +259,8 @@ inline constexpr Workaround workarounds[] = {
    "Poll the fence"},
   {"watch-marker", Runtime, {nvidia},
    "runtime/workarounds_test.cpp",
-   "Learning from a fence that work has ended takes 2 microseconds longer than from memory",
-   "A batch ends by writing a word that the host watches"},
+   "A fence tells of the end later than memory does, and its interrupt can stall the next submit",
+   "A batch ends by writing a word that the host watches, and only long work gets a fence"},
   {"hold-clock", Runtime, {nvidia},
    "runtime/workarounds_test.cpp",
    "Four seconds after a device is opened, its clock falls to a sixth unless kernels keep it busy. "

@@ -5,7 +5,6 @@
 #include "support/os/exit_gate.h"
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <thread>
@@ -22,7 +21,8 @@ constexpr uint64_t napsPerWait = 256;
 constexpr uint64_t shortestNap = 50'000;
 constexpr uint64_t longestNap = 5'000'000;
 /// With a marker, the fence only tells of a lost device, which is no news that short work needs.
-constexpr uint64_t markerOnlyTime = 1'000'000;
+/// So such work has none, which spares the host the interrupt that signals it.
+constexpr uint64_t markerOnlyTime = 10'000'000;
 /// An exit must be able to get a waiting thread out of the driver.
 constexpr uint64_t longestDriverWait = 100'000'000;
 
@@ -33,13 +33,9 @@ bool resetsQueriesOnHost(const Device &device) {
 } // namespace
 
 Outcome<std::shared_ptr<Batch>> Batch::create(Device &device) {
-  const DeviceFunctions &vk = device.vk();
   auto batch = std::make_shared<Batch>(device);
   CLAST_TRY(batch->allocateCommands(VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                     VK_COMMAND_BUFFER_LEVEL_PRIMARY));
-  VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-  CLAST_TRY_ASSIGN(batch->fence,
-                   device.create(vk.CreateFence, vk.DestroyFence, fence, "create a fence"));
   // The validation layer takes work for unfinished until it has seen the fence.
   if (target::applies(device.adapter().workarounds, "watch-marker") &&
       !device.instance().isValidating()) {
@@ -72,29 +68,47 @@ Status Batch::allocateCommands(VkCommandPoolCreateFlags flags, VkCommandBufferLe
                "create a command buffer");
 }
 
-Batch::~Batch() { (void)awaitFence(); }
-
 bool Batch::hasWrittenMarker() const {
-  return writesMarker && fenceIsUsed &&
-         std::atomic_ref(*reinterpret_cast<uint32_t *>(marker->hostData()))
-                 .load(std::memory_order_acquire) == submissions;
+  return writesMarker && std::atomic_ref(*reinterpret_cast<uint32_t *>(marker->hostData()))
+                                 .load(std::memory_order_acquire) == submissions;
 }
 
-/// The fence follows the marker within microseconds, and only then is the batch free for Vulkan.
-Status Batch::awaitFence() {
-  VkResult result = VK_NOT_READY;
-  while (result == VK_NOT_READY && hasWrittenMarker())
-    result = device.vk().GetFenceStatus(device.handle(), fence);
-  return check(result, "wait for the device");
+Status Batch::createFence() const {
+  const DeviceFunctions &vk = device.vk();
+  const VkFenceCreateInfo info{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  if (!fence) {
+    CLAST_TRY_ASSIGN(fence, device.create(vk.CreateFence, vk.DestroyFence, info, "create a fence"));
+  }
+  return {};
+}
+
+/// It follows all that has been submitted by now, later batches too.
+Status Batch::sendLateFence() const {
+  std::lock_guard lock(device.vulkanQueueMutex());
+  if (fenceIsSent)
+    return {};
+  CLAST_TRY(createFence());
+  CLAST_TRY(check(device.vk().QueueSubmit(submittedTo, 0, nullptr, fence), "submit work"));
+  fenceIsSent = true;
+  return {};
+}
+
+bool Batch::isReusable(Ticket completed) const {
+  if (!writesMarker)
+    return true;
+  if (fenceIsSent)
+    return device.vk().GetFenceStatus(device.handle(), fence) == VK_SUCCESS;
+  // The marker's own command may still be running, but not once a later batch has ended, as each
+  // ends with a barrier.
+  return ticket < completed;
 }
 
 Status Batch::begin() {
   const DeviceFunctions &vk = device.vk();
-  CLAST_TRY(awaitFence());
   VkFence handle = fence;
-  if (fenceIsUsed)
+  if (fenceIsSent)
     CLAST_TRY(check(vk.ResetFences(device.handle(), 1, &handle), "reset a fence"));
-  fenceIsUsed = false;
+  fenceIsSent = writesMarker = false;
   CLAST_TRY(check(vk.ResetCommandPool(device.handle(), commandPool, 0), "reset a command pool"));
   for (; poolsInUse != 0; --poolsInUse)
     vk.ResetDescriptorPool(device.handle(), descriptorPools[poolsInUse - 1], 0);
@@ -123,6 +137,8 @@ Status Batch::submit(VkQueue queue, VkSemaphore timeline) {
   if (writesMarker)
     device.vk().CmdUpdateBuffer(commands, marker->handle(), marker->base(), sizeof submissions,
                                 &submissions);
+  else
+    CLAST_TRY(createFence());
   CLAST_TRY(check(device.vk().EndCommandBuffer(commands), "record commands"));
   std::vector<VkSemaphore> waits;
   std::vector<uint64_t> tickets;
@@ -157,9 +173,11 @@ Status Batch::submit(VkQueue queue, VkSemaphore timeline) {
                     .signalSemaphoreCount = signals,
                     .pSignalSemaphores = signaled.data()};
   submitTime = hostTime();
-  fenceIsUsed = true;
+  submittedTo = queue;
+  fenceIsSent = !writesMarker;
   std::lock_guard lock(device.vulkanQueueMutex());
-  return check(device.vk().QueueSubmit(queue, 1, &info, fence), "submit work");
+  return check(device.vk().QueueSubmit(queue, 1, &info, fenceIsSent ? VkFence(fence) : VkFence()),
+               "submit work");
 }
 
 Outcome<bool> Batch::wait(uint64_t nanoseconds) const {
@@ -193,6 +211,8 @@ Outcome<bool> Batch::askDriver(uint64_t nanoseconds) const {
     return true;
   if (writesMarker && nanoseconds == 0 && hostTime() - submitTime < markerOnlyTime)
     return false;
+  if (!fenceIsSent)
+    CLAST_TRY(sendLateFence());
   VkFence handle = fence;
   VkResult result = nanoseconds == 0
                         ? device.vk().GetFenceStatus(device.handle(), handle)

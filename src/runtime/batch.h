@@ -3,6 +3,7 @@
 #include "runtime/external_semaphore.h"
 #include "runtime/queue.h"
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -35,14 +36,16 @@ public:
   static Outcome<std::shared_ptr<Batch>> createForReplay(Device &device);
   explicit Batch(Device &device) : device(device) {}
   Batch(const Batch &) = delete;
-  ~Batch();
 
-  /// Starts recording, once no thread waits for the last work.
+  /// Whether the device is done with the command buffer of this batch, whose work has ended, given
+  /// the last ticket that its stream has completed.
+  bool isReusable(Ticket completed) const;
+  /// Starts recording, once it is reusable and no thread waits for the last work.
   Status begin();
   /// It starts after `awaited`, and ends by setting `timeline`, unless that is null, to `ticket`.
   Status submit(VkQueue queue, VkSemaphore timeline);
   /// Lets go of what the work used, once it has ended. With a marker, that relies on the device
-  /// touching none of it between the marker and the fence, which Vulkan does not promise.
+  /// touching none of it after the marker, which Vulkan does not promise.
   void release();
   /// Whether the work ended within that time.
   Outcome<bool> wait(uint64_t nanoseconds) const;
@@ -74,12 +77,14 @@ private:
   Status allocateCommands(VkCommandPoolCreateFlags flags, VkCommandBufferLevel level);
   Outcome<bool> askDriver(uint64_t nanoseconds) const;
   bool hasWrittenMarker() const;
-  Status awaitFence();
+  Status createFence() const;
+  Status sendLateFence() const;
   Status addDescriptorPool();
 
   Device &device;
   Owned<VkCommandPool> commandPool;
-  Owned<VkFence> fence;
+  /// Null until it is first needed.
+  mutable Owned<VkFence> fence;
   /// The workaround "watch-marker": the work ends by writing `submissions` here. May be null.
   std::shared_ptr<Buffer> marker;
   uint32_t submissions = 0;
@@ -88,7 +93,8 @@ private:
   std::vector<Owned<VkDescriptorPool>> descriptorPools;
   size_t poolsInUse = 0;
   uint32_t descriptorsLeft = 0;
-  bool fenceIsUsed = false;
+  VkQueue submittedTo = VK_NULL_HANDLE;
+  mutable std::atomic<bool> fenceIsSent = false;
 };
 
 } // namespace clast::runtime

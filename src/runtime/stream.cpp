@@ -31,8 +31,8 @@ Stream::~Stream() {
   // Completions are dropped: the memory that they would write may be gone.
   if (!inFlight.empty())
     (void)inFlight.back()->wait(UINT64_MAX);
-  // Another stream may still be waiting for it.
-  if (timeline)
+  // The device may be past a marker and still in its batch, or in another stream's wait for this.
+  if (lastSubmitted != 0)
     device.vk().DeviceWaitIdle(device.handle());
 }
 
@@ -131,7 +131,9 @@ Status Stream::openBatch() {
   if (open)
     return {};
   // Another thread may still be waiting on the fence of a batch that has been retired.
-  auto unshared = std::ranges::find(spare, 1, &std::shared_ptr<Batch>::use_count);
+  auto unshared = std::ranges::find_if(spare, [&](const std::shared_ptr<Batch> &batch) {
+    return batch.use_count() == 1 && batch->isReusable(lastCompleted);
+  });
   if (unshared == spare.end()) {
     CLAST_TRY_ASSIGN(open, Batch::create(device));
     return {};

@@ -7,6 +7,7 @@
 #include "runtime/launch.h"
 #include "runtime/probe_shaders.h"
 #include "runtime/queue.h"
+#include "runtime/stream.h"
 
 #include <gtest/gtest.h>
 
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #include <random>
+#include <set>
 
 namespace clast::runtime {
 namespace {
@@ -59,18 +61,20 @@ TEST(DriverVersions, AreNumbers) {
 
 // poll-fences
 TEST_F(OnChangedAdapter, ALateWaitIsNeverCalled) {
-  static PFN_vkWaitForFences wait = nullptr;
   static int waits = 0;
   adapter.properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  adapter.workarounds["watch-marker"] = false;
   for (bool polls : {false, true}) {
     adapter.workarounds["poll-fences"] = polls;
     std::unique_ptr<Device> device = open();
     std::shared_ptr<Batch> batch = *Batch::create(*device);
     waits = 0;
-    wait = std::exchange(functionsOf(*device).WaitForFences, [](auto... arguments) {
+    functionsOf(*device).QueueSubmit = [](auto...) { return VK_SUCCESS; };
+    functionsOf(*device).WaitForFences = [](auto...) {
       ++waits;
-      return wait(arguments...);
-    });
+      return VK_TIMEOUT;
+    };
+    ASSERT_TRUE(batch->submit(VK_NULL_HANDLE, VK_NULL_HANDLE));
     EXPECT_FALSE(*batch->wait(1000));
     EXPECT_EQ(waits == 0, polls);
   }
@@ -93,6 +97,51 @@ TEST_F(OnChangedAdapter, WorkIsCompleteBeforeItsFenceSaysSo) {
     functionsOf(*device).GetFenceStatus = ask;
     EXPECT_EQ(word, round);
   }
+}
+
+TEST_F(OnChangedAdapter, ABatchWithoutAFenceIsReusedOnlyAfterALaterOne) {
+  static PFN_vkQueueSubmit submit = nullptr;
+  static std::vector<VkCommandBuffer> submitted;
+  adapter.workarounds["watch-marker"] = true;
+  std::unique_ptr<Device> device = open();
+  submit =
+      std::exchange(functionsOf(*device).QueueSubmit,
+                    [](VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence) {
+                      if (count != 0 && !fence)
+                        submitted.push_back(*info->pCommandBuffers);
+                      return submit(queue, count, info, fence);
+                    });
+  // Then no late fence can free a batch sooner.
+  functionsOf(*device).GetFenceStatus = [](auto...) { return VK_NOT_READY; };
+  Stream stream(*device);
+  submitted.clear();
+  for (size_t round = 0; std::set(submitted.begin(), submitted.end()).size() == round; ++round) {
+    ASSERT_LT(round, 1000U) << "none is reused";
+    ASSERT_TRUE(stream.record({}) && stream.submit());
+    while (!stream.isIdle())
+      ASSERT_TRUE(stream.retire());
+    ASSERT_EQ(submitted.size(), round + 1);
+  }
+  EXPECT_EQ(std::ranges::adjacent_find(submitted), submitted.end());
+}
+
+TEST_F(OnChangedAdapter, ALostDeviceEndsTheWaitForAMarker) {
+  adapter.workarounds["watch-marker"] = adapter.workarounds["poll-fences"] = true;
+  std::unique_ptr<Device> device = open();
+  // The work never runs, and only a fence that was submitted tells why.
+  static VkFence sent = VK_NULL_HANDLE;
+  functionsOf(*device).QueueSubmit = [](VkQueue, uint32_t, const VkSubmitInfo *, VkFence fence) {
+    sent = fence;
+    return VK_SUCCESS;
+  };
+  functionsOf(*device).GetFenceStatus = [](VkDevice, VkFence fence) {
+    return fence && fence == sent ? VK_ERROR_DEVICE_LOST : VK_NOT_READY;
+  };
+  Stream stream(*device);
+  ASSERT_TRUE(stream.record({}));
+  const Status finished = stream.finish();
+  ASSERT_FALSE(finished);
+  EXPECT_EQ(finished.error().fault, Fault::DeviceLost);
 }
 
 // hold-clock
