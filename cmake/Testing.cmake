@@ -2,6 +2,8 @@
 
 find_package(GTest REQUIRED)
 find_library(OPENCL_LIBRARY OpenCL REQUIRED)
+find_file(CLAST_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+  PATHS /usr/share/vulkan/icd.d REQUIRED)
 find_file(CLAST_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium /usr/share/vulkan/icd.d
   DOC "SwiftShader's Vulkan manifest, for tests on a device with no optional features")
 

@@ -195,6 +195,11 @@ inline constexpr Workaround workarounds[] = {
    "Miscompiles unrelated integer code in a shader that divides doubles, takes their root, "
    "converts a float to a double, or converts to an integer from or to 64 bits",
    "Make double division, roots and wide conversions of other instructions"},
+  {"emulate-double-denormals", Off, {{{.driver = &drivers[2], .first = {25, 1}, .seenIn = {26, 2}}}},
+   "builtins/denormals_test.cpp",
+   "Flushes double denormals, which OpenCL requires, with no way to ask for them. The runtime also "
+   "adds the answer to a module that lacks it, on any device where a probe finds the fault",
+   "Scale the operands of an operation on doubles that comes near a denormal"},
   {"expand-double-rounding", Always, {lavapipe},
    "kernels/language/double-conversions-and-zeros.cl",
    "Gets trunc and rint of doubles wrong",

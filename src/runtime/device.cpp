@@ -67,6 +67,7 @@ Outcome<std::unique_ptr<Device>> Device::open(const Instance &instance, const Ad
   CLAST_TRY_ASSIGN(ProbeResults probed, probe(*device));
   device->probedFeatures = std::make_shared<DeviceFeatures>(probed.features);
   device->probedLoopCap = probed.loopCap;
+  device->flushesDoubles = probed.emulatesDoubleDenormals;
   return device;
 }
 

@@ -74,6 +74,8 @@ public:
   const DeviceFeatures &features() const { return *probedFeatures; }
   /// The number of iterations after which the driver silently ends a loop; 0 if it does not.
   uint32_t loopCap() const { return probedLoopCap; }
+  /// Whether `features` has double denormals only by the workaround "emulate-double-denormals".
+  bool emulatesDoubleDenormals() const { return flushesDoubles; }
   /// Sets what a module may expect of this runtime as its host.
   void describeHost(InterfaceOptions &options) const;
 
@@ -113,6 +115,7 @@ private:
   const Adapter &description;
   std::shared_ptr<const DeviceFeatures> probedFeatures;
   uint32_t probedLoopCap = 0;
+  bool flushesDoubles = false;
   DiskCache diskCache;
   DeviceFunctions functions;
   VkDevice device = VK_NULL_HANDLE;

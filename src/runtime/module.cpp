@@ -5,6 +5,7 @@
 #include "runtime/narrow_addresses.h"
 #include "runtime/queue.h"
 #include "runtime/requirements.h"
+#include "spirv/denormals/emulation.h"
 #include "spirv/fences.h"
 #include "spirv/indirect_buffers.h"
 #include "spirv/status_report.h"
@@ -130,6 +131,8 @@ Outcome<Owned<VkShaderModule>> Module::shader(const Kernel &kernel, const Pipeli
   Result<spirv::Words> words = spirv::extractEntryPoint(code, kernel.reflection().name);
   if (words && target::applies(owner.adapter().workarounds, "drop-fences"))
     words = spirv::dropFences(*words);
+  if (words && owner.emulatesDoubleDenormals())
+    words = spirv::emulateDoubleDenormals(*words, owner.features().doublePrecision);
   if (words && key.onlyPlainImages)
     words = spirv::dropTexelBufferWrites(*words);
   if (auto can = formatlessAccessOf(owner.adapter()); words && !(can.read && can.write))

@@ -177,6 +177,10 @@ Outcome<ProbeResults> probe(Device &device) {
       floats->fusedFma = floats->fmaInstruction = true;
   results.features.doublePrecision.exactSqrt &=
       !target::applies(device.adapter().workarounds, "refine-double-roots");
+  // No known device has doubles without 64-bit integers.
+  results.emulatesDoubleDenormals =
+      results.features.float64 && results.features.int64 && !found.doublePrecision.keepsDenormals;
+  results.features.doublePrecision.keepsDenormals |= results.emulatesDoubleDenormals;
   return results;
 }
 

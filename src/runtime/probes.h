@@ -8,6 +8,7 @@ namespace clast::runtime {
 struct ProbeResults {
   DeviceFeatures features;
   uint32_t loopCap = 0;
+  bool emulatesDoubleDenormals = false;
 };
 
 /// Finds out what Vulkan does not report by running small shaders, once for each driver: the

@@ -1,5 +1,7 @@
 #include "spirv/builder.h"
 
+#include "spirv/parser.h"
+
 namespace clast::spirv {
 namespace {
 
@@ -7,6 +9,32 @@ constexpr size_t maxInstructionWords = 0xffff;
 
 uint32_t firstWord(spv::Op opcode, size_t wordCount) {
   return static_cast<uint32_t>(wordCount) << spv::WordCountShift | opcode;
+}
+
+Section sectionBeforeFunctions(spv::Op opcode) {
+  switch (opcode) {
+  case spv::OpExtInstImport: return Section::Imports;
+  case spv::OpMemoryModel: return Section::MemoryModel;
+  case spv::OpEntryPoint: return Section::EntryPoints;
+  case spv::OpExecutionMode:
+  case spv::OpExecutionModeId: return Section::ExecutionModes;
+  case spv::OpString:
+  case spv::OpSource:
+  case spv::OpSourceContinued:
+  case spv::OpSourceExtension: return Section::Strings;
+  case spv::OpName:
+  case spv::OpMemberName:
+  case spv::OpModuleProcessed: return Section::Names;
+  case spv::OpDecorate:
+  case spv::OpDecorateId:
+  case spv::OpDecorateString:
+  case spv::OpDecorationGroup:
+  case spv::OpGroupDecorate:
+  case spv::OpGroupMemberDecorate:
+  case spv::OpMemberDecorate:
+  case spv::OpMemberDecorateString: return Section::Annotations;
+  default: return Section::Globals;
+  }
 }
 
 } // namespace
@@ -33,6 +61,23 @@ void Builder::append(Section section, spv::Op opcode, Operands head, Operands ta
 
 void Builder::add(Section section, spv::Op opcode, Operands operands) {
   append(section, opcode, {}, operands);
+}
+
+void Builder::adopt(spv::Op opcode, Operands operands) {
+  if (operands.empty())
+    return;
+  if (opcode == spv::OpCapability)
+    return requireCapability(static_cast<spv::Capability>(operands[0]));
+  if (opcode == spv::OpExtension)
+    return requireExtension(readString(operands));
+  add(sectionBeforeFunctions(opcode), opcode, operands);
+  if (opcode == spv::OpExtInstImport)
+    imports.emplace(readString(operands.subspan(1)), operands[0]);
+  if (opcode >= spv::OpTypeVoid && opcode <= spv::OpTypeFunction) {
+    key.assign({opcode, 0});
+    key.insert(key.end(), operands.begin() + 1, operands.end());
+    globals.emplace(key, operands[0]);
+  }
 }
 
 Id Builder::addValue(Section section, spv::Op opcode, Id type, Operands operands) {

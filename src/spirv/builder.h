@@ -50,6 +50,10 @@ void appendString(Words &words, std::string_view text);
 /// Assembles a binary module from instructions given in any order of sections.
 class Builder {
 public:
+  Builder() = default;
+  /// Goes on with a finished module, whose IDs are below `idBound`. See `adopt`.
+  explicit Builder(Id idBound) : nextId(idBound) {}
+
   Id newId() { return nextId++; }
 
   void requireCapability(spv::Capability capability) { capabilities.insert(capability); }
@@ -58,6 +62,9 @@ public:
 
   /// Appends an instruction whose operands include its result type and ID, if it has them.
   void add(Section section, spv::Op opcode, Operands operands = {});
+  /// Like `add`, for an instruction of a finished module that stands before its functions. What it
+  /// declares is not declared again.
+  void adopt(spv::Op opcode, Operands operands);
   /// Appends an instruction with a result type and a new result ID, which it returns.
   Id addValue(Section section, spv::Op opcode, Id type, Operands operands = {});
 

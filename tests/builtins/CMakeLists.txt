@@ -12,3 +12,13 @@ clast_driver_test(builtins/scaled-divide COMMAND clast-ulp --samples=20000 --typ
   "--options=--features=${inexact}" "x / y" sqrt)
 clast_driver_test(builtins/expanded-doubles COMMAND clast-ulp --samples=5000 --type=double
   --options=--expand-wide-float-operations)
+
+# On a device that flushes denormals. The cache would keep that finding for the real one.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(flushing ${CLAST_WITH_LAYER} CLAST_FLUSH_DENORMALS=1 CLAST_CACHE=0 CLAST_DEVICE=0
+    VK_ICD_FILENAMES=${CLAST_LAVAPIPE} VK_DRIVER_FILES=${CLAST_LAVAPIPE})
+  clast_driver_test(builtins/flushing ENVIRONMENT ${flushing}
+    COMMAND builtins_tests --gtest_brief=1 --gtest_filter=*Denormals*)
+  clast_driver_test(builtins/flushing-accuracy ENVIRONMENT ${flushing}
+    COMMAND clast-ulp --samples=5000 --type=double)
+endif()

@@ -47,6 +47,12 @@ TEST_P(Kernels, SubgroupsInOpenCL20) {
   check("subgroups.cl", twoGroupsOf({12, 1, 1}));
 }
 
+TEST_P(Kernels, Denormals) {
+  if (!options.device.float64)
+    GTEST_SKIP() << "the device has no doubles";
+  check("denormals.cl", twoGroupsOf({37, 1, 1}));
+}
+
 TEST_P(Kernels, RelaxedMath) {
   options.math.unsafeOptimizations = options.math.fastRelaxed = true;
   if (GetParam() == Profile::Native)

@@ -1,6 +1,4 @@
 # Vulkan's loader takes a copy of a driver's manifest for a second device.
-find_file(CLAST_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
-  PATHS /usr/share/vulkan/icd.d REQUIRED)
 configure_file(${CLAST_LAVAPIPE} second.json COPYONLY)
 set(two ${CLAST_LAVAPIPE}:${CMAKE_CURRENT_BINARY_DIR}/second.json)
 set(environment VK_ICD_FILENAMES=${two} VK_DRIVER_FILES=${two} CLAST_DEVICE=)

@@ -4,7 +4,12 @@
 
 #include <vulkan/vk_layer.h>
 
+#include <cstdlib>
 #include <utility>
+
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
 
 namespace clast::layer {
 namespace {
@@ -38,6 +43,14 @@ VkResult onCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCa
   return result;
 }
 
+/// The threads that a CPU device starts inherit this. Clast restores its own thread's modes.
+void flushDenormalsIfAsked() {
+#ifdef __x86_64__
+  if (std::getenv("CLAST_FLUSH_DENORMALS"))
+    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+#endif
+}
+
 VkResult onCreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo *info,
                         const VkAllocationCallbacks *allocator, VkDevice *device) {
   nextDeviceLookUp =
@@ -50,6 +63,7 @@ VkResult onCreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo *info
     real.queueCreateInfoCount = 1;
     real.pQueueCreateInfos = &firstQueue;
   }
+  flushDenormalsIfAsked();
   return createDevice(nextCreateDevice, nextDeviceLookUp, adapter, real, allocator, device);
 }
 

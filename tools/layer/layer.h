@@ -4,9 +4,10 @@
 
 #include <string_view>
 
-/// A Vulkan layer for tests. It goes below the validation layer, and has two jobs:
+/// A Vulkan layer for tests. It goes below the validation layer, and has three jobs:
 ///
 ///   CLAST_SMALL_DEVICE=NAME       reports no more than that device has
+///   CLAST_FLUSH_DENORMALS=1       makes lavapipe flush them, as it does in Mesa 26.2 (x86-64 only)
 ///   CLAST_PIPELINE_STATISTICS=1   prints what the driver tells of each pipeline
 namespace clast::layer {
 

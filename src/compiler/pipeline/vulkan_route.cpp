@@ -53,6 +53,7 @@
 #include "compiler/pipeline/route.h"
 #include "compiler/pipeline/verifiers.h"
 #include "options/workarounds.h"
+#include "spirv/denormals/emulation.h"
 #include "spirv/fences.h"
 
 namespace clast::compiler {
@@ -180,6 +181,9 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
     words = writer::writeVulkan(module, structure, interface.reflection, options, diagnostics);
     if (!diagnostics.hasErrors() && target::applies(options.workarounds, "drop-fences"))
       words = *spirv::dropFences(words);
+    if (!diagnostics.hasErrors() && options.device.int64 &&
+        target::applies(options.workarounds, "emulate-double-denormals"))
+      words = *spirv::emulateDoubleDenormals(words, options.device.doublePrecision);
   });
 
   route.run();

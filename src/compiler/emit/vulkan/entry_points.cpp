@@ -7,6 +7,7 @@
 #include "compiler/ir/subgroups.h"
 #include "model/encode.h"
 #include "options/profile.h"
+#include "spirv/denormals/emulation.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -143,6 +144,8 @@ spirv::Words VulkanWriter::write() {
   }
   if (kernels.empty())
     writeEmptyEntryPoint();
+  if (options.math.denormalsAreZero && builder.hasCapability(spv::CapabilityFloat64))
+    spirv::waiveDoubleDenormals(builder);
   reflection::encode(reflection, entryPoints, builder);
   return finish();
 }
