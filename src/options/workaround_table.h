@@ -14,6 +14,8 @@ inline constexpr Releases swiftShader{.driver = &drivers[1]};
 inline constexpr Releases lavapipe{.driver = &drivers[2], .seenIn = {22, 3}};
 inline constexpr Releases oldLavapipe{.driver = &drivers[2], .end = {24, 0}, .seenIn = {22, 3}};
 inline constexpr Releases newLavapipe{.driver = &drivers[2], .first = {24, 0}, .seenIn = {26, 2}};
+inline constexpr Releases flushingLavapipe{
+    .driver = &drivers[2], .first = {25, 1}, .seenIn = {26, 2}};
 inline constexpr Releases radv{.driver = &drivers[3], .seenIn = {26, 2}};
 /// Mesa's driver for Apple's GPUs.
 inline constexpr Releases honeykrisp{.driver = &drivers[4], .seenIn = {26, 2}};
@@ -195,11 +197,15 @@ inline constexpr Workaround workarounds[] = {
    "Miscompiles unrelated integer code in a shader that divides doubles, takes their root, "
    "converts a float to a double, or converts to an integer from or to 64 bits",
    "Make double division, roots and wide conversions of other instructions"},
-  {"emulate-double-denormals", Off, {{{.driver = &drivers[2], .first = {25, 1}, .seenIn = {26, 2}}}},
+  {"emulate-double-denormals", Off, {flushingLavapipe},
    "builtins/denormals_test.cpp",
    "Flushes double denormals, which OpenCL requires, with no way to ask for them. The runtime also "
    "adds the answer to a module that lacks it, on any device where a probe finds the fault",
    "Scale the operands of an operation on doubles that comes near a denormal"},
+  {"flush-float-extremes", On, {flushingLavapipe},
+   "builtins/denormals_test.cpp",
+   "Takes two float denormals for equal in a minimum or maximum, and passes on either, unflushed",
+   "Multiply a float minimum or maximum by an unknown one"},
   {"expand-double-rounding", Always, {lavapipe},
    "kernels/language/double-conversions-and-zeros.cl",
    "Gets trunc and rint of doubles wrong",

@@ -376,7 +376,8 @@ Status Stream::retireAwaited(const Batch &batch) {
 
 Status Stream::retireOldest() try {
   CLAST_TRY(remember(retireAwaited(*inFlight.front())));
-  std::shared_ptr<Batch> batch = std::move(inFlight.front());
+  // Kept even if the rest fails: the device may be past its marker and still in it.
+  const std::shared_ptr<Batch> batch = spare.emplace_back(inFlight.front());
   inFlight.pop_front();
   for (const std::function<void()> &completion : batch->completions)
     completion();
@@ -384,7 +385,6 @@ Status Stream::retireOldest() try {
   lastCompleted = batch->ticket;
   footprints.forgetUpTo(lastCompleted);
   batch->release();
-  spare.push_back(std::move(batch));
   return {};
 } catch (const std::bad_alloc &) {
   // A read may have been left undone.

@@ -1,5 +1,5 @@
-// Double denormals, by the workaround "emulate-double-denormals" or without it. The host is the
-// reference.
+// Denormals, above all those of doubles by the workaround "emulate-double-denormals". The host is
+// the reference.
 
 #include "clast/options.h"
 #include "expressions.h"
@@ -61,7 +61,7 @@ std::vector<Operands> samples() {
   return all;
 }
 
-template <class Function> Expression exactly(std::string text, Function function) {
+template <class Function> Expression exactly(const std::string &text, Function function) {
   using Result = std::invoke_result_t<Function, double, double, double>;
   constexpr bool isTest = std::is_same_v<Result, bool>;
   return {isTest ? integer : real, isTest ? "convert_long#(" + text + ") & 1" : text,
@@ -81,6 +81,7 @@ protected:
     if (!has(real))
       GTEST_SKIP() << "the device has no doubles";
     options.workarounds["emulate-double-denormals"] = true;
+    options.workarounds["flush-float-extremes"] = true;
   }
 
   /// Each in its own kernel, where a driver is most likely to find a shortcut.
@@ -109,6 +110,36 @@ TEST_P(Denormals, CompareAsNumbers) {
        exactly("as_ulong(x * y) << 1 == 0", [](double x, double y, double) { return x * y == 0; }),
        exactly("isnormal(x * y)",
                [](double x, double y, double) { return std::isnormal(x * y); })});
+}
+
+TEST_P(Denormals, AreNotZeroWithoutTheirSign) {
+  checkEach({AS_ON_HOST(fabs(x) > 0), AS_ON_HOST(-fabs(x) < 0), AS_ON_HOST(fabs(x - y) > 0),
+             AS_ON_HOST(fabs(x * y) == 0), AS_ON_HOST(fabs(-(x / y)) == 0),
+             AS_ON_HOST(fabs(fma(x, y, z)) != 0), AS_ON_HOST(fabs(fmax(x, y)) <= 0),
+             exactly("as_ulong(fabs(copysign(x, y))) == 0",
+                     [](double x, double, double) { return x == 0; }),
+             exactly("as_ulong(z > 0 ? -x : x + y) << 1 == 0",
+                     [](double x, double y, double z) { return (z > 0 ? x : x + y) == 0; })});
+}
+
+TEST_P(Denormals, CountAsTheProductOfAMultiplyAdd) {
+  // Fused or not, these are exact.
+  check(real, 1,
+        {{bitsOf(0x1p-1022), bitsOf(0.5), bitsOf(0x1p-1020)},
+         {bitsOf(-0x1p-512), bitsOf(0x1p-511), bitsOf(0x1p-972)}},
+        {AS_ON_HOST(x * y + z)});
+}
+
+TEST_P(Denormals, OfFloatsAreOrderedOrFlushed) {
+  constexpr Type single = floatTypes[1];
+  auto isRightOrZero = [](const std::string &choice, const char *right) {
+    return Expression{
+        integer, "(as_uint(" + choice + ") << 1 == 0 || as_uint(" + choice + ") == " + right + ")",
+        [](const Operands &) { return 1; }};
+  };
+  check(single, 1, {{1, 2}, {2, 1}},
+        {isRightOrZero("fmin(x, y)", "1"), isRightOrZero("fmax(x, y)", "2"),
+         isRightOrZero("fmax(-x, -y)", "0x80000001")});
 }
 
 // Each is one step past where the operands' magnitudes show that no denormal matters.

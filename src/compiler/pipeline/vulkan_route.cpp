@@ -42,6 +42,7 @@
 #include "compiler/lower/vulkan/work_items.h"
 #include "compiler/lower/vulkan/workarounds/disguise_operands.h"
 #include "compiler/lower/vulkan/workarounds/fixed_local_loads.h"
+#include "compiler/lower/vulkan/workarounds/float_extremes.h"
 #include "compiler/lower/vulkan/workarounds/idle_lanes.h"
 #include "compiler/lower/vulkan/workarounds/loop_exits.h"
 #include "compiler/lower/vulkan/workarounds/loop_flags.h"
@@ -154,6 +155,7 @@ spirv::Words compileForVulkan(llvm::Module &module, const Options &options, Stag
 
   route.phase("legalize", [&] { verifyLegalized(module, options, diagnostics); });
   route.add("disguise-zeros", [&] { disguiseZeros(module, options.math, options.workarounds); });
+  route.add("float-extremes", [&] { flushFloatExtremes(module, options); });
   route.add("disguise-copies", [&] { disguiseCopies(module, options.workarounds); });
   route.add("regularize", [&] { transforms::regularize(module, options, diagnostics); });
   route.add("constant-addresses", [&] { convertConstantAddresses(module, options.device); });

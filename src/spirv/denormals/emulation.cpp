@@ -79,7 +79,7 @@ private:
     if (!hasType || type == lanesOfType.end() || instruction.operands.size() < 2)
       return;
     lanesOfValue[instruction.operands[1]] = type->second;
-    magnitudes.learn(instruction, glsl);
+    magnitudes.learn(instruction);
   }
 
   bool replace(const Instruction &instruction) {

@@ -20,6 +20,9 @@ constexpr double leastNormal = 0x1p-1022;
 constexpr double anchor = leastNormal * scale;
 constexpr double halfStep = anchor * 0x1p-53;
 
+/// A term of this size hides a denormal beside it, and their sum is none.
+constexpr double hidesDenormals = 0x1p-959;
+
 constexpr uint64_t signBit = uint64_t{1} << 63;
 constexpr uint64_t normalBits = bitsOfConstant(leastNormal);
 constexpr uint64_t fractionBits = normalBits - 1;
@@ -32,9 +35,6 @@ Real withSign(Bits size, Bits sign) { return fromBits(size | sign); }
 Flag isBelow(Real x, double bound) { return sizeOf(x) < bitsOfConstant(bound); }
 Flag isFinite(Real x) { return sizeOf(x) < infinityBits; }
 Flag isDenormal(Real x) { return sizeOf(x) - 1 < fractionBits; }
-
-/// A flushed result is zero, but one that would round up to the least normal number can be too.
-Flag mayBeFlushed(Real result) { return isBelow(result, 2 * leastNormal); }
 
 /// Overflows for large numbers.
 Real scaleUp(Bits size) {
@@ -90,6 +90,7 @@ public:
     case Kind::Quotient: return quotient().id;
     case Kind::MultiplyAdd: return multiplyAdd().id;
     case Kind::Comparison: return comparison().id;
+    case Kind::SignChange: return signChange().id;
     case Kind::Choice: return choice().id;
     case Kind::Rounding: return native({nonzero(x[0])}).id;
     case Kind::Root: return root(1 / rootOfScale).id;
@@ -153,14 +154,14 @@ private:
   }
 
   Real sum() const {
-    // A term of 2^-959 or more hides a denormal, and leaves none.
     const Bits both = (bitsOf(x[0]) | bitsOf(x[1])) & ~signBit;
-    return guard(native(x), both - 1 < bitsOfConstant(0x1p-959) - 1,
+    return guard(native(x), both - 1 < bitsOfConstant(hidesDenormals) - 1,
                  [&] { return scaleDown(native({scaleUp(x[0]), scaleUp(x[1])})); });
   }
 
-  Flag mayUnderflow(Real result) const {
-    return mayBeFlushed(result) & (sizeOf(x[0]) >= normalBits) & (sizeOf(x[1]) >= normalBits);
+  /// Whether the first two operands are not zero, and yet the result is below `bound`.
+  Flag mayUnderflow(Real result, double bound = 2 * leastNormal) const {
+    return isBelow(result, bound) & (sizeOf(x[0]) >= normalBits) & (sizeOf(x[1]) >= normalBits);
   }
 
   Real product() const {
@@ -196,7 +197,8 @@ private:
 
   Real multiplyAdd() const {
     const Real usual = native(x);
-    return guard(usual, orDenormalOperand(mayUnderflow(usual)), [&] {
+    // A device that does not fuse flushes the product too.
+    return guard(usual, orDenormalOperand(mayUnderflow(usual, hidesDenormals)), [&] {
       const Flag isFirstSmall = sizeOf(x[0]) < sizeOf(x[1]);
       const Real small = select(isFirstSmall, x[0], x[1]);
       const Real large = nonzero(select(isFirstSmall, x[1], x[0]));
@@ -229,11 +231,17 @@ private:
     return number % 2 == 0 ? holds & isOrdered : holds | !isOrdered;
   }
 
+  /// By bits: a driver makes a comparison of doubles of any later test of its own `fabs` for zero.
+  Real signChange() const {
+    return fromBits(helper.operation.opcode == spv::OpFNegate ? bitsOf(x[0]) ^ signBit
+                                                              : sizeOf(x[0]));
+  }
+
   /// For an operation whose result scales with its operands, and is on a denormal's step.
   Real scaledUnlessLarge(Real usual) const {
-    std::vector<Real> operands;
-    for (Real operand : x)
-      operands.push_back(scaleUp(operand));
+    std::vector<Real> operands = x;
+    for (Real &operand : operands)
+      operand = scaleUp(operand);
     const Real scaled = native(operands);
     return select(isFinite(scaled), scaleDown(scaled), usual);
   }

@@ -34,7 +34,7 @@ Magnitudes::Facts Magnitudes::commonTo(Operands values) const {
   return common;
 }
 
-void Magnitudes::learn(const Instruction &instruction, Id glsl) {
+void Magnitudes::learn(const Instruction &instruction) {
   auto operand = [&](size_t index) { return operandOf(instruction, index); };
   Facts facts;
   switch (instruction.opcode) {
@@ -54,14 +54,8 @@ void Magnitudes::learn(const Instruction &instruction, Id glsl) {
   case spv::OpConstantComposite:
   case spv::OpCompositeConstruct: facts = commonTo(instruction.operands.subspan(2)); break;
   case spv::OpCompositeExtract:
-  case spv::OpCopyObject:
-  case spv::OpFNegate: facts = commonTo({operand(2)}); break;
+  case spv::OpCopyObject: facts = commonTo({operand(2)}); break;
   case spv::OpSelect: facts = commonTo({operand(3), operand(4)}); break;
-  case spv::OpExtInst:
-    if (operand(2) != glsl || operand(3) != GLSLstd450FAbs)
-      return;
-    facts = commonTo({operand(4)});
-    break;
   default: return;
   }
   known[operand(1)] = facts;
@@ -113,7 +107,8 @@ bool Magnitudes::learnIsSafe(const Use &use, Id result) {
     facts.least = factsOf(use.operands[0]).least + factsOf(use.operands[1]).least;
     isSafe &= facts.least >= leastNormal;
     break;
-  case Kind::Choice: facts.least = least; break;
+  case Kind::SignChange:
+  case Kind::Choice: facts = commonTo(use.operands); break;
   case Kind::Rounding: facts.least = 0; break;
   case Kind::Root: facts.least = least / 2 - 1; break;
   case Kind::InverseRoot: facts.least = -pastGreatest / 2 - 1; break;

@@ -11,7 +11,7 @@ namespace clast::spirv::denormals {
 class Magnitudes {
 public:
   /// Takes an instruction whose result is a double or a vector of them.
-  void learn(const Instruction &instruction, Id glsl);
+  void learn(const Instruction &instruction);
   /// Takes one that `classify` knows, and tells whether a device that flushes gets it right.
   bool learnIsSafe(const Use &use, Id result);
 

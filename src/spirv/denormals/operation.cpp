@@ -18,6 +18,7 @@ Shape extendedShape(uint32_t number) {
   case GLSLstd450NMin:
   case GLSLstd450NMax: return {Kind::Choice, 2, 2};
   case GLSLstd450NClamp: return {Kind::Choice, 2, 3};
+  case GLSLstd450FAbs: return {Kind::SignChange, 2, 1};
   case GLSLstd450Floor:
   case GLSLstd450Ceil: return {Kind::Rounding, 2, 1};
   case GLSLstd450Sqrt: return {Kind::Root, 2, 1};
@@ -37,6 +38,7 @@ Shape shapeOf(const Instruction &instruction, Id glsl) {
   switch (opcode) {
   case spv::OpFAdd:
   case spv::OpFSub: return {Kind::Sum, 0, 2};
+  case spv::OpFNegate: return {Kind::SignChange, 0, 1};
   case spv::OpFMul: return {Kind::Product, 0, 2};
   case spv::OpFDiv: return {Kind::Quotient, 0, 2};
   case spv::OpGroupNonUniformFAdd:

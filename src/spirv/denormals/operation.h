@@ -14,6 +14,8 @@ enum class Kind {
   Quotient,
   MultiplyAdd,
   Comparison,
+  /// A negation or an absolute value.
+  SignChange,
   /// A minimum, a maximum or a clamp.
   Choice,
   /// Floor or ceiling.
