@@ -187,8 +187,8 @@ private:
       const Real dividend = scaleUp(sizeOf(x[0]));
       const Real divisor = select(scalesBoth, scaleUp(b), fromBits(b));
       const Real scaled = dividend / divisor;
-      // Halved, so that the halves of the largest divisors are finite.
       const Real near = scaled * divisor;
+      // The divisor is halved, or splitting the largest ones would overflow.
       const Real lost = dividend - near - productError(scaled * 2.0, divisor * 0.5, near);
       return withSign(select(scalesBoth, bitsOf(scaled), scaleDownRounded(scaled, lost)),
                       (bitsOf(x[0]) ^ bitsOf(x[1])) & signBit);

@@ -21,7 +21,7 @@ private:
   struct Facts {
     /// Unless the value is zero, its magnitude is at least 2 to this power.
     int least = -1074;
-    /// A constant that is neither zero nor far from 1.
+    /// A constant, or a choice among constants, that is neither zero nor far from 1.
     bool isCoefficient = false;
     /// A value in which this one is a polynomial with such coefficients, or 0.
     Id variable = 0;
